@@ -1,0 +1,101 @@
+// What a policy answers: the rectangles to draw again, and why.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace shadow_cache {
+
+/// Texels of one face, counted from its top left corner.
+struct Rect {
+  std::uint32_t x = 0;
+  std::uint32_t y = 0;
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+
+  [[nodiscard]] bool empty() const { return width == 0 || height == 0; }
+  [[nodiscard]] std::uint64_t area() const { return std::uint64_t{width} * height; }
+  bool operator==(const Rect&) const = default;
+};
+
+/// Each comment names what Cause::culprit holds. New reasons go last: the values are part of the C interface.
+enum class Reason : std::uint32_t {
+  uncached,             ///< Nothing.
+  first_frame,          ///< Nothing.
+  atlas_resized,        ///< Nothing.
+  row_changed_owner,    ///< The light's id.
+  light_moved,          ///< The light's id. Its position, range, direction or cone changed.
+  caster_mask_changed,  ///< The light's id.
+  instance_moved,       ///< The instance's id.
+  instance_added,       ///< The instance's id.
+  instance_removed,     ///< The instance's id.
+  mesh_swapped,         ///< The instance's id.
+  material_swapped,     ///< The instance's id.
+  layers_changed,       ///< The instance's id.
+  vertices_rewritten,   ///< The mesh's index.
+  material_field,       ///< The material's index. Cause::field indexes SHADOW_MATERIAL_COLUMNS.
+  texture_pixels,       ///< The texture's slot.
+  block_rewritten,      ///< The block's id.
+  static_layer,         ///< Nothing. The static layer is catching up with casters that stopped or started.
+  unknown_state,        ///< Nothing.
+};
+
+/// The reason in words, such as "instance moved".
+std::string_view reason_name(Reason reason);
+
+struct Cause {
+  Reason reason = Reason::unknown_state;
+  std::uint32_t culprit = 0;
+  std::uint32_t field = 0;
+
+  bool operator==(const Cause&) const = default;
+};
+
+enum class Operation : std::uint32_t {
+  /// Clear the rectangle in the atlas, then draw the casters.
+  redraw,
+  /// The same in the static layer, a second atlas of the same layout. These run before all others.
+  redraw_static,
+  /// Copy the rectangle from the static layer to the atlas, then draw the casters on top.
+  restore,
+};
+
+struct Redraw {
+  /// A position in this frame's Lights. The light owns a row.
+  std::uint32_t light = 0;
+  /// 0 to 5 for +x -x +y -y +z -z, and 0 for a spot.
+  std::uint32_t face = 0;
+  Rect rect;
+  Operation operation = Operation::redraw;
+  Cause cause;
+  /// A range of Plan::casters, when the plan lists them.
+  std::uint32_t first_caster = 0;
+  std::uint32_t caster_count = 0;
+
+  bool operator==(const Redraw&) const = default;
+};
+
+/// The built-in policies list redraws light by light and face by face, and never let two rectangles of
+/// one atlas overlap.
+struct Plan {
+  std::vector<Redraw> redraws;
+  /// Whether each redraw comes with the slots to draw. If not, the pass draws every instance in the
+  /// light's mask, culled as it likes, and every operation is `redraw`.
+  bool lists_casters = false;
+  std::vector<std::uint32_t> casters;
+
+  [[nodiscard]] std::span<const std::uint32_t> casters_of(const Redraw& redraw) const {
+    return std::span(casters).subspan(redraw.first_caster, redraw.caster_count);
+  }
+  /// Keeps the storage.
+  void clear() {
+    redraws.clear();
+    casters.clear();
+    lists_casters = false;
+  }
+  bool operator==(const Plan&) const = default;
+};
+
+}  // namespace shadow_cache

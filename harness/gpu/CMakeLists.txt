@@ -1,0 +1,1 @@
+shadowbench_module(gpu PUBLIC io Vulkan::Vulkan)

@@ -1,0 +1,34 @@
+// What the rest of the program knows of devices, free of Vulkan.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace shadowbench {
+
+struct DeviceOptions {
+  /// An index, or part of a name in any case. Empty picks the best GPU, else the software driver.
+  std::string selector;
+  /// Khronos validation with synchronization checks.
+  bool validate = false;
+  /// Debug labels per light and face. They are also on under a capture tool such as RenderDoc.
+  bool labels = false;
+  double timeout_seconds = 60;
+};
+
+struct DeviceInfo {
+  std::uint32_t index = 0;
+  std::string name;
+  std::string driver;
+  /// "discrete", "integrated", "virtual", "software" or "other".
+  std::string type;
+  std::string api_version;
+  /// Why the device cannot be used. Empty if it can.
+  std::string problem;
+};
+
+/// Every Vulkan device. Throws DeviceError, saying what to install, if there is none.
+std::vector<DeviceInfo> list_devices();
+
+}  // namespace shadowbench

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace shadowbench {
+
+/// A grid of pixels, top row first.
+template <class Pixel>
+struct Image {
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  std::vector<Pixel> pixels;
+
+  Image() = default;
+  Image(std::uint32_t columns, std::uint32_t rows, Pixel fill = {})
+      : width(columns), height(rows), pixels(std::size_t{columns} * rows, fill) {}
+
+  Pixel& at(std::uint32_t x, std::uint32_t y) { return pixels[std::size_t{y} * width + x]; }
+  [[nodiscard]] const Pixel& at(std::uint32_t x, std::uint32_t y) const {
+    return pixels[std::size_t{y} * width + x];
+  }
+  bool operator==(const Image&) const = default;
+};
+
+/// sRGB colour with straight, linear alpha.
+struct Rgba {
+  std::uint8_t r = 0;
+  std::uint8_t g = 0;
+  std::uint8_t b = 0;
+  std::uint8_t a = 0;
+
+  bool operator==(const Rgba&) const = default;
+};
+
+using ColorImage = Image<Rgba>;
+/// A map as users see it: distance over range, and 1 where nothing is in range.
+using DepthImage = Image<float>;
+
+}  // namespace shadowbench

@@ -1,0 +1,24 @@
+# shadowbench_tests(NAME LIBRARIES...): one test program from the folder's *_test.cpp files.
+function(shadowbench_tests name)
+  file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
+  if(NOT SHADOWBENCH_TESTS OR NOT tests)
+    return()
+  endif()
+  add_executable(${name}_test ${tests})
+  target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gmock_main)
+  # Optimising GoogleTest's macros takes far longer than running them.
+  target_compile_options(${name}_test PRIVATE -O0)
+  add_test(NAME ${name} COMMAND ${name}_test)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+endfunction()
+
+# shadowbench_module(NAME [PUBLIC libs] [PRIVATE libs] [TEST libs]): the folder as a library with its tests.
+function(shadowbench_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE;TEST")
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "(_test|_fuzz|/main)\\.cpp$")
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/harness)
+  target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  shadowbench_tests(${name} ${name} testing ${arg_PRIVATE} ${arg_TEST})
+endfunction()

@@ -1,0 +1,1 @@
+shadowbench_module(render PUBLIC gpu scene PRIVATE shaders)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "render/shadow_renderer.hpp"
+
+namespace shadowbench {
+
+struct FaceDifference {
+  /// A position in WorldState::lights.
+  std::uint32_t light = 0;
+  std::uint32_t face = 0;
+  std::uint32_t texels = 0;
+};
+
+/// Compares atlases bit for bit on the device, reading back one count per face.
+class AtlasComparer {
+ public:
+  explicit AtlasComparer(Graphics& graphics);
+  ~AtlasComparer();
+
+  /// The faces of owned rows that differ, in light and face order. Both were prepared for `state`.
+  std::vector<FaceDifference> compare(const ShadowRenderer& a, const ShadowRenderer& b,
+                                      const WorldState& state);
+
+ private:
+  class Pass;
+  std::unique_ptr<Pass> pass_;
+};
+
+}  // namespace shadowbench

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include <shadow_cache/plan.hpp>
+
+#include "render/frame_counters.hpp"
+#include "render/scene_resources.hpp"
+
+namespace shadowbench {
+
+class Atlases;
+class ShadowPass;
+
+enum class RecorderKind : std::uint8_t { direct, indirect };
+inline constexpr std::array<std::string_view, 2> RECORDER_NAMES = {"direct", "indirect"};
+
+constexpr std::string_view recorder_name(RecorderKind kind) {
+  return RECORDER_NAMES.at(static_cast<std::size_t>(kind));
+}
+
+/// A pair of atlases that persist between frames, and the pass that carries out plans on them.
+/// A frame is `prepare`, `record`, then `submit` unless only the recording is wanted.
+class ShadowRenderer {
+ public:
+  /// `resources` must outlive the renderer, and be in sync with each state that it is given.
+  ShadowRenderer(Graphics& graphics, const SceneResources& resources, RecorderKind recorder,
+                 bool time_gpu = false);
+  ~ShadowRenderer();
+
+  /// Resets the command pool, and makes new atlases if their generation advanced. New atlases hold a
+  /// depth that no clear gives, so a face that is never drawn shows as stale. Throws InputError, with the
+  /// numbers, if the scene is past the device's limits.
+  void prepare(const WorldState& state);
+
+  /// Culls, uploads and records. An empty plan records nothing.
+  FrameCounters record(const WorldState& state, const shadow_cache::Plan& plan);
+
+  /// Runs what was recorded and waits. Gives the GPU's time in microseconds if it is being timed.
+  std::optional<double> submit();
+
+  /// A whole frame.
+  FrameCounters draw(const WorldState& state, const shadow_cache::Plan& plan);
+
+  [[nodiscard]] const Atlases& atlases() const;
+
+ private:
+  std::unique_ptr<ShadowPass> pass_;
+};
+
+}  // namespace shadowbench

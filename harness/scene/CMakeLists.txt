@@ -1,0 +1,1 @@
+shadowbench_module(scene PUBLIC image glm::glm shadow_cache)

@@ -1,0 +1,34 @@
+// The ways to get a Scenario. Each throws InputError with the file, the place and the cause.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "scene/scenario.hpp"
+
+namespace shadowbench {
+
+struct LoadOptions {
+  /// Replaces the face size of both atlases.
+  std::optional<std::uint32_t> size;
+  std::optional<std::uint32_t> frames;
+  /// Lets a glTF model read files outside its own folder.
+  bool allow_outside_files = false;
+};
+
+/// Reads a scenario `.json`, a `.gltf` or a `.glb`.
+std::shared_ptr<const Scenario> load_scenario(const std::filesystem::path& file,
+                                              const LoadOptions& options = {});
+
+/// Reads scenario text as if it stood in `file`.
+std::shared_ptr<const Scenario> parse_scenario(std::string_view text, const std::filesystem::path& file,
+                                               const LoadOptions& options = {});
+
+/// The scene that the scene flags describe, named after its preset.
+std::shared_ptr<const Scenario> generate_scenario(const GenerateOptions& scene,
+                                                  const LoadOptions& options = {});
+
+}  // namespace shadowbench

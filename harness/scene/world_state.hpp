@@ -1,0 +1,153 @@
+// One frame of a scene, as the flat arrays that policies and passes read.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <glm/mat4x4.hpp>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+#include <shadow_cache/inputs.hpp>
+
+#include "image/image.hpp"
+#include "scene/cookie_calls.hpp"
+
+namespace shadowbench {
+
+using shadow_cache::AlphaMode;
+using shadow_cache::LightKind;
+
+/// Immutable, so frames and worlds share it.
+template <class T>
+using SharedArray = std::shared_ptr<const std::vector<T>>;
+
+/// A free slot has no name and null arrays.
+struct MeshSlot {
+  std::string name;
+  SharedArray<glm::vec3> positions;
+  /// Three to a triangle, each below the number of positions.
+  SharedArray<std::uint32_t> indices;
+  /// One per position, or null for (0, 0).
+  SharedArray<glm::vec2> uvs;
+  /// One per position, or null for 1. It multiplies the alpha that a cutout tests.
+  SharedArray<float> alphas;
+  shadow_cache::Box bounds;
+  std::uint32_t generation = 0;
+  std::uint32_t uv_generation = 0;
+};
+
+enum class Wrap : std::uint8_t { repeat, clamp, mirror };
+
+/// A free slot has no name and null pixels.
+struct TextureSlot {
+  std::string name;
+  std::shared_ptr<const ColorImage> pixels;
+  Wrap wrap_u = Wrap::repeat;
+  Wrap wrap_v = Wrap::repeat;
+  /// A live texture is a render target. On frame f it shows `pixels` with alpha 0 wherever
+  /// (x + y + f) / max(1, width / 4) is odd, so that it differs on every frame.
+  bool live = false;
+  std::uint32_t generation = 0;
+};
+
+/// Slot 0 is the default material. A free slot holds these defaults.
+struct MaterialSlot {
+  std::string name;
+  glm::vec4 albedo{1};
+  std::uint32_t features = 0;
+  std::int32_t albedo_tex = shadow_cache::NO_TEXTURE;
+  AlphaMode alpha_mode = AlphaMode::opaque;
+  float alpha_cutoff = 0.5F;
+  /// Degrees.
+  float uv_rotation = 0;
+  glm::vec2 uv_offset{0};
+  glm::vec2 uv_scale{1};
+  float roughness = 0.5F;
+};
+
+struct LightState {
+  std::string name;
+  /// Kept while the light exists, and never given to another.
+  std::uint32_t id = 0;
+  LightKind kind = LightKind::point;
+  /// NO_ROW if the light casts no shadows or the atlas is full.
+  std::int32_t row = shadow_cache::NO_ROW;
+  glm::vec3 position{0};
+  float range = 1;
+  /// A unit vector.
+  glm::vec3 direction{0, -1, 0};
+  /// Half-angles in degrees; the inner is never above the outer.
+  float outer_angle = 45;
+  float inner_angle = 36;
+  glm::vec3 color{1};
+  float intensity = 1;
+  std::uint32_t caster_mask = ~0U;
+  std::optional<CookieComponent> cookie;
+  std::int32_t cookie_layer = -1;
+
+  [[nodiscard]] bool has_map() const { return row != shadow_cache::NO_ROW; }
+};
+
+struct BlockRange {
+  std::uint32_t id = shadow_cache::ANONYMOUS_BLOCK;
+  std::uint32_t generation = 0;
+  std::uint32_t first_slot = 0;
+  std::uint32_t size = 0;
+};
+
+/// Parallel arrays over slots: objects in scene order, then each block's instances.
+struct InstanceArrays {
+  std::vector<glm::mat4> models;
+  std::vector<std::uint32_t> meshes;
+  std::vector<std::uint32_t> materials;
+  std::vector<std::uint32_t> ids;
+  std::vector<std::uint32_t> layers;
+  /// The slots of one block share their mesh, material and layers.
+  std::vector<BlockRange> blocks;
+};
+
+struct Camera {
+  glm::vec3 position{0, 0, 5};
+  glm::vec3 target{0};
+  /// Vertical, in degrees.
+  float fov = 60;
+  std::uint32_t width = 640;
+  std::uint32_t height = 360;
+  float ambient = 0.03F;
+};
+
+/// Meshes, textures and materials keep their slot while they exist, and a freed slot is used again.
+/// A generation never returns to a value that its slot has had.
+struct WorldState {
+  std::uint32_t frame = 0;
+  shadow_cache::AtlasLayout atlas;
+  std::vector<MeshSlot> meshes;
+  std::vector<TextureSlot> textures;
+  std::vector<MaterialSlot> materials;
+  /// In scene order.
+  std::vector<LightState> lights;
+  /// What is visible and casts.
+  InstanceArrays casters;
+  /// What is visible and casts nothing: only the lit view draws it.
+  InstanceArrays non_casters;
+  std::optional<std::uint32_t> max_objects;
+  std::optional<Camera> camera;
+  /// The calls that this frame's step makes, in order.
+  std::vector<CookieCall> cookie_calls;
+};
+
+/// Views of all that the shadow pass draws. They last until the state changes.
+shadow_cache::FrameInputs pass_inputs(const WorldState& state);
+
+/// What a policy is shown: the same, but cut off at `max_objects`, and with no instances when no light
+/// has a row.
+shadow_cache::FrameInputs policy_inputs(const WorldState& state);
+
+/// The triangles of every casting instance.
+std::uint64_t triangle_count(const WorldState& state);
+
+}  // namespace shadowbench
