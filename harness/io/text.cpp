@@ -47,6 +47,14 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+std::string in_quotes(std::string_view text) {
+  constexpr std::size_t MAX_SHOWN = 100;
+  if (text.size() <= MAX_SHOWN) return fmt::format("\"{}\"", printable(text));
+  std::size_t cut = MAX_SHOWN;
+  while (cut > 0 && (static_cast<unsigned char>(text[cut]) & 0xC0U) == 0x80U) --cut;  // Inside a letter.
+  return fmt::format("\"{}...\"", printable(text.substr(0, cut)));
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& byte : lower) byte = static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));

@@ -13,6 +13,9 @@ std::string shell_word(std::string_view text);
 /// Text with its control characters escaped, so that it cannot move a terminal's cursor or start a line.
 std::string printable(std::string_view text);
 
+/// Printable text in double quotes, cut short if it is long.
+std::string in_quotes(std::string_view text);
+
 /// ASCII letters in lower case; other bytes as they are.
 std::string lower_case(std::string_view text);
 

@@ -1,0 +1,38 @@
+// The parsed form behind JsonDocument.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+
+#include "io/json_reader.hpp"
+
+namespace shadowbench {
+
+/// Nodes lie in file order, so a container's children follow it and nothing recurses.
+struct JsonTree {
+  struct Node {
+    /// Also a boolean, as 0 or 1.
+    double number = 0;
+    std::uint32_t parent = 0;
+    /// The node after this one's last descendant.
+    std::uint32_t end = 0;
+    std::uint32_t children = 0;
+    /// Indices into `strings`.
+    std::uint32_t key = 0;
+    std::uint32_t text = 0;
+    JsonKind kind = JsonKind::null;
+  };
+
+  std::string name;
+  std::deque<Node> nodes;
+  std::deque<std::string> strings{""};
+
+  [[nodiscard]] std::string path(std::uint32_t node) const;
+  [[nodiscard]] std::string place(std::uint32_t node) const;
+};
+
+JsonTree parse_json_tree(std::string_view text, std::string_view name);
+
+}  // namespace shadowbench
