@@ -1,2 +1,3 @@
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-shadowbench_module(image PUBLIC io PRIVATE PkgConfig::stb)
+find_package(ZLIB REQUIRED)
+shadowbench_module(image PUBLIC io PRIVATE PkgConfig::stb ZLIB::ZLIB)

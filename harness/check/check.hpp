@@ -1,0 +1,50 @@
+// Playing scenarios against the twin, their expectations and their goldens.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "check/faults.hpp"
+#include "check/results.hpp"
+#include "render/shadow_renderer.hpp"
+#include "scene/scenario.hpp"
+
+namespace shadowbench {
+
+inline constexpr std::string_view CHECKED_POLICIES = "scene,precise,layered";
+
+/// Told how much is done, from 0 to 1, and the scenario that is playing.
+using CheckProgress = std::function<void(double done, std::string_view scenario)>;
+
+struct CheckOptions {
+  std::vector<PolicySource> policies;
+  std::vector<RecorderKind> recorders = {RecorderKind::indirect};
+  /// Planted in every policy.
+  const PlantedFault* fault = nullptr;
+  /// By default `golden` beside each scenario's folder.
+  std::optional<std::filesystem::path> golden_folder;
+  bool compare_goldens = true;
+  /// Images of failures go below it.
+  std::filesystem::path out = "out";
+  /// How a failure's commands name the program, as a shell word.
+  std::string program = "shadowbench";
+  /// What those commands need beyond the scenario, policy, recorder, fault and folders: shell words, each
+  /// after a space.
+  std::string flags;
+  CheckProgress progress;
+  /// Called with each scenario's results as soon as they are known.
+  std::function<void(std::span<const ScenarioResult>)> finished;
+};
+
+/// One entry per scenario, policy and recorder, in that order. A PolicyError fails its entry alone. Throws
+/// InputError for a corrupt golden, or two scenarios of one name.
+CheckResult check_scenarios(Graphics& graphics, std::span<const std::shared_ptr<const Scenario>> scenarios,
+                            const CheckOptions& options);
+
+}  // namespace shadowbench

@@ -1,0 +1,33 @@
+// Faults planted around a policy, to show that the checks catch them. The library knows nothing of them.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "render/policy_source.hpp"
+
+namespace shadowbench {
+
+using PolicyPointer = std::unique_ptr<shadow_cache::Policy>;
+
+struct PlantedFault {
+  /// As `--blind` takes it.
+  std::string_view name;
+  std::string_view description;
+  /// The built-in policy that `selftest` plants it in.
+  std::string_view policy;
+  /// Whether it can leave a stale texel in that policy. If not, only an expectation can catch it.
+  bool can_stale = true;
+  std::function<PolicyPointer(PolicyPointer)> plant;
+
+  /// Any policy with this fault, under its own name.
+  [[nodiscard]] PolicySource wrap(const PolicySource& source) const {
+    return {source.name, [make = source.make, planter = plant] { return planter(make()); }};
+  }
+};
+
+std::span<const PlantedFault> planted_faults();
+
+}  // namespace shadowbench

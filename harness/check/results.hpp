@@ -1,0 +1,137 @@
+// All that `check` reports, as plain data.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gpu/device_info.hpp"
+
+namespace shadowbench {
+
+/// Faces of one light, by name and in face order. A light with none is left out of its list.
+struct LightFaces {
+  std::string light;
+  std::vector<std::string> faces;
+
+  bool operator==(const LightFaces&) const = default;
+};
+
+/// The faces of one light that were redrawn for one cause.
+struct RedrawCause {
+  std::string light;
+  std::vector<std::string> faces;
+  /// Such as "instance moved".
+  std::string reason;
+  /// By name, such as "crate" or "hedge.alpha_cutoff". Empty if the reason has none.
+  std::string culprit;
+  std::uint64_t texels = 0;
+};
+
+/// What a policy redrew in the atlas, against what changed in the twin's.
+struct Waste {
+  std::uint64_t faces_redrawn = 0;
+  std::uint64_t faces_changed = 0;
+  std::uint64_t texels_redrawn = 0;
+  std::uint64_t texels_changed = 0;
+  /// The area of each face's smallest rectangle around its changed texels.
+  std::uint64_t texels_bounded = 0;
+
+  Waste& operator+=(const Waste& other) {
+    faces_redrawn += other.faces_redrawn;
+    faces_changed += other.faces_changed;
+    texels_redrawn += other.texels_redrawn;
+    texels_changed += other.texels_changed;
+    texels_bounded += other.texels_bounded;
+    return *this;
+  }
+};
+
+struct CookieLayerResult {
+  std::uint32_t layer = 0;
+  std::string state;
+  bool filled = false;
+  std::string reason;
+};
+
+struct FrameResult {
+  std::uint32_t frame = 0;
+  /// What this frame's step edits. Empty if there is none.
+  std::string edit;
+  std::vector<LightFaces> redrawn;
+  std::vector<RedrawCause> causes;
+  /// Where the twin's map, as users see it, differs from its previous frame.
+  std::vector<LightFaces> changed;
+  /// Where the cached map differs from the twin's.
+  std::vector<LightFaces> stale;
+  std::vector<CookieLayerResult> cookies;
+  Waste waste;
+};
+
+/// Paths of PNGs that a person can read, all of one size. One that was not written is empty.
+struct FailureImages {
+  /// What they show: a light's name, or "view".
+  std::string subject;
+  std::string expected;
+  std::string actual;
+  std::string difference;
+};
+
+struct Failure {
+  /// "stale", "expectation", "golden" or "policy".
+  std::string kind;
+  std::uint32_t frame = 0;
+  /// One line that names the scenario and the frame. Users' names in it are already printable.
+  std::string message;
+  /// A shell command that fails in the same way.
+  std::string reproduce;
+  /// A shell command that accepts the new picture, for a golden. Else empty.
+  std::string approve;
+  std::vector<FailureImages> images;
+};
+
+/// One scenario under one policy and recorder.
+struct ScenarioResult {
+  std::string name;
+  /// Empty for a scene that flags describe.
+  std::string file;
+  std::string cache;
+  std::string recorder;
+  std::uint64_t triangles = 0;
+  /// Every light that had a map on some frame, in the order in which they got one.
+  std::vector<std::string> lights;
+  /// Every frame, unless the policy failed to answer: then those before.
+  std::vector<FrameResult> frames;
+  /// The sum over the frames after the first, which every policy draws whole.
+  Waste waste;
+  std::vector<Failure> failures;
+  /// The time to play the scenario, split evenly among the policies that played it together.
+  double seconds = 0;
+
+  [[nodiscard]] bool passed() const { return failures.empty(); }
+};
+
+/// Part `index` of `count`, from 1.
+struct Shard {
+  std::uint32_t index = 1;
+  std::uint32_t count = 1;
+};
+
+struct CheckResult {
+  DeviceInfo device;
+  bool validation = false;
+  /// The planted fault. Empty if there is none.
+  std::string blind;
+  std::optional<Shard> shard;
+  std::vector<ScenarioResult> scenarios;
+
+  [[nodiscard]] bool passed() const {
+    for (const ScenarioResult& scenario : scenarios) {
+      if (!scenario.passed()) return false;
+    }
+    return true;
+  }
+};
+
+}  // namespace shadowbench

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "check/map_changes.hpp"
+#include "render/atlas_comparer.hpp"
+#include "render/policy_source.hpp"
+#include "render/shadow_renderer.hpp"
+#include "scene/world.hpp"
+
+namespace shadowbench {
+
+/// A policy with the recorder that carries out its plans.
+struct Contender {
+  PolicySource policy;
+  RecorderKind recorder = RecorderKind::indirect;
+};
+
+/// How one contender did on the latest frame.
+struct Turn {
+  /// Null once the contender is out. It lives until the next step.
+  const shadow_cache::Plan* plan = nullptr;
+  FrameCounters counters;
+  /// The faces that differ from the twin's.
+  std::vector<FaceDifference> stale;
+  /// The PolicyError that put the contender out on this frame.
+  std::optional<std::string> error;
+};
+
+enum class Readback : std::uint8_t { never, every_frame };
+
+/// Plays one scenario under any number of contenders, each with atlases of its own, and compares them on the
+/// device with one twin that draws every frame with `none` and `direct`.
+class Twin {
+ public:
+  /// `comparer` is slow to make, so twins share it. It and `graphics` must outlive the twin.
+  Twin(Graphics& graphics, AtlasComparer& comparer, std::shared_ptr<const Scenario> scenario,
+       std::span<const Contender> contenders, Readback readback = Readback::never);
+  ~Twin();
+
+  /// Draws and compares the next frame; the first call draws frame 0. It can go on past the last frame.
+  void step();
+
+  /// Stops playing a contender, and frees its policy and atlases.
+  void retire(std::size_t contender);
+  [[nodiscard]] bool playing(std::size_t contender) const;
+  [[nodiscard]] const Turn& turn(std::size_t contender) const;
+  /// For a contender that is playing.
+  [[nodiscard]] const ShadowRenderer& renderer(std::size_t contender) const;
+
+  [[nodiscard]] const World& world() const { return world_; }
+  [[nodiscard]] const SceneResources& resources() const { return resources_; }
+  /// The twin's own atlases.
+  [[nodiscard]] const ShadowRenderer& uncached() const { return uncached_; }
+
+  /// With Readback::every_frame: the twin's maps on this frame and the one before, and how they differ.
+  [[nodiscard]] const std::vector<LightMap>& maps() const { return maps_; }
+  [[nodiscard]] const std::vector<LightMap>& previous_maps() const { return previous_maps_; }
+  [[nodiscard]] const std::vector<FaceChange>& changes() const { return changes_; }
+
+ private:
+  struct Seat;
+
+  void read_back();
+  void play(Seat& seat);
+
+  AtlasComparer& comparer_;
+  World world_;
+  SceneResources resources_;
+  ShadowRenderer uncached_;
+  std::unique_ptr<shadow_cache::Policy> redraw_all_;
+  std::vector<Seat> seats_;
+  Readback readback_;
+  bool started_ = false;
+  std::uint32_t atlas_generation_ = 0;
+  std::vector<LightMap> maps_;
+  std::vector<LightMap> previous_maps_;
+  std::vector<FaceChange> changes_;
+};
+
+}  // namespace shadowbench
