@@ -42,6 +42,9 @@ class ShadowRenderer {
   /// Runs what was recorded and waits. Gives the GPU's time in microseconds if it is being timed.
   std::optional<double> submit();
 
+  /// After `prepare`: a bare loop of `count` draw calls with state bound once, never to be submitted.
+  void record_bare_draws(const WorldState& state, std::uint32_t count);
+
   /// A whole frame.
   FrameCounters draw(const WorldState& state, const shadow_cache::Plan& plan);
 

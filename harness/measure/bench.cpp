@@ -1,0 +1,259 @@
+#include "measure/bench.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include <fmt/core.h>
+
+#include "io/errors.hpp"
+#include "measure/run_limits.hpp"
+#include "measure/stopwatch.hpp"
+#include "render/atlas_comparer.hpp"
+#include "scene/world.hpp"
+
+namespace shadowbench {
+namespace {
+
+/// Without a frame count: the frames that every run plays after the warm-up, and takes its counters from.
+constexpr std::uint32_t FEWEST_FRAMES = 16;
+constexpr std::uint32_t MOST_FRAMES = 20'000;
+constexpr std::uint32_t WANTED_BLOCKS = 20;
+constexpr std::uint32_t SHORTEST_BLOCK = 3;
+constexpr std::uint32_t LONGEST_BLOCK = 64;
+
+/// One turn: frames that bring the case back into the processor's caches, then timed ones.
+struct Block {
+  std::uint32_t untimed = 0;
+  std::uint32_t timed = 0;
+};
+
+/// A short script is played whole in each turn, so that each of its steps weighs the same.
+bool is_played_whole(const Scenario& scenario) {
+  return is_replayed(scenario) && scenario.frames <= LONGEST_BLOCK;
+}
+
+Block block_for(const Scenario& scenario, double frames_in_all) {
+  if (is_played_whole(scenario)) return {0, scenario.frames - 1};
+  const auto timed = static_cast<std::uint32_t>(
+      std::clamp<double>(frames_in_all / WANTED_BLOCKS, SHORTEST_BLOCK, LONGEST_BLOCK));
+  return {std::clamp(timed / 4, 1U, 8U), timed};
+}
+
+/// Something timed beside the cases, to hold them against.
+struct Yardstick {
+  std::function<double()> sample_us;
+  SampleBlocks samples;
+
+  void take_turn(Block block) {
+    for (std::uint32_t frame = 0; frame < std::max(block.untimed, 1U); ++frame) sample_us();
+    std::vector<double>& timed = samples.emplace_back(block.timed);
+    for (double& sample : timed) sample = sample_us();
+  }
+};
+
+Yardstick floor_yardstick(const std::vector<glm::mat4>& models) {
+  return {[first = models, second = models] {
+    // Called through a volatile pointer, the comparison can be neither hoisted nor dropped.
+    static int (*volatile compare)(const void*, const void*, std::size_t) = std::memcmp;
+    const Stopwatch span;
+    if (!first.empty()) compare(first.data(), second.data(), first.size() * sizeof(glm::mat4));
+    return span.microseconds();
+  }};
+}
+
+class SampledCase {
+ public:
+  SampledCase(TimedCase timed, std::uint32_t counted_frames)
+      : timed_(std::move(timed)), frames_to_count_(counted_frames) {}
+
+  TimedCase& timed() { return timed_; }
+
+  void take_turn(Block block) {
+    for (std::uint32_t frame = 0; frame < block.untimed; ++frame) count(timed_.play_counted_frame());
+    cpu_us_.emplace_back().reserve(block.timed);
+    gpu_us_.emplace_back().reserve(block.timed);
+    for (std::uint32_t frame = 0; frame < block.timed; ++frame) {
+      const FrameSample sample = timed_.play_counted_frame();
+      count(sample);
+      cpu_us_.back().push_back(sample.cpu_us);
+      gpu_us_.back().push_back(sample.gpu_us.value_or(0));
+      gpu_timed_ = gpu_timed_ && sample.gpu_us.has_value();
+    }
+    timed_frames_ += block.timed;
+  }
+
+  [[nodiscard]] CaseResult result(const std::string& workload) const {
+    CaseResult result{
+        .id = {workload, timed_.spec().policy.name, std::string(recorder_name(timed_.spec().recorder))},
+        .frames = timed_frames_,
+        .cpu_us = summarize(cpu_us_),
+        .counters = totals_,
+        .policy_bytes = timed_.policy_bytes()};
+    if (gpu_timed_) result.gpu_us = summarize(gpu_us_);
+    for (double& counter : result.counters) counter /= counted_frames_;
+    return result;
+  }
+
+ private:
+  void count(const FrameSample& sample) {
+    if (counted_frames_ == frames_to_count_) return;
+    ++counted_frames_;
+    const FrameCounters& work = sample.counters;
+    const std::array values = {work.draws, work.faces, work.texels, work.commands};
+    for (std::size_t index = 0; index < values.size(); ++index) {
+      totals_[index] += static_cast<double>(values[index]);
+    }
+  }
+
+  TimedCase timed_;
+  std::uint32_t frames_to_count_;
+  std::uint32_t counted_frames_ = 0;
+  std::uint32_t timed_frames_ = 0;
+  CounterMeans totals_{};
+  SampleBlocks cpu_us_;
+  SampleBlocks gpu_us_;
+  bool gpu_timed_ = true;
+};
+
+class WorkloadBench {
+ public:
+  WorkloadBench(Graphics& graphics, const Workload& workload, const BenchOptions& options,
+                std::function<void(double)> progress)
+      : graphics_(graphics), workload_(workload), options_(options), progress_(std::move(progress)) {
+    const Scenario& scenario = *workload.scenario;
+    const std::uint32_t counted =
+        is_played_whole(scenario) ? scenario.frames - 1 : options.frames.value_or(FEWEST_FRAMES);
+    for (const CaseSpec& spec : options.cases) {
+      cases_.emplace_back(TimedCase(graphics, workload.scenario, spec, options.execution), counted);
+    }
+    yardsticks_.push_back(floor_yardstick(cases_.front().timed().state().casters.models));
+    if (options.bare_loop) {
+      const auto bare = std::make_shared<TimedCase>(
+          graphics, workload.scenario, CaseSpec{built_in_policy("none")}, Execution::record_only);
+      yardsticks_.push_back({[bare] { return bare->time_bare_draws(); }});
+    }
+  }
+
+  BenchResult run() {
+    const SceneSummary scene = summarize_scene(*workload_.scenario, cases_.front().timed().state());
+    const double frame_seconds = warm_up();
+    take_turns(block_for(*workload_.scenario, options_.frames.value_or(0) > 0
+                                                  ? *options_.frames
+                                                  : options_.seconds / std::max(frame_seconds, 1e-9)));
+    BenchResult result{.environment = current_environment(graphics_),
+                       .scene = scene,
+                       .record_only = options_.execution == Execution::record_only,
+                       .floor_us = summarize(yardsticks_.front().samples).median};
+    if (options_.bare_loop) result.bare_loop_us = summarize(yardsticks_.back().samples).median;
+    for (const SampledCase& sampled : cases_) result.cases.push_back(sampled.result(workload_.name));
+    add_speedups(result.cases);
+    if (!result.record_only) add_stale_texels(result.cases);
+    return result;
+  }
+
+ private:
+  /// Gives the seconds that the last frame took, over all cases.
+  double warm_up() {
+    const std::uint32_t frames = is_replayed(*workload_.scenario) ? 1 : std::max(options_.warm_up, 1U);
+    double seconds = 0;
+    for (std::uint32_t frame = 0; frame < frames; ++frame) {
+      progress_(0);
+      const Stopwatch span;
+      for (SampledCase& sampled : cases_) sampled.timed().play_frame();
+      seconds = span.seconds();
+    }
+    return seconds;
+  }
+
+  void take_turns(Block block) {
+    const Stopwatch clock;
+    std::uint32_t timed = 0;
+    std::uint32_t played = 0;
+    for (std::size_t round = 0;; ++round) {
+      const double by_time = std::max(clock.seconds() / options_.seconds, double{1} * timed / MOST_FRAMES);
+      const double done = options_.frames ? double{1} * timed / *options_.frames
+                                          : std::min(by_time, double{1} * played / FEWEST_FRAMES);
+      if (done >= 1) return;
+      if (options_.frames && !is_played_whole(*workload_.scenario)) {
+        block.timed = std::min(block.timed, *options_.frames - timed);
+      }
+      // The order rotates and reverses, so that no case always follows the same neighbour.
+      for (std::size_t turn = 0; turn < cases_.size(); ++turn) {
+        progress_(done);
+        const std::size_t step = round % 2 == 0 ? turn : cases_.size() - 1 - turn;
+        cases_[(step + round / 2) % cases_.size()].take_turn(block);
+      }
+      for (Yardstick& yardstick : yardsticks_) yardstick.take_turn(block);
+      timed += block.timed;
+      played += block.untimed + block.timed;
+    }
+  }
+
+  static void add_speedups(std::vector<CaseResult>& results) {
+    const auto reference = std::find_if(results.begin(), results.end(),
+                                        [](const CaseResult& result) { return result.id.is_reference(); });
+    if (reference == results.end()) return;
+    for (CaseResult& result : results) {
+      if (result.cpu_us.median > 0) result.speedup = reference->cpu_us.median / result.cpu_us.median;
+    }
+  }
+
+  /// Holds every atlas to a fresh redraw of the last frame, which also judges a case that is listed alone.
+  void add_stale_texels(std::vector<CaseResult>& results) {
+    const TimedCase& first = cases_.front().timed();
+    ShadowRenderer fresh(graphics_, first.resources(), RecorderKind::indirect);
+    fresh.draw(first.state(), shadow_cache::make_policy("none")->plan(pass_inputs(first.state())));
+    AtlasComparer comparer(graphics_);
+    for (std::size_t index = 0; index < cases_.size(); ++index) {
+      std::uint64_t texels = 0;
+      for (const FaceDifference& face :
+           comparer.compare(cases_[index].timed().renderer(), fresh, first.state())) {
+        texels += face.texels;
+      }
+      results[index].stale_texels = texels;
+    }
+  }
+
+  Graphics& graphics_;
+  const Workload& workload_;
+  const BenchOptions& options_;
+  std::function<void(double)> progress_;
+  std::vector<SampledCase> cases_;
+  std::vector<Yardstick> yardsticks_;
+};
+
+void refuse_oversized_workload(const Workload& workload, const BenchOptions& options) {
+  std::vector<CaseSpec> cases = options.cases;
+  if (options.bare_loop) cases.push_back({built_in_policy("none")});
+  std::uint64_t frames = FEWEST_FRAMES;
+  if (options.frames) {
+    const Block block = block_for(*workload.scenario, *options.frames);
+    frames = (std::uint64_t{*options.frames} + block.timed - 1) / block.timed * (block.untimed + block.timed);
+  }
+  refuse_oversized_run(*workload.scenario, World(workload.scenario).state(), cases, options.warm_up + frames);
+}
+
+}  // namespace
+
+BenchResult run_bench(Graphics& graphics, std::span<const Workload> workloads, const BenchOptions& options) {
+  if (workloads.empty() || options.cases.empty()) throw InputError("the selection holds no case to time");
+  for (const Workload& workload : workloads) refuse_oversized_workload(workload, options);
+
+  BenchResult all;
+  for (std::size_t index = 0; index < workloads.size(); ++index) {
+    const std::string activity = fmt::format("timing {}", workloads[index].name);
+    const auto progress = [&](double done) {
+      if (!options.progress) return;
+      options.progress((static_cast<double>(index) + done) / static_cast<double>(workloads.size()), activity);
+    };
+    BenchResult one = WorkloadBench(graphics, workloads[index], options, progress).run();
+    if (index == 0) {
+      all = std::move(one);
+    } else {
+      all.cases.insert(all.cases.end(), one.cases.begin(), one.cases.end());
+    }
+  }
+  return all;
+}
+
+}  // namespace shadowbench

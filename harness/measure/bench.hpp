@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "measure/bench_result.hpp"
+#include "measure/timed_case.hpp"
+
+namespace shadowbench {
+
+/// `done` runs from 0 to 1.
+using MeasureProgress = std::function<void(double done, std::string_view activity)>;
+
+struct BenchOptions {
+  std::vector<CaseSpec> cases;
+  Execution execution = Execution::submit;
+  /// Timed frames of each case. Without it, as many as fit in `seconds`, but never only a handful.
+  std::optional<std::uint32_t> frames;
+  /// For each workload.
+  double seconds = 2;
+  /// Untimed frames at the start, in which caches fill and settle. Scripts have only frame 0 for that.
+  std::uint32_t warm_up = 4;
+  bool bare_loop = false;
+  MeasureProgress progress;
+};
+
+/// Times each workload in turn. Within one, the cases take turns in blocks of frames, and all play the same
+/// frames. The counters are means over a fixed run of frames, so they do not depend on the machine's speed.
+/// The scene, floor and bare loop that are reported are the first workload's.
+BenchResult run_bench(Graphics& graphics, std::span<const Workload> workloads, const BenchOptions& options);
+
+}  // namespace shadowbench

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "measure/environment.hpp"
+#include "measure/statistics.hpp"
+#include "measure/workload.hpp"
+
+namespace shadowbench {
+
+inline constexpr std::array<std::string_view, 4> COUNTER_NAMES = {"draws", "faces", "texels", "commands"};
+/// In the order of COUNTER_NAMES.
+using CounterMeans = std::array<double, COUNTER_NAMES.size()>;
+
+struct CaseId {
+  std::string workload;
+  std::string cache;
+  std::string recorder;
+
+  /// Such as "still/precise/indirect".
+  [[nodiscard]] std::string name() const { return workload + "/" + cache + "/" + recorder; }
+  /// Speed-ups are measured against this case.
+  [[nodiscard]] bool is_reference() const { return cache == "none" && recorder == "direct"; }
+  bool operator==(const CaseId&) const = default;
+};
+
+/// Figures are per frame.
+struct CaseResult {
+  CaseId id;
+  std::uint32_t frames = 0;
+  TimeSummary cpu_us;
+  std::optional<TimeSummary> gpu_us;
+  /// Over `none` with `direct`, if that was timed in the same run.
+  std::optional<double> speedup;
+  CounterMeans counters{};
+  std::uint64_t policy_bytes = 0;
+  /// Texels of the last frame's atlas that differ from an uncached redraw. Absent if nothing was submitted.
+  std::optional<std::uint64_t> stale_texels;
+};
+
+struct BenchResult {
+  Environment environment;
+  SceneSummary scene;
+  bool record_only = false;
+  double floor_us = 0;
+  std::optional<double> bare_loop_us;
+  std::vector<CaseResult> cases;
+
+  [[nodiscard]] bool passed() const {
+    for (const CaseResult& result : cases) {
+      if (result.stale_texels.value_or(0) > 0) return false;
+    }
+    return true;
+  }
+};
+
+}  // namespace shadowbench

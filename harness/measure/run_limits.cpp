@@ -1,0 +1,50 @@
+#include "measure/run_limits.hpp"
+
+#include <fmt/core.h>
+
+#include "io/errors.hpp"
+
+namespace shadowbench {
+namespace {
+
+/// What lavapipe allocates for one recorded draw. Hardware drivers need less.
+constexpr double BYTES_PER_DRAW = 160;
+constexpr double GIB = 1024.0 * 1024 * 1024;
+
+bool is_known_to_stay_still(const Scenario& scenario) {
+  return scenario.file.empty() && scenario.generated && scenario.generated->movers == 0 &&
+         scenario.generated->moving_lights == 0;
+}
+
+}  // namespace
+
+void refuse_oversized_run(const Scenario& scenario, const WorldState& state, std::span<const CaseSpec> cases,
+                          std::uint64_t frames, std::uint64_t memory_bytes) {
+  std::uint64_t direct_cases = 0;
+  std::uint64_t full_frames = 0;
+  for (const CaseSpec& spec : cases) {
+    if (spec.recorder != RecorderKind::direct) continue;
+    ++direct_cases;
+    full_frames += spec.policy.name != "none" && is_known_to_stay_still(scenario) ? 1 : frames;
+  }
+  const std::uint64_t per_frame = direct_draws_per_frame(state);
+  const double draws = static_cast<double>(per_frame) * static_cast<double>(full_frames);
+  if (draws > MAX_DIRECT_DRAWS) {
+    throw InputError(
+        fmt::format("this run would record up to {:.0f} direct draws ({} a frame, on {} frames in all), past "
+                    "the limit of "
+                    "{}; use --recorder indirect, or fewer --frames, --meshes or lights",
+                    draws, per_frame, full_frames, MAX_DIRECT_DRAWS));
+  }
+  // Each case holds its last frame's commands while the others take their turns.
+  const double bytes = static_cast<double>(per_frame * direct_cases) * BYTES_PER_DRAW;
+  if (bytes > static_cast<double>(memory_bytes) / 2) {
+    throw InputError(
+        fmt::format("one frame of {} direct draws, in each of {} cases, would take about {:.1f} GiB of "
+                    "commands: over half "
+                    "of the {:.1f} GiB of memory here; use --recorder indirect, or fewer --meshes or lights",
+                    per_frame, direct_cases, bytes / GIB, static_cast<double>(memory_bytes) / GIB));
+  }
+}
+
+}  // namespace shadowbench

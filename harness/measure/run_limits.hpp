@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "measure/environment.hpp"
+#include "measure/timed_case.hpp"
+
+namespace shadowbench {
+
+inline constexpr std::uint64_t MAX_DIRECT_DRAWS = 2'000'000'000;
+
+/// Throws InputError, with the numbers, if playing `frames` frames of each case could record more than
+/// MAX_DIRECT_DRAWS direct draws, or if one frame of their commands would not fit in `memory_bytes`.
+void refuse_oversized_run(const Scenario& scenario, const WorldState& state, std::span<const CaseSpec> cases,
+                          std::uint64_t frames, std::uint64_t memory_bytes = usable_memory_bytes());
+
+}  // namespace shadowbench

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace shadowbench {
+
+/// Interpolates between neighbours. `sorted` must not be empty.
+double quantile(std::span<const double> sorted, double fraction);
+double median(std::vector<double> values);
+
+struct TimeSummary {
+  double median = 0;
+  /// These bound the median at 95%.
+  double low = 0;
+  double high = 0;
+  double p95 = 0;
+  double mean = 0;
+};
+
+/// Samples in the order taken. Those of one block ran back to back.
+using SampleBlocks = std::vector<std::vector<double>>;
+
+/// Neighbouring samples share the machine's mood, so the interval rests on how much runs of blocks
+/// disagree, and not on the number of samples. There must be at least one sample.
+TimeSummary summarize(const SampleBlocks& blocks);
+
+/// A lower bound on the median of independent values, or nothing while they are too few. However often
+/// it is asked for as values come in, the chance that it is ever too high is at most `risk`.
+std::optional<double> running_lower_bound(std::vector<double> values, double risk);
+std::optional<double> running_upper_bound(std::vector<double> values, double risk);
+
+}  // namespace shadowbench

@@ -1,0 +1,112 @@
+#include "measure/workload.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include <fmt/core.h>
+#include <glm/gtc/type_ptr.hpp>
+
+#include "scene/world.hpp"
+
+namespace shadowbench {
+namespace {
+
+std::string motion_name(const GenerateOptions& scene) {
+  std::string movers;
+  if (scene.movers == 1) {
+    movers = "one_mover";
+  } else if (scene.movers > 1) {
+    movers = scene.movers >= scene.meshes ? "all_moving" : fmt::format("{}_movers", scene.movers);
+  }
+  if (scene.moving_lights == 0) return movers.empty() ? "still" : movers;
+  const std::string lights =
+      scene.moving_lights == 1 ? "one_moving_light" : fmt::format("{}_moving_lights", scene.moving_lights);
+  return movers.empty() ? lights : movers + "_" + lights;
+}
+
+class Fingerprint {
+ public:
+  void add(std::uint64_t value) { hash_ = ((hash_ ^ (hash_ >> 32)) ^ value) * 0x100000001b3; }
+  /// Rounded, so that the last bit of a maths library's sine does not make another scene.
+  void add(std::span<const float> values) {
+    for (const float value : values) add(static_cast<std::uint64_t>(std::llround(value * 256.0)));
+  }
+  void add(const WorldState& state) {
+    for (const std::uint32_t size : {state.atlas.point_size, state.atlas.spot_size}) add(size);
+    add(triangle_count(state));
+    for (std::size_t slot = 0; slot < state.casters.models.size(); ++slot) {
+      add({glm::value_ptr(state.casters.models[slot]), 16});
+      add(state.casters.layers[slot]);
+      add(static_cast<std::uint64_t>(state.materials[state.casters.materials[slot]].alpha_mode));
+    }
+    add(state.casters.blocks.size());
+    for (const LightState& light : state.lights) {
+      if (!light.has_map()) continue;
+      add(static_cast<std::uint64_t>(light.kind));
+      add(light.caster_mask);
+      add({glm::value_ptr(light.position), 3});
+      add({&light.range, 1});
+      if (light.kind != LightKind::spot) continue;
+      add({glm::value_ptr(light.direction), 3});
+      add({&light.outer_angle, 1});
+    }
+  }
+  [[nodiscard]] std::string digits() const { return fmt::format("{:016x}", hash_); }
+
+ private:
+  std::uint64_t hash_ = 0xcbf29ce484222325;
+};
+
+}  // namespace
+
+Workload workload_of(std::shared_ptr<const Scenario> scenario) {
+  const bool from_flags = scenario->file.empty() && scenario->generated;
+  std::string name = from_flags ? motion_name(*scenario->generated) : scenario->name;
+  return {std::move(name), std::move(scenario)};
+}
+
+std::vector<Workload> standard_workloads(GenerateOptions scene, const LoadOptions& options) {
+  std::vector<Workload> workloads;
+  const auto add = [&](std::uint32_t movers, std::uint32_t moving_lights) {
+    scene.movers = movers;
+    scene.moving_lights = moving_lights;
+    workloads.push_back(workload_of(generate_scenario(scene, options)));
+  };
+  add(0, 0);
+  if (scene.meshes > 0) add(1, 0);
+  if (scene.point_lights + scene.spot_lights > 0) add(0, 1);
+  if (scene.meshes > 1) add(scene.meshes, 0);
+  return workloads;
+}
+
+bool is_replayed(const Scenario& scenario) {
+  return scenario.scripted && scenario.frames > 1;
+}
+
+SceneSummary summarize_scene(const Scenario& scenario, const WorldState& state) {
+  SceneSummary summary{.name = scenario.name,
+                       .generated = scenario.generated,
+                       .meshes = static_cast<std::uint32_t>(state.casters.models.size()),
+                       .triangles = triangle_count(state),
+                       .point_size = state.atlas.point_size,
+                       .spot_size = state.atlas.spot_size};
+  for (const LightState& light : state.lights) {
+    if (light.has_map()) ++(light.kind == LightKind::point ? summary.point_lights : summary.spot_lights);
+  }
+  return summary;
+}
+
+std::string scene_fingerprint(const std::shared_ptr<const Scenario>& scenario) {
+  constexpr std::uint32_t MAX_SCRIPT_FRAMES = 256;
+  const std::uint32_t frames = is_replayed(*scenario) ? std::min(scenario->frames, MAX_SCRIPT_FRAMES) : 2;
+  Fingerprint fingerprint;
+  World world(scenario);
+  for (std::uint32_t frame = 0; frame < frames; ++frame) {
+    if (frame > 0) world.advance();
+    fingerprint.add(world.state());
+  }
+  return fingerprint.digits();
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,89 @@
+#include <cmath>
+
+#include "report/bench_report.hpp"
+#include "report/json_output.hpp"
+#include "report/result_schema.hpp"
+
+namespace shadowbench {
+namespace {
+
+/// To the nanosecond, which is all that the clock gives.
+double in_thousandths(double value) {
+  return std::round(value * 1000) / 1000;
+}
+
+JsonOutput times_object(const TimeSummary& times) {
+  return {{"median", in_thousandths(times.median)},
+          {"low", in_thousandths(times.low)},
+          {"high", in_thousandths(times.high)},
+          {"p95", in_thousandths(times.p95)},
+          {"mean", in_thousandths(times.mean)}};
+}
+
+JsonOutput scene_object(const SceneSummary& scene) {
+  JsonOutput object = {{"name", scene.name},
+                       {"meshes", scene.meshes},
+                       {"triangles", scene.triangles},
+                       {"point_lights", scene.point_lights},
+                       {"spot_lights", scene.spot_lights},
+                       {"point_size", scene.point_size},
+                       {"spot_size", scene.spot_size}};
+  if (const auto& flags = scene.generated) {
+    object.update({{"preset", flags->preset},
+                   {"movers", flags->movers},
+                   {"moving_lights", flags->moving_lights},
+                   {"cutouts", flags->cutouts},
+                   {"blocks", flags->blocks},
+                   {"cookies", flags->cookies},
+                   {"size", flags->size},
+                   {"seed", flags->seed}});
+  }
+  return object;
+}
+
+JsonOutput case_object(const CaseResult& result) {
+  JsonOutput object = {{"workload", result.id.workload},
+                       {"cache", result.id.cache},
+                       {"recorder", result.id.recorder},
+                       {"frames", result.frames},
+                       {"cpu_us", times_object(result.cpu_us)},
+                       {"gpu_us", result.gpu_us ? times_object(*result.gpu_us) : JsonOutput()}};
+  if (result.speedup) object["speedup"] = in_thousandths(*result.speedup);
+  for (std::size_t index = 0; index < COUNTER_NAMES.size(); ++index) {
+    const double mean = result.counters.at(index);
+    object[std::string(COUNTER_NAMES.at(index))] =
+        mean == std::floor(mean) ? JsonOutput(static_cast<std::uint64_t>(mean)) : JsonOutput(mean);
+  }
+  object["policy_bytes"] = result.policy_bytes;
+  object["stale_texels"] = result.stale_texels ? JsonOutput(*result.stale_texels) : JsonOutput();
+  return object;
+}
+
+}  // namespace
+
+JsonOutput result_heading(const Environment& environment) {
+  return {{"schema", RESULT_SCHEMA},
+          {"version", environment.version},
+          {"build_type", environment.build_type},
+          {"cpu", environment.cpu},
+          {"validation", environment.validation},
+          {"device", {{"name", environment.device}, {"driver", environment.driver}}}};
+}
+
+JsonOutput bench_object(const BenchResult& result) {
+  JsonOutput object = result_heading(result.environment);
+  object["passed"] = result.passed();
+  object["scene"] = scene_object(result.scene);
+  object["record_only"] = result.record_only;
+  object["floor_us"] = in_thousandths(result.floor_us);
+  if (result.bare_loop_us) object["bare_loop_us"] = in_thousandths(*result.bare_loop_us);
+  object["results"] = JsonOutput::array();
+  for (const CaseResult& row : result.cases) object["results"].push_back(case_object(row));
+  return object;
+}
+
+std::string bench_json(const BenchResult& result) {
+  return json_file_text(bench_object(result));
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,23 @@
+// The results of `bench`, for people and for scripts.
+#pragma once
+
+#include <string>
+
+#include "measure/bench_result.hpp"
+#include "report/table.hpp"
+
+namespace shadowbench {
+
+/// The device, driver, processor and build, on one line.
+std::string environment_text(const Environment& environment);
+std::string scene_text(const SceneSummary& scene);
+
+/// Columns that no case has a figure for are left out.
+Table bench_table(const BenchResult& result);
+/// One line for each case that ended with a wrong atlas.
+std::vector<std::string> bench_failures(const BenchResult& result);
+std::string bench_text(const BenchResult& result);
+
+std::string bench_json(const BenchResult& result);
+
+}  // namespace shadowbench

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace shadowbench {
+
+/// Cells are plain text; each format escapes them in its own way.
+struct Table {
+  std::vector<std::string> headings;
+  /// So many columns hold words and are set to the left. The rest hold numbers.
+  std::size_t word_columns = 1;
+  std::vector<std::vector<std::string>> rows;
+};
+
+std::string terminal_table(const Table& table);
+
+/// Three significant digits or more, with commas between thousands and no exponent.
+std::string figure(double value);
+/// The same without a fraction of zero.
+std::string count_figure(double value);
+
+}  // namespace shadowbench
