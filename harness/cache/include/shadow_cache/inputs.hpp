@@ -43,6 +43,10 @@ struct AtlasLayout {
   [[nodiscard]] std::uint32_t face_size(LightKind kind) const {
     return kind == LightKind::point ? point_size : spot_size;
   }
+  /// Whether maps drawn under this layout are still there under a later one.
+  [[nodiscard]] bool keeps_contents_in(const AtlasLayout& later) const {
+    return generation == later.generation && point_size == later.point_size && spot_size == later.spot_size;
+  }
   bool operator==(const AtlasLayout&) const = default;
 };
 

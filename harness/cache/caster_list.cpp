@@ -1,0 +1,198 @@
+#include "caster_list.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "column_scan.hpp"
+#include "vectorised.hpp"
+
+namespace shadow_cache {
+namespace {
+
+/// Bounds are swept in runs whose answers stay on the stack.
+constexpr std::uint32_t SWEEP_RUN = 256;
+using RunFaces = std::array<std::uint32_t, SWEEP_RUN>;
+
+/// A box as seen from a light.
+struct NearbyBox {
+  Vec3 center;
+  Vec3 extent;
+
+  NearbyBox(const BoundsTable& bounds, std::size_t entry, const Vec3& light)
+      : center{bounds.center[0][entry] - light[0], bounds.center[1][entry] - light[1],
+               bounds.center[2][entry] - light[2]},
+        extent{bounds.extent[0][entry], bounds.extent[1][entry], bounds.extent[2][entry]} {}
+
+  /// The greatest dot product of `direction` with a point of the box.
+  [[nodiscard]] float farthest(const Vec3& direction) const {
+    return direction[0] * center[0] + direction[1] * center[1] + direction[2] * center[2] +
+           std::abs(direction[0]) * extent[0] + std::abs(direction[1]) * extent[1] +
+           std::abs(direction[2]) * extent[2];
+  }
+};
+
+// By value, unlike std::min and std::max, so that they become single vector instructions.
+float lesser(float a, float b) {
+  return a < b ? a : b;
+}
+float greater(float a, float b) {
+  return a > b ? a : b;
+}
+
+Vec3 weighted_sum(const Vec3& a, float a_weight, const Vec3& b, float b_weight) {
+  return {a[0] * a_weight + b[0] * b_weight, a[1] * a_weight + b[1] * b_weight,
+          a[2] * a_weight + b[2] * b_weight};
+}
+
+/// The four planes through the light and the sides of a rectangle, facing in.
+class RectPyramid {
+ public:
+  RectPyramid(const FaceAxes& axes, const Rect& rect, std::uint32_t size) {
+    const auto at = [size](std::uint32_t texel, float slack) {
+      return (static_cast<float>(texel) + slack) * 2 / static_cast<float>(size) - 1;
+    };
+    normals_ = {weighted_sum(axes.right, 1, axes.forward, -at(rect.x, -TEXEL_SLACK)),
+                weighted_sum(axes.right, -1, axes.forward, at(rect.x + rect.width, TEXEL_SLACK)),
+                weighted_sum(axes.down, 1, axes.forward, -at(rect.y, -TEXEL_SLACK)),
+                weighted_sum(axes.down, -1, axes.forward, at(rect.y + rect.height, TEXEL_SLACK))};
+  }
+
+  /// Negative if the box is wholly outside one plane.
+  [[nodiscard]] float overlap(const NearbyBox& box) const {
+    return lesser(lesser(box.farthest(normals_[0]), box.farthest(normals_[1])),
+                  lesser(box.farthest(normals_[2]), box.farthest(normals_[3])));
+  }
+
+ private:
+  std::array<Vec3, 4> normals_;
+};
+
+/// Exact for a box: it reaches a face if, at its farthest along that face's axis and no farther than the
+/// range, the face is wide enough to take in the box's nearest point across the other two axes.
+SHADOW_CACHE_VECTORISED std::uint32_t sweep_point(const BoundsTable& bounds, std::size_t first,
+                                                  std::size_t count, const LightView light,
+                                                  std::uint32_t* __restrict faces) {
+  std::uint32_t any = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const NearbyBox box(bounds, first + i, light.position);
+    float nearest = light.near_plane;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      nearest = greater(nearest, std::abs(box.center[axis]) - box.extent[axis]);
+    }
+    std::uint32_t reached = 0;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      reached |= box.extent[axis] + box.center[axis] >= nearest ? 1U << (2 * axis) : 0U;
+      reached |= box.extent[axis] - box.center[axis] >= nearest ? 2U << (2 * axis) : 0U;
+    }
+    reached &= nearest <= light.far_plane ? ~0U : 0U;
+    reached &= (bounds.layers[first + i] & light.caster_mask) != 0 ? ~0U : 0U;
+    faces[i] = reached;
+    any |= reached;
+  }
+  return any;
+}
+
+SHADOW_CACHE_VECTORISED std::uint32_t sweep_spot(const BoundsTable& bounds, std::size_t first,
+                                                 std::size_t count, const LightView light,
+                                                 std::uint32_t* __restrict faces) {
+  const RectPyramid cone(light.spot, light.whole_face(), light.size);
+  const Vec3 backward = weighted_sum(light.spot.forward, -1, {}, 0);
+  std::uint32_t any = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const NearbyBox box(bounds, first + i, light.position);
+    const float depth_overlap =
+        lesser(box.farthest(light.spot.forward) - light.near_plane, box.farthest(backward) + light.far_plane);
+    std::uint32_t reached = lesser(cone.overlap(box), depth_overlap) < 0 ? 0U : 1U;
+    reached &= (bounds.layers[first + i] & light.caster_mask) != 0 ? ~0U : 0U;
+    faces[i] = reached;
+    any |= reached;
+  }
+  return any;
+}
+
+/// Writes the faces that each entry of a run reaches, and returns whether any does.
+bool sweep(const BoundsTable& bounds, std::size_t first, std::size_t count, const LightView& light,
+           RunFaces& faces) {
+  if (light.finite) {
+    const auto kernel = light.kind == LightKind::point ? sweep_point : sweep_spot;
+    return kernel(bounds, first, count, light, faces.data()) != 0;
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    faces[i] = (bounds.layers[first + i] & light.caster_mask) != 0 ? light.all_faces() : 0;
+  }
+  return true;
+}
+
+}  // namespace
+
+void CasterList::resize(std::size_t entries) {
+  slots.resize(entries);
+  faces.resize(entries);
+  baked.resize(entries);
+}
+
+void CasterList::append(const CasterList& more) {
+  slots.insert(slots.end(), more.slots.begin(), more.slots.end());
+  faces.insert(faces.end(), more.faces.begin(), more.faces.end());
+  baked.insert(baked.end(), more.baked.begin(), more.baked.end());
+}
+
+void CasterList::select(const BoundsTable& bounds, const LightView& light) {
+  resize(0);
+  RunFaces reached;
+  std::array<std::uint32_t, SWEEP_RUN> run_slots;
+  std::array<FaceSet, SWEEP_RUN> run_faces;
+  for (std::uint32_t first = 0; first < bounds.count; first += SWEEP_RUN) {
+    if (!sweep(bounds, first, std::min<std::size_t>(SWEEP_RUN, bounds.layers.size() - first), light, reached))
+      continue;
+    // Which casters pass is unpredictable, so each is written and only then kept or not.
+    std::uint32_t kept = 0;
+    for (std::uint32_t i = 0; i < std::min(SWEEP_RUN, bounds.count - first); ++i) {
+      run_slots[kept] = first + i;
+      run_faces[kept] = static_cast<FaceSet>(reached[i]);
+      kept += reached[i] != 0 ? 1 : 0;
+    }
+    slots.insert(slots.end(), run_slots.begin(), run_slots.begin() + kept);
+    faces.insert(faces.end(), run_faces.begin(), run_faces.begin() + kept);
+  }
+  baked.resize(slots.size());
+}
+
+FaceSet CasterList::reached_faces() const {
+  FaceSet any = 0;
+  for (const FaceSet reached : faces) any |= reached;
+  return any;
+}
+
+std::size_t CasterList::bytes_kept() const {
+  return heap_bytes(slots, faces, baked);
+}
+
+void add_redraw(Redraw redraw, const std::vector<std::uint32_t>& slots, const std::vector<FaceSet>& faces,
+                const BoundsTable& bounds, const LightView& light, Plan& plan) {
+  redraw.first_caster = static_cast<std::uint32_t>(plan.casters.size());
+  plan.casters.resize(plan.casters.size() + slots.size());
+  std::uint32_t* const listed = plan.casters.data() + redraw.first_caster;
+
+  std::uint32_t count = 0;
+  for (std::size_t entry = 0; entry < slots.size(); ++entry) {
+    listed[count] = slots[entry];
+    count += (faces[entry] >> redraw.face) & 1U;
+  }
+  if (redraw.rect != light.whole_face()) {
+    const RectPyramid pyramid(light.axes(redraw.face), redraw.rect, light.size);
+    const std::uint32_t on_face = std::exchange(count, 0);
+    for (std::uint32_t entry = 0; entry < on_face; ++entry) {
+      const std::uint32_t slot = listed[entry];
+      listed[count] = slot;
+      count += pyramid.overlap({bounds, slot, light.position}) < 0 ? 0 : 1;
+    }
+  }
+
+  redraw.caster_count = count;
+  plan.casters.resize(std::size_t{redraw.first_caster} + count);
+  plan.redraws.push_back(redraw);
+}
+
+}  // namespace shadow_cache

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+
+#include "shadow_cache/inputs.hpp"
+#include "shadow_cache/plan.hpp"
+
+namespace shadow_cache {
+
+/// Vectorised culling for a pass that is given a plan without casters.
+class Culler {
+ public:
+  Culler();
+  Culler(const Culler&) = delete;
+  Culler& operator=(const Culler&) = delete;
+  ~Culler();
+
+  /// The same plan, each redraw listing the instances in its light's mask whose bounds reach its rectangle.
+  /// A plan that lists them already is returned as it is. The answer lives until the next call.
+  const Plan& with_casters(const FrameInputs& frame, const Plan& plan);
+
+ private:
+  struct Storage;
+  std::unique_ptr<Storage> storage_;
+};
+
+}  // namespace shadow_cache
