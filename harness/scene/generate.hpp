@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace shadowbench {
 
@@ -22,5 +24,10 @@ struct GenerateOptions {
 
   bool operator==(const GenerateOptions&) const = default;
 };
+
+inline constexpr std::array<std::string_view, 4> PRESET_NAMES = {"yard", "rooms", "forest", "plaza"};
+
+/// What a preset takes for the flags that are left out: `forest` has cutouts and blocks, and `plaza` a mover.
+GenerateOptions preset_defaults(std::string_view preset, std::uint32_t meshes = GenerateOptions{}.meshes);
 
 }  // namespace shadowbench

@@ -1,0 +1,30 @@
+// What a scenario may hold. docs/scenarios.md and the JSON Schema state the same numbers.
+#pragma once
+
+#include <cstdint>
+
+namespace shadowbench::scene_limits {
+
+inline constexpr std::uint32_t FORMAT_VERSION = 1;
+inline constexpr std::uint32_t FRAMES = 1'000'000;
+/// Objects and the instances of blocks, removed ones included.
+inline constexpr std::uint32_t INSTANCES = 4'000'000;
+/// Each of meshes, textures, materials and blocks.
+inline constexpr std::uint32_t ASSETS = 250'000;
+/// Also rows of each kind.
+inline constexpr std::uint32_t LIGHTS = 4096;
+inline constexpr std::uint32_t FACE_SIZE = 8192;
+inline constexpr std::uint32_t VIEW_SIZE = 8192;
+/// One side of a texture that is not read from a file.
+inline constexpr std::uint32_t TEXTURE_SIZE = 4096;
+/// Of every texture that the scenario ever holds.
+inline constexpr std::uint64_t TEXELS = std::uint64_t{1} << 30U;
+inline constexpr std::uint32_t COOKIE_RESOLUTION = 4096;
+inline constexpr std::uint32_t COOKIE_LAYERS = 256;
+inline constexpr std::uint32_t NAME_BYTES = 1024;
+inline constexpr double MAGNITUDE = 1e30;
+inline constexpr double LEAST_RANGE = 1e-9;
+inline constexpr double LEAST_CONE_ANGLE = 0.01;
+inline constexpr double CONE_ANGLE = 85;
+
+}  // namespace shadowbench::scene_limits

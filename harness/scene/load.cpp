@@ -1,0 +1,126 @@
+#include "scene/load.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "io/errors.hpp"
+#include "io/files.hpp"
+#include "scene/generator.hpp"
+#include "scene/patch.hpp"
+#include "scene/steps.hpp"
+
+namespace shadowbench {
+namespace {
+
+void check_overrides(const LoadOptions& options) {
+  const auto check = [](std::string_view flag, std::optional<std::uint32_t> value, std::uint32_t most) {
+    if (value && (*value < 1 || *value > most))
+      throw InputError(fmt::format("{}: {} is out of range: it goes from 1 to {}", flag, *value, most));
+  };
+  check("--size", options.size, scene_limits::FACE_SIZE);
+  check("--frames", options.frames, scene_limits::FRAMES);
+}
+
+std::shared_ptr<const Scenario> finish_scenario(Scenario scenario, SceneBuilder& scene,
+                                                const LoadOptions& options) {
+  scenario.frames = options.frames.value_or(scenario.frames);
+  std::erase_if(scenario.golden_frames,
+                [&scenario](std::uint32_t frame) { return frame >= scenario.frames; });
+  if (scenario.generated && options.size) scenario.generated->size = *options.size;
+  scenario.script = scene.finish(options.size, printable(scenario.file.string()));
+  return std::make_shared<const Scenario>(std::move(scenario));
+}
+
+GenerateOptions read_generate_table(const JsonValue& table) {
+  const Fields fields(table, {"preset", "meshes", "point_lights", "spot_lights", "movers", "moving_lights",
+                              "cutouts", "blocks", "cookies", "size", "seed", "frames"});
+  GenerateOptions options;
+  if (const auto preset = fields.given("preset"))
+    options.preset = PRESET_NAMES.at(preset->word(PRESET_NAMES));
+  fields.optional("meshes", options.meshes, options.meshes, as::Count{});
+  options = preset_defaults(options.preset, options.meshes);
+  for (const auto& [key, count] : {std::pair{"point_lights", &options.point_lights},
+                                   {"spot_lights", &options.spot_lights},
+                                   {"movers", &options.movers},
+                                   {"moving_lights", &options.moving_lights},
+                                   {"cutouts", &options.cutouts},
+                                   {"blocks", &options.blocks},
+                                   {"cookies", &options.cookies},
+                                   {"size", &options.size},
+                                   {"seed", &options.seed}}) {
+    fields.optional(key, *count, *count, as::Count{});
+  }
+  if (const auto problem = find_generate_problem(options))
+    table.find(problem->key).value_or(table).fail(problem->cause);
+  return options;
+}
+
+std::optional<std::uint32_t> read_frame_count(const JsonValue& root) {
+  std::optional<JsonValue> frames = root.find("frames");
+  if (const auto generate = root.find("generate"); generate && !frames) frames = generate->find("frames");
+  return frames ? std::optional(as::Count{1, scene_limits::FRAMES}(*frames)) : std::nullopt;
+}
+
+void check_top_level(const JsonValue& root) {
+  if (root.find("version")) root.format_version("version", scene_limits::FORMAT_VERSION);
+  std::vector<std::string_view> keys = {"$schema", "version", "frames", "generate",
+                                        "import",  "steps",   "golden"};
+  keys.insert(keys.end(), SCENE_KEYS.begin(), SCENE_KEYS.end());
+  root.allow_keys(keys);
+  if (!root.find("lights") && !root.find("generate") && !root.find("import")) {
+    root.fail(R"(a scenario needs "lights", "generate" or "import")");
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const Scenario> load_scenario(const std::filesystem::path& file, const LoadOptions& options) {
+  return parse_scenario(read_file(file, MAX_JSON_BYTES), file, options);
+}
+
+std::shared_ptr<const Scenario> parse_scenario(std::string_view text, const std::filesystem::path& file,
+                                               const LoadOptions& options) {
+  check_overrides(options);
+  const JsonDocument document(text, file.string());
+  const JsonValue root = document.root();
+  check_top_level(root);
+  const std::optional<std::uint32_t> frames = read_frame_count(root);
+
+  Scenario scenario{.name = file.stem().string(), .file = file};
+  SceneBuilder scene;
+  if (const auto generate = root.find("generate")) {
+    scenario.generated = read_generate_table(*generate);
+    generate_scene(*scenario.generated, scene);
+  }
+  apply_patch(root, file.parent_path(), scene);
+  if (const auto steps = root.find("steps")) {
+    scenario.steps = compile_steps(*steps, frames.value_or(scene_limits::FRAMES), file.parent_path(), scene);
+  }
+  for (const Step& step : scenario.steps) {
+    scenario.frames = std::min(step.frame + 2, scene_limits::FRAMES);
+    scenario.scripted |= step.frame > 0 && !step.summary.empty();
+  }
+  scenario.frames = frames.value_or(scenario.frames);
+  if (const auto golden = root.find("golden")) {
+    std::set<std::uint32_t> listed;
+    for (const JsonValue& frame : golden->items()) listed.insert(read_frame_number(frame, scenario.frames));
+    scenario.golden_frames.assign(listed.begin(), listed.end());
+  }
+  return finish_scenario(std::move(scenario), scene, options);
+}
+
+std::shared_ptr<const Scenario> generate_scenario(const GenerateOptions& scene, const LoadOptions& options) {
+  check_overrides(options);
+  GenerateOptions flags = scene;
+  flags.preset = lower_case(flags.preset);
+  if (auto problem = find_generate_problem(flags)) {
+    std::ranges::replace(problem->key, '_', '-');
+    throw InputError(fmt::format("--{}: {}", problem->key, problem->cause));
+  }
+  SceneBuilder builder;
+  generate_scene(flags, builder);
+  builder.commit(flags.preset);
+  return finish_scenario({.name = flags.preset, .generated = flags}, builder, options);
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,36 @@
+// JSON Merge Patches, applied to typed entries. The file's own tables are the first patch.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "io/json_reader.hpp"
+#include "scene/fields.hpp"
+#include "scene/scene_builder.hpp"
+
+namespace shadowbench {
+
+inline constexpr std::array<std::string_view, 9> SCENE_KEYS = {
+    "atlas", "meshes", "textures", "materials", "objects", "blocks", "lights", "camera", "max_objects"};
+
+/// Applies the SCENE_KEYS of `patch` and commits them. Texture files are relative to `folder`.
+void apply_patch(const JsonValue& patch, const std::filesystem::path& folder, SceneBuilder& scene);
+
+/// Each gives the entry after a patch. `before` is null for a new one.
+MeshEntry patched_mesh(const JsonValue& patch, const MeshEntry* before);
+TextureEntry patched_texture(const JsonValue& patch, const TextureEntry* before,
+                             const std::filesystem::path& folder, SceneBuilder& scene);
+MaterialSlot patched_material(const JsonValue& patch, const MaterialSlot* before, SceneBuilder& scene);
+ObjectEntry patched_object(const JsonValue& patch, const ObjectEntry* before, SceneBuilder& scene);
+BlockEntry patched_block(const JsonValue& patch, const BlockEntry* before, SceneBuilder& scene);
+LightEntry patched_light(const JsonValue& patch, const LightEntry* before, SceneBuilder& scene);
+
+/// Reads `texture`, `layer`, `gain` and `tint`.
+void read_cookie_fill(const Fields& fields, CookieFill& fill, SceneBuilder& scene);
+
+/// The file that a string names, relative to `folder`. A backslash counts as a slash.
+std::filesystem::path named_file(const JsonValue& name, const std::filesystem::path& folder);
+
+}  // namespace shadowbench

@@ -1,0 +1,157 @@
+#include "scene/world.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+#include <glm/geometric.hpp>
+
+#include "scene/instance_player.hpp"
+#include "scene/script.hpp"
+
+namespace shadowbench {
+namespace {
+
+template <class Slot>
+Slot& slot_at(std::vector<Slot>& slots, std::uint32_t index) {
+  if (index >= slots.size()) slots.resize(index + 1);
+  return slots[index];
+}
+
+void set_mesh(MeshSlot& slot, MeshSlot mesh) {
+  mesh.generation =
+      slot.generation + (mesh.positions != slot.positions || mesh.indices != slot.indices ? 1 : 0);
+  mesh.uv_generation = slot.uv_generation + (mesh.uvs != slot.uvs || mesh.alphas != slot.alphas ? 1 : 0);
+  slot = std::move(mesh);
+}
+
+void move_light(LightState& light, const LightEntry& entry, std::uint32_t frame) {
+  const Transform pose = moved({.position = entry.position}, *entry.motion, frame);
+  light.position = pose.position;
+  light.direction = rotation_matrix(pose.rotation) * glm::dvec3(entry.direction);
+}
+
+}  // namespace
+
+class World::Player {
+ public:
+  explicit Player(std::shared_ptr<const Script> played) : script(std::move(played)) { play(); }
+
+  void play() {
+    play_settings();
+    play_assets();
+    play_lights();
+    instances_.play(state);
+    state.cookie_calls.clear();
+    while (const auto* call = cookie_calls_.take(state.frame)) state.cookie_calls.push_back(call->value);
+  }
+
+  const std::shared_ptr<const Script> script;
+  WorldState state;
+
+ private:
+  void play_settings() {
+    const SceneSettings* settings = nullptr;
+    while (const auto* due = settings_.take(state.frame)) settings = &due->value;
+    if (settings == nullptr) return;
+    shadow_cache::AtlasLayout atlas{state.atlas.generation, *settings->point_rows, *settings->spot_rows,
+                                    settings->point_size, settings->spot_size};
+    if (atlas != state.atlas) ++atlas.generation;
+    state.atlas = atlas;
+    state.max_objects = settings->max_objects;
+    state.camera = settings->camera;
+  }
+
+  void play_assets() {
+    while (const auto* change = meshes_.take(state.frame)) {
+      set_mesh(slot_at(state.meshes, change->index),
+               change->entry != nullptr ? MeshSlot(*change->entry) : MeshSlot{});
+    }
+    while (const auto* change = materials_.take(state.frame)) {
+      slot_at(state.materials, change->index) = change->entry != nullptr ? *change->entry : MaterialSlot{};
+    }
+    for (const std::uint32_t index : live_textures_) ++state.textures[index].generation;
+    while (const auto* change = textures_.take(state.frame)) {
+      TextureSlot& slot = slot_at(state.textures, change->index);
+      const std::uint32_t generation = slot.generation + 1;
+      if (slot.live) std::erase(live_textures_, change->index);
+      slot = change->entry != nullptr ? TextureSlot(*change->entry) : TextureSlot{};
+      slot.generation = generation;
+      if (slot.live) live_textures_.push_back(change->index);
+    }
+  }
+
+  void play_lights() {
+    bool edited = false;
+    while (const auto* change = light_changes_.take(state.frame)) {
+      slot_at(lights_, change->index) = change->entry;
+      edited = true;
+    }
+    if (edited) list_lights();
+    for (const std::uint32_t index : moving_lights_) {
+      LightState& light = state.lights[index];
+      move_light(light, *lights_[light.id], state.frame);
+    }
+  }
+
+  void list_lights() {
+    constexpr float DEFAULT_INNER_SHARE = 0.8F;
+    state.lights.clear();
+    moving_lights_.clear();
+    for (std::uint32_t id = 0; id < lights_.size(); ++id) {
+      const LightEntry* entry = lights_[id];
+      if (entry == nullptr) continue;
+      if (entry->motion) moving_lights_.push_back(static_cast<std::uint32_t>(state.lights.size()));
+      LightState& light = state.lights.emplace_back(*entry);
+      light.id = id;
+      light.inner_angle = std::min(entry->asked_inner_angle.value_or(light.outer_angle * DEFAULT_INNER_SHARE),
+                                   light.outer_angle);
+    }
+  }
+
+  FrameCursor<Timed<SceneSettings>> settings_{script->settings};
+  FrameCursor<Timed<CookieCall>> cookie_calls_{script->cookie_calls};
+  ChangeCursor<MeshEntry> meshes_{script->meshes.changes};
+  ChangeCursor<TextureEntry> textures_{script->textures.changes};
+  ChangeCursor<MaterialSlot> materials_{script->materials.changes};
+  ChangeCursor<LightEntry> light_changes_{script->lights.changes};
+  InstancePlayer instances_{*script};
+  std::vector<std::uint32_t> live_textures_;
+  /// By id.
+  std::vector<const LightEntry*> lights_;
+  /// Places in `state.lights`.
+  std::vector<std::uint32_t> moving_lights_;
+};
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): callers hand over temporaries.
+World::World(std::shared_ptr<const Scenario> scenario)
+    : player_(std::make_unique<Player>(scenario->script)) {}
+World::World(World&&) noexcept = default;
+World& World::operator=(World&&) noexcept = default;
+World::~World() = default;
+
+void World::advance() {
+  ++player_->state.frame;
+  player_->play();
+}
+
+const WorldState& World::state() const {
+  return player_->state;
+}
+
+std::string World::instance_name(std::uint32_t id) const {
+  const Script& script = *player_->script;
+  if (id < script.objects.names.size()) return script.objects.names[id];
+  const auto after = std::ranges::upper_bound(script.first_block_ids, id);
+  if (after == script.first_block_ids.begin()) return fmt::format("instance {}", id);
+  return fmt::format(
+      "{}[{}]", script.blocks.names[static_cast<std::size_t>(after - script.first_block_ids.begin()) - 1],
+      id - after[-1]);
+}
+
+std::string World::block_name(std::uint32_t id) const {
+  const std::vector<std::string>& names = player_->script->blocks.names;
+  return id == shadow_cache::ANONYMOUS_BLOCK || id > names.size() ? "an anonymous block" : names[id - 1];
+}
+
+}  // namespace shadowbench
