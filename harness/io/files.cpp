@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstring>
 #include <memory>
+#include <random>
 
 #include <fmt/core.h>
 
@@ -96,7 +97,9 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
   }
 
   const InterruptsDeferred deferred;
-  const std::filesystem::path temporary = path.parent_path() / fmt::format(".shadowbench-{}.tmp", getpid());
+  // Containers that share a folder often have the same process ids.
+  const std::filesystem::path temporary =
+      path.parent_path() / fmt::format(".shadowbench-{}-{:08x}.tmp", getpid(), std::random_device()());
   if (!write_and_sync(temporary, bytes) || std::rename(temporary.c_str(), path.c_str()) != 0) {
     const std::string cause = std::strerror(errno);
     std::filesystem::remove(temporary, error);

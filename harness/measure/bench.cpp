@@ -83,12 +83,11 @@ class SampledCase {
   }
 
   [[nodiscard]] CaseResult result(const std::string& workload) const {
-    CaseResult result{
-        .id = {workload, timed_.spec().policy.name, std::string(recorder_name(timed_.spec().recorder))},
-        .frames = timed_frames_,
-        .cpu_us = summarize(cpu_us_),
-        .counters = totals_,
-        .policy_bytes = timed_.policy_bytes()};
+    CaseResult result{.id = case_id(workload, timed_.spec()),
+                      .frames = timed_frames_,
+                      .cpu_us = summarize(cpu_us_),
+                      .counters = totals_,
+                      .policy_bytes = timed_.policy_bytes()};
     if (gpu_timed_) result.gpu_us = summarize(gpu_us_);
     for (double& counter : result.counters) counter /= counted_frames_;
     return result;
@@ -98,11 +97,7 @@ class SampledCase {
   void count(const FrameSample& sample) {
     if (counted_frames_ == frames_to_count_) return;
     ++counted_frames_;
-    const FrameCounters& work = sample.counters;
-    const std::array values = {work.draws, work.faces, work.texels, work.commands};
-    for (std::size_t index = 0; index < values.size(); ++index) {
-      totals_[index] += static_cast<double>(values[index]);
-    }
+    add_counters(totals_, sample.counters);
   }
 
   TimedCase timed_;

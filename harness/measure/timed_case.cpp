@@ -22,6 +22,10 @@ struct TimedCase::Playthrough {
   bool started = false;
 };
 
+CaseId case_id(const std::string& workload, const CaseSpec& spec) {
+  return {workload, spec.policy.name, std::string(recorder_name(spec.recorder))};
+}
+
 std::vector<CaseSpec> all_cases(const std::vector<PolicySource>& policies,
                                 const std::vector<RecorderKind>& recorders) {
   std::vector<CaseSpec> cases;
@@ -99,6 +103,12 @@ const ShadowRenderer& TimedCase::renderer() const {
 
 std::size_t TimedCase::policy_bytes() const {
   return play_->policy->bytes_kept();
+}
+
+void add_counters(CounterMeans& totals, const FrameCounters& frame) {
+  const std::array values = {frame.draws, frame.faces, frame.texels, frame.commands};
+  for (std::size_t index = 0; index < values.size(); ++index)
+    totals.at(index) += static_cast<double>(values.at(index));
 }
 
 std::uint64_t direct_draws_per_frame(const WorldState& state) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "measure/bench_result.hpp"
 #include "render/policy_source.hpp"
 #include "render/shadow_renderer.hpp"
 #include "scene/scenario.hpp"
@@ -21,6 +22,8 @@ struct CaseSpec {
   PolicySource policy;
   RecorderKind recorder = RecorderKind::direct;
 };
+
+CaseId case_id(const std::string& workload, const CaseSpec& spec);
 
 /// Each policy with each recorder.
 std::vector<CaseSpec> all_cases(const std::vector<PolicySource>& policies,
@@ -72,6 +75,8 @@ class TimedCase {
   Execution execution_;
   std::unique_ptr<Playthrough> play_;
 };
+
+void add_counters(CounterMeans& totals, const FrameCounters& frame);
 
 /// The draw calls of a frame that `direct` draws in full.
 std::uint64_t direct_draws_per_frame(const WorldState& state);

@@ -12,19 +12,6 @@
 namespace shadowbench {
 namespace {
 
-std::string motion_name(const GenerateOptions& scene) {
-  std::string movers;
-  if (scene.movers == 1) {
-    movers = "one_mover";
-  } else if (scene.movers > 1) {
-    movers = scene.movers >= scene.meshes ? "all_moving" : fmt::format("{}_movers", scene.movers);
-  }
-  if (scene.moving_lights == 0) return movers.empty() ? "still" : movers;
-  const std::string lights =
-      scene.moving_lights == 1 ? "one_moving_light" : fmt::format("{}_moving_lights", scene.moving_lights);
-  return movers.empty() ? lights : movers + "_" + lights;
-}
-
 class Fingerprint {
  public:
   void add(std::uint64_t value) { hash_ = ((hash_ ^ (hash_ >> 32)) ^ value) * 0x100000001b3; }
@@ -60,23 +47,44 @@ class Fingerprint {
 
 }  // namespace
 
+std::string motion_name(const GenerateOptions& scene) {
+  std::string movers;
+  if (scene.movers == 1) {
+    movers = "one_mover";
+  } else if (scene.movers > 1) {
+    movers = scene.movers >= scene.meshes ? "all_moving" : fmt::format("{}_movers", scene.movers);
+  }
+  if (scene.moving_lights == 0) return movers.empty() ? "still" : movers;
+  const std::string lights =
+      scene.moving_lights == 1 ? "one_moving_light" : fmt::format("{}_moving_lights", scene.moving_lights);
+  return movers.empty() ? lights : movers + "_" + lights;
+}
+
 Workload workload_of(std::shared_ptr<const Scenario> scenario) {
   const bool from_flags = scenario->file.empty() && scenario->generated;
   std::string name = from_flags ? motion_name(*scenario->generated) : scenario->name;
   return {std::move(name), std::move(scenario)};
 }
 
-std::vector<Workload> standard_workloads(GenerateOptions scene, const LoadOptions& options) {
-  std::vector<Workload> workloads;
+std::vector<GenerateOptions> standard_scenes(GenerateOptions scene) {
+  std::vector<GenerateOptions> scenes;
   const auto add = [&](std::uint32_t movers, std::uint32_t moving_lights) {
     scene.movers = movers;
     scene.moving_lights = moving_lights;
-    workloads.push_back(workload_of(generate_scenario(scene, options)));
+    scenes.push_back(scene);
   };
   add(0, 0);
   if (scene.meshes > 0) add(1, 0);
   if (scene.point_lights + scene.spot_lights > 0) add(0, 1);
   if (scene.meshes > 1) add(scene.meshes, 0);
+  return scenes;
+}
+
+std::vector<Workload> standard_workloads(const GenerateOptions& scene, const LoadOptions& options) {
+  std::vector<Workload> workloads;
+  for (const GenerateOptions& moving : standard_scenes(scene)) {
+    workloads.push_back(workload_of(generate_scenario(moving, options)));
+  }
   return workloads;
 }
 

@@ -17,11 +17,15 @@ struct Workload {
   std::shared_ptr<const Scenario> scenario;
 };
 
-/// A generated scene is named for what moves in it, such as "one_mover"; a file keeps its own name.
+/// What moves in a generated scene, such as "one_mover".
+std::string motion_name(const GenerateOptions& scene);
+
+/// A generated scene is named for its motion; a file keeps its own name.
 Workload workload_of(std::shared_ptr<const Scenario> scenario);
 
 /// still, one_mover, one_moving_light and all_moving on the scene, as far as it has things to move.
-std::vector<Workload> standard_workloads(GenerateOptions scene, const LoadOptions& options = {});
+std::vector<GenerateOptions> standard_scenes(GenerateOptions scene);
+std::vector<Workload> standard_workloads(const GenerateOptions& scene, const LoadOptions& options = {});
 
 /// Whether the scenario ends, and so is timed by playing it again and again.
 bool is_replayed(const Scenario& scenario);

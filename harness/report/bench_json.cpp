@@ -42,20 +42,14 @@ JsonOutput scene_object(const SceneSummary& scene) {
 }
 
 JsonOutput case_object(const CaseResult& result) {
-  JsonOutput object = {{"workload", result.id.workload},
-                       {"cache", result.id.cache},
-                       {"recorder", result.id.recorder},
-                       {"frames", result.frames},
-                       {"cpu_us", times_object(result.cpu_us)},
-                       {"gpu_us", result.gpu_us ? times_object(*result.gpu_us) : JsonOutput()}};
+  JsonOutput object = case_heading(result.id);
+  object["frames"] = result.frames;
+  object["cpu_us"] = times_object(result.cpu_us);
+  object["gpu_us"] = result.gpu_us ? times_object(*result.gpu_us) : JsonOutput();
   if (result.speedup) object["speedup"] = in_thousandths(*result.speedup);
-  for (std::size_t index = 0; index < COUNTER_NAMES.size(); ++index) {
-    const double mean = result.counters.at(index);
-    object[std::string(COUNTER_NAMES.at(index))] =
-        mean == std::floor(mean) ? JsonOutput(static_cast<std::uint64_t>(mean)) : JsonOutput(mean);
-  }
+  object.update(counters_object(result.counters));
   object["policy_bytes"] = result.policy_bytes;
-  object["stale_texels"] = result.stale_texels ? JsonOutput(*result.stale_texels) : JsonOutput();
+  object["stale_texels"] = value_or_null(result.stale_texels);
   return object;
 }
 
@@ -68,6 +62,18 @@ JsonOutput result_heading(const Environment& environment) {
           {"cpu", environment.cpu},
           {"validation", environment.validation},
           {"device", {{"name", environment.device}, {"driver", environment.driver}}}};
+}
+
+JsonOutput case_heading(const CaseId& id) {
+  return {{"workload", id.workload}, {"cache", id.cache}, {"recorder", id.recorder}};
+}
+
+JsonOutput counters_object(const CounterMeans& counters) {
+  JsonOutput object;
+  for (std::size_t index = 0; index < counters.size(); ++index) {
+    object[std::string(COUNTER_NAMES.at(index))] = plain_number(counters.at(index));
+  }
+  return object;
 }
 
 JsonOutput bench_object(const BenchResult& result) {

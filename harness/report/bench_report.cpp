@@ -55,15 +55,11 @@ Table bench_table(const BenchResult& result) {
   return table;
 }
 
-std::vector<std::string> bench_failures(const BenchResult& result) {
-  std::vector<std::string> failures;
-  for (const CaseResult& row : result.cases) {
-    if (row.stale_texels.value_or(0) == 0) continue;
-    failures.push_back(fmt::format(
-        "{} ended with {} texels that differ from an uncached redraw; `check` finds the first stale frame",
-        printable(row.id.name()), *row.stale_texels));
-  }
-  return failures;
+std::string atlas_failure(const CaseResult& row) {
+  if (row.stale_texels.value_or(0) == 0) return "";
+  return fmt::format(
+      "{} ended with {} texels that differ from an uncached redraw; `check` finds the first stale frame",
+      printable(row.id.name()), *row.stale_texels);
 }
 
 std::string bench_text(const BenchResult& result) {
@@ -78,7 +74,9 @@ std::string bench_text(const BenchResult& result) {
   }
   if (result.record_only) return text + "Frames were recorded and not submitted, so no atlas was compared.\n";
   if (result.passed()) return text + "Every case ended with the same atlas as an uncached redraw.\n";
-  for (const std::string& failure : bench_failures(result)) text += "FAILED: " + failure + "\n";
+  for (const CaseResult& row : result.cases) {
+    if (const std::string failure = atlas_failure(row); !failure.empty()) text += "FAILED: " + failure + "\n";
+  }
   return text;
 }
 

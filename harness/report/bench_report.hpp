@@ -14,8 +14,8 @@ std::string scene_text(const SceneSummary& scene);
 
 /// Columns that no case has a figure for are left out.
 Table bench_table(const BenchResult& result);
-/// One line for each case that ended with a wrong atlas.
-std::vector<std::string> bench_failures(const BenchResult& result);
+/// What is wrong with the atlas that the case ended with, or empty.
+std::string atlas_failure(const CaseResult& row);
 std::string bench_text(const BenchResult& result);
 
 std::string bench_json(const BenchResult& result);

@@ -1,0 +1,56 @@
+#include <fmt/core.h>
+
+#include "cli/command.hpp"
+#include "cli/common_flags.hpp"
+#include "io/errors.hpp"
+#include "io/files.hpp"
+#include "io/text.hpp"
+#include "report/ci_formats.hpp"
+#include "report/page.hpp"
+
+namespace shadowbench {
+namespace {
+
+Outcome run_report_command(const Arguments& arguments) {
+  const std::vector<std::string>& operands = arguments.operands(0, SIZE_MAX);
+  const std::optional<std::string> history = arguments.text("history");
+  const std::filesystem::path out = out_folder(arguments);
+  std::vector<std::filesystem::path> inputs(operands.begin(), operands.end());
+  if (inputs.empty() && !history) inputs.push_back(out);
+
+  Results results = inputs.empty() ? Results() : read_results(inputs);
+  if (history) results.history = read_history(*history);
+  if (inputs.empty() && results.history.machines.empty()) {
+    print_text(arguments, results_text(results));
+    throw InputError(fmt::format("{}: holds no readable history", printable(*history)));
+  }
+
+  write_file(out / "report.html", report_page(results));
+  write_file(out / "junit.xml", junit_xml(results));
+  write_file(out / "summary.md", markdown_summary(results));
+  write_file(out / "timings.csv", timings_csv(results));
+  write_file(out / "github-benchmark.json", github_benchmark_json(results));
+  write_file(out / "bencher.json", bencher_json(results));
+  print_text(arguments, results_text(results) + fmt::format("Wrote {} and the CI formats beside it.\n",
+                                                            printable((out / "report.html").string())));
+  write_json_result(arguments, results_json(results));
+
+  const Standing standing = overall_standing(findings(results));
+  if (standing == Standing::undecided) return Outcome::undecided;
+  return standing == Standing::passed ? Outcome::passed : Outcome::regressed;
+}
+
+}  // namespace
+
+Command report_command() {
+  return {.name = "report",
+          .operands = "[FILE or FOLDER ...]",
+          .summary = "turn result files into one HTML page, JUnit, Markdown, CSV and dashboard formats",
+          .example = "shadowbench report shard1 shard2 --history history --out out",
+          .flags = {{"history", "DIR", "plot the trends in a folder that `run --history` filled"},
+                    out_flag(),
+                    json_flag()},
+          .run = run_report_command};
+}
+
+}  // namespace shadowbench

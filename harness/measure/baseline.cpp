@@ -1,0 +1,181 @@
+#include "measure/baseline.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "io/errors.hpp"
+#include "io/text.hpp"
+#include "measure/stopwatch.hpp"
+
+namespace shadowbench {
+namespace {
+
+/// A ratio between unlike cases moves by tens of percent with the machine's load, so a saved floor catches
+/// a lost optimisation, and leaves small slowdowns to the paired gate.
+constexpr double SPEEDUP_KEPT = 0.6;
+constexpr int SPEEDUP_ATTEMPTS = 3;
+constexpr double SPEEDUP_SECONDS = 0.5;
+
+template <class Cases>
+auto* find_case(Cases& cases, const CaseId& id) {
+  const auto found =
+      std::find_if(cases.begin(), cases.end(), [&id](const auto& one) { return one.id == id; });
+  return found == cases.end() ? nullptr : &*found;
+}
+
+BenchOptions wanted_cases(const Workload& workload, const BaselineOptions& options) {
+  BenchOptions bench{.execution = Execution::record_only, .progress = options.progress};
+  for (const CaseSpec& spec : options.cases) {
+    if (options.wanted(case_id(workload.name, spec))) bench.cases.push_back(spec);
+  }
+  return bench;
+}
+
+std::vector<CaseResult> count_work(Graphics& graphics, const Workload& workload,
+                                   const BaselineOptions& options, std::uint32_t frames) {
+  BenchOptions bench = wanted_cases(workload, options);
+  bench.frames = frames;
+  return bench.cases.empty() ? std::vector<CaseResult>() : run_bench(graphics, {&workload, 1}, bench).cases;
+}
+
+std::vector<CaseResult> time_speedups(Graphics& graphics, const Workload& workload,
+                                      const BaselineOptions& options) {
+  BenchOptions bench = wanted_cases(workload, options);
+  std::erase_if(bench.cases, [](const CaseSpec& spec) { return case_id("", spec).is_reference(); });
+  bench.cases.push_back({built_in_policy("none"), RecorderKind::direct});
+  bench.seconds = SPEEDUP_SECONDS;
+  return run_bench(graphics, {&workload, 1}, bench).cases;
+}
+
+void add_note(GateCase& gated, const std::string& note) {
+  gated.note += (gated.note.empty() ? "" : "; ") + note;
+}
+
+GateCase judge_counters(const CaseResult& measured, const BaselineCase& saved) {
+  GateCase gated{measured.id, Verdict::pass};
+  for (std::size_t index = 0; index < COUNTER_NAMES.size(); ++index) {
+    const BudgetUse use{std::string(COUNTER_NAMES.at(index)), measured.counters.at(index),
+                        saved.counters.at(index)};
+    if (use.value > use.limit) gated.verdict = Verdict::slower;
+    if (use.value != use.limit) {
+      add_note(gated, fmt::format("{} {} from {} to {}", use.name, use.value > use.limit ? "rose" : "fell",
+                                  use.limit, use.value));
+    }
+    gated.budgets.push_back(use);
+  }
+  return gated;
+}
+
+class BaselineGate {
+ public:
+  BaselineGate(Graphics& graphics, const Baseline& baseline, const BaselineOptions& options)
+      : graphics_(graphics), baseline_(baseline), options_(options) {}
+
+  GateResult run() {
+    const Stopwatch clock;
+    result_.environment = current_environment(graphics_);
+    for (const Workload& workload : options_.workloads) judge_workload(workload);
+    for (const BaselineCase& saved : baseline_.cases) {
+      if (!options_.wanted(saved.id) || find_case(result_.cases, saved.id) != nullptr) continue;
+      result_.cases.push_back(
+          {.id = saved.id, .verdict = Verdict::vanished, .note = "only the baseline has it"});
+    }
+    if (std::all_of(result_.cases.begin(), result_.cases.end(),
+                    [](const GateCase& gated) { return gated.verdict == Verdict::added; })) {
+      throw InputError("the selection holds no case that the baseline has");
+    }
+    result_.seconds = clock.seconds();
+    return result_;
+  }
+
+ private:
+  void judge_workload(const Workload& workload) {
+    const std::string fingerprint = scene_fingerprint(workload.scenario);
+    for (const BaselineCase& saved : baseline_.cases) {
+      if (saved.id.workload != workload.name || saved.fingerprint == fingerprint) continue;
+      throw InputError(
+          fmt::format("the baseline was saved on another scene than this {}; leave out the scene flags, or "
+                      "--save it again",
+                      printable(workload.name)));
+    }
+    std::vector<CaseId> timed;
+    for (const CaseResult& measured : count_work(graphics_, workload, options_, baseline_.frames)) {
+      const BaselineCase* saved = find_case(baseline_.cases, measured.id);
+      result_.cases.push_back(saved != nullptr ? judge_counters(measured, *saved)
+                                               : GateCase{.id = measured.id,
+                                                          .verdict = Verdict::added,
+                                                          .note = "the baseline has no budget for it"});
+      if (saved != nullptr && saved->least_speedup && !options_.counters_only) timed.push_back(measured.id);
+    }
+    if (!timed.empty()) judge_speedups(workload, timed);
+  }
+
+  void judge_speedups(const Workload& workload, const std::vector<CaseId>& ids) {
+    const std::string reason = incomparable_because(result_.environment, baseline_.timed_on.value());
+    if (!reason.empty()) {
+      for (const CaseId& id : ids) {
+        GateCase& gated = *find_case(result_.cases, id);
+        gated.verdict = std::max(gated.verdict, Verdict::undecided);
+        add_note(gated, "speed-up not judged, as " + reason + "; --counters-only leaves it out");
+      }
+      return;
+    }
+    std::vector<BudgetUse> uses;
+    uses.reserve(ids.size());
+    for (const CaseId& id : ids)
+      uses.push_back({"speedup", 0, *find_case(baseline_.cases, id)->least_speedup});
+    const auto falls_short = [](const BudgetUse& use) { return use.value < use.limit; };
+    for (int attempt = 0; attempt < SPEEDUP_ATTEMPTS; ++attempt) {
+      const std::vector<CaseResult> timed = time_speedups(graphics_, workload, options_);
+      for (std::size_t index = 0; index < ids.size(); ++index) {
+        uses[index].value = std::max(uses[index].value, find_case(timed, ids[index])->speedup.value_or(0));
+      }
+      if (std::none_of(uses.begin(), uses.end(), falls_short)) break;
+    }
+    for (std::size_t index = 0; index < ids.size(); ++index) {
+      GateCase& gated = *find_case(result_.cases, ids[index]);
+      gated.budgets.push_back(uses[index]);
+      if (!falls_short(uses[index])) continue;
+      gated.verdict = Verdict::slower;
+      add_note(gated, fmt::format("speed-up {:.2f} is under its floor of {:.2f}", uses[index].value,
+                                  uses[index].limit));
+    }
+  }
+
+  Graphics& graphics_;
+  const Baseline& baseline_;
+  const BaselineOptions& options_;
+  GateResult result_;
+};
+
+}  // namespace
+
+Baseline measure_baseline(Graphics& graphics, const BaselineOptions& options, std::uint32_t frames) {
+  Baseline baseline{.frames = frames};
+  if (!options.counters_only) baseline.timed_on = current_environment(graphics);
+  for (const Workload& workload : options.workloads) {
+    const std::vector<CaseResult> counted = count_work(graphics, workload, options, frames);
+    if (counted.empty()) continue;
+    const std::string fingerprint = scene_fingerprint(workload.scenario);
+    const std::vector<CaseResult> timed =
+        options.counters_only ? std::vector<CaseResult>() : time_speedups(graphics, workload, options);
+    for (const CaseResult& measured : counted) {
+      BaselineCase saved{measured.id, fingerprint, measured.counters};
+      if (const CaseResult* timing = find_case(timed, measured.id);
+          timing != nullptr && !saved.id.is_reference()) {
+        saved.least_speedup = std::floor(timing->speedup.value_or(0) * SPEEDUP_KEPT * 100) / 100;
+      }
+      baseline.cases.push_back(std::move(saved));
+    }
+  }
+  if (baseline.cases.empty()) throw InputError("the selection holds no case to save");
+  return baseline;
+}
+
+GateResult gate_on_baseline(Graphics& graphics, const Baseline& baseline, const BaselineOptions& options) {
+  return BaselineGate(graphics, baseline, options).run();
+}
+
+}  // namespace shadowbench

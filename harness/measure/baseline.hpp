@@ -1,0 +1,50 @@
+// Gating on one build alone: budgets on its counters, and floors under its speed-ups.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "measure/bench.hpp"
+#include "measure/gate_result.hpp"
+
+namespace shadowbench {
+
+struct BaselineCase {
+  CaseId id;
+  std::string fingerprint;
+  /// The most that passes.
+  CounterMeans counters{};
+  std::optional<double> least_speedup;
+};
+
+struct Baseline {
+  /// The words that selected the scene.
+  std::vector<std::string> scene_words;
+  /// The counters are means over this many frames.
+  std::uint32_t frames = 0;
+  /// Where the speed-ups were measured. Absent if there are none.
+  std::optional<Environment> timed_on;
+  std::vector<BaselineCase> cases;
+};
+
+struct BaselineOptions {
+  std::vector<Workload> workloads;
+  std::vector<CaseSpec> cases;
+  /// Whether the user asked for a case. One that a baseline has and this program lacks has vanished only
+  /// if so.
+  std::function<bool(const CaseId&)> wanted = [](const CaseId&) { return true; };
+  bool counters_only = false;
+  MeasureProgress progress;
+};
+
+/// Both throw InputError if no case is selected.
+Baseline measure_baseline(Graphics& graphics, const BaselineOptions& options, std::uint32_t frames);
+
+/// Speed-ups from another device or build are not judged, and leave their cases undecided. Throws InputError
+/// if a workload's scene is not the baseline's.
+GateResult gate_on_baseline(Graphics& graphics, const Baseline& baseline, const BaselineOptions& options);
+
+}  // namespace shadowbench

@@ -1,0 +1,128 @@
+#include "measure/bench.hpp"
+
+#include <set>
+#include <utility>
+
+#include <gmock/gmock.h>
+
+#include "io/errors.hpp"
+#include "measure/run_limits.hpp"
+#include "scene/world.hpp"
+#include "testing/test_graphics.hpp"
+
+namespace shadowbench {
+namespace {
+
+GenerateOptions small_yard(std::uint32_t movers = 0) {
+  return {.meshes = 12, .point_lights = 2, .movers = movers, .size = 32};
+}
+
+/// Draws the first frame and never again.
+class IdlePolicy : public shadow_cache::Policy {
+ public:
+  const shadow_cache::Plan& plan(const shadow_cache::FrameInputs& frame) override {
+    return std::exchange(first_, false) ? all_->plan(frame) : nothing_;
+  }
+
+ private:
+  std::unique_ptr<shadow_cache::Policy> all_ = shadow_cache::make_policy("none");
+  shadow_cache::Plan nothing_;
+  bool first_ = true;
+};
+
+BenchResult bench_of(std::shared_ptr<const Scenario> scenario, const BenchOptions& options) {
+  const Workload workload = workload_of(std::move(scenario));
+  return run_bench(test_graphics(), {&workload, 1}, options);
+}
+
+std::vector<CaseSpec> direct_cases(std::initializer_list<std::string> names) {
+  std::vector<CaseSpec> cases;
+  for (const std::string& name : names) cases.push_back({built_in_policy(name)});
+  return cases;
+}
+
+TEST(Bench, CountsWhatEachPolicyDrawsOnAStillScene) {
+  const BenchResult result =
+      bench_of(generate_scenario(small_yard()),
+               {.cases = direct_cases({"none", "precise"}), .frames = 7, .bare_loop = true});
+  ASSERT_EQ(result.cases.size(), 2);
+  const CaseResult& uncached = result.cases[0];
+  const CaseResult& cached = result.cases[1];
+  EXPECT_THAT(uncached.counters, testing::ElementsAre(12 * 12, 12, 12 * 32 * 32, testing::Gt(12 * 12)));
+  EXPECT_THAT(cached.counters, testing::Each(0));
+  EXPECT_EQ(cached.frames, 7);
+  EXPECT_GT(uncached.gpu_us.value().median, 0);
+  EXPECT_EQ(cached.gpu_us.value().median, 0);
+  EXPECT_EQ(cached.speedup, uncached.cpu_us.median / cached.cpu_us.median);
+  EXPECT_GT(cached.policy_bytes, 0);
+  EXPECT_EQ(cached.stale_texels, 0);
+  EXPECT_GT(result.floor_us, 0);
+  EXPECT_GT(result.bare_loop_us, 0);
+}
+
+TEST(Bench, AStaleAtlasFailsEvenWhenItsCaseIsAlone) {
+  const BenchResult result =
+      bench_of(generate_scenario(small_yard(12)),
+               {.cases = {{{"idle", [] { return std::make_unique<IdlePolicy>(); }}}}, .frames = 3});
+  EXPECT_FALSE(result.passed());
+  EXPECT_GT(result.cases.at(0).stale_texels, 0);
+  EXPECT_FALSE(result.cases.at(0).speedup);
+}
+
+TEST(Bench, CountersDoNotDependOnHowLongItSamples) {
+  BenchOptions options{.cases = {{built_in_policy("precise"), RecorderKind::indirect}},
+                       .execution = Execution::record_only,
+                       .seconds = 1e-6};
+  const CaseResult brief = bench_of(generate_scenario(small_yard(1)), options).cases.at(0);
+  options.seconds = 0.3;
+  const CaseResult patient = bench_of(generate_scenario(small_yard(1)), options).cases.at(0);
+  EXPECT_GT(patient.frames, brief.frames);
+  EXPECT_EQ(patient.counters, brief.counters);
+  EXPECT_GT(brief.counters[1], 0);
+  EXPECT_FALSE(brief.gpu_us);
+  EXPECT_FALSE(brief.stale_texels);
+}
+
+TEST(Bench, AScriptIsReplayedWithoutCountingItsFirstFrame) {
+  const auto script = parse_scenario(R"({"frames": 4, "atlas": {"point_size": 16},
+    "objects": {"crate": {"mesh": "box", "position": [3, 0, 0]}},
+    "lights": {"lamp": {"type": "point", "position": [0, 0, 0], "range": 10}},
+    "steps": [{"frame": 2, "patch": {"objects": {"crate": {"position": [0, 0, 3]}}}}]})",
+                                     "crate.json");
+  const BenchResult result = bench_of(script, {.cases = direct_cases({"scene"}), .frames = 9});
+  EXPECT_EQ(result.cases.at(0).id.workload, "crate");
+  EXPECT_EQ(result.cases.at(0).counters[1], 6.0 / 3);
+  EXPECT_EQ(result.cases.at(0).frames, 9);
+  EXPECT_TRUE(result.passed());
+}
+
+TEST(Workloads, AreNamedForTheirMotionAndToldApart) {
+  std::vector<std::string> names;
+  std::set<std::string> fingerprints;
+  for (const Workload& workload : standard_workloads(small_yard())) {
+    names.push_back(workload.name);
+    fingerprints.insert(scene_fingerprint(workload.scenario));
+  }
+  EXPECT_THAT(names, testing::ElementsAre("still", "one_mover", "one_moving_light", "all_moving"));
+  EXPECT_EQ(motion_name({.movers = 3, .moving_lights = 2}), "3_movers_2_moving_lights");
+  EXPECT_EQ(fingerprints.size(), 4);
+  EXPECT_TRUE(fingerprints.contains(scene_fingerprint(generate_scenario(small_yard()))));
+}
+
+TEST(RunLimits, RefuseTooManyDirectDrawsWithTheNumbers) {
+  const auto yard = generate_scenario({});
+  const World world(yard);
+  const auto refuse = [&](const std::vector<CaseSpec>& cases, std::uint64_t frames, std::uint64_t memory) {
+    return [&, cases, frames, memory] { refuse_oversized_run(*yard, world.state(), cases, frames, memory); };
+  };
+  EXPECT_THAT(
+      refuse(direct_cases({"none"}), 1'000'000, 1U << 30),
+      testing::ThrowsMessage<InputError>(testing::HasSubstr("4800000000 direct draws (4800 a frame")));
+  EXPECT_THAT(refuse(direct_cases({"none"}), 1, 1U << 20),
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("one frame of 4800 direct draws")));
+  EXPECT_NO_THROW(refuse(direct_cases({"precise"}), 1'000'000, 1U << 30)());
+  EXPECT_NO_THROW(refuse({{built_in_policy("none"), RecorderKind::indirect}}, 1'000'000, 1U << 20)());
+}
+
+}  // namespace
+}  // namespace shadowbench

@@ -1,0 +1,111 @@
+#include "measure/child_process.hpp"
+
+#include <poll.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "io/errors.hpp"
+#include "io/text.hpp"
+#include "measure/stopwatch.hpp"
+
+namespace shadowbench {
+
+ChildProcess::ChildProcess(std::vector<std::string> command) {
+  // A socket, unlike a pipe, can be written to without the risk of SIGPIPE.
+  std::array<int, 2> ends = {-1, -1};
+  errors_ = memfd_create("child errors", MFD_CLOEXEC);
+  int error = errors_ < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0 ? errno : 0;
+  socket_ = ends[0];
+
+  std::vector<char*> words;
+  words.reserve(command.size() + 1);
+  for (std::string& word : command) words.push_back(word.data());
+  words.push_back(nullptr);
+  if (error == 0) {
+    posix_spawn_file_actions_t streams;
+    posix_spawn_file_actions_init(&streams);
+    posix_spawn_file_actions_adddup2(&streams, ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&streams, ends[1], STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&streams, errors_, STDERR_FILENO);
+    error = posix_spawnp(&pid_, words.front(), &streams, nullptr, words.data(), environ);
+    posix_spawn_file_actions_destroy(&streams);
+  }
+  close(ends[1]);
+  if (error != 0) {
+    close(socket_);
+    close(errors_);
+    throw InputError(fmt::format("{}: cannot start: {}", printable(command.front()), std::strerror(error)));
+  }
+}
+
+ChildProcess::~ChildProcess() {
+  reap(0);
+  close(socket_);
+  close(errors_);
+}
+
+void ChildProcess::write_line(std::string_view line) const {
+  const std::string bytes = std::string(line) + '\n';
+  send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+std::optional<std::string> ChildProcess::read_line(double timeout_seconds) {
+  constexpr std::size_t MAX_LINE_BYTES = 1U << 16;
+  const Stopwatch waited;
+  while (unread_.find('\n') == std::string::npos) {
+    const double seconds_left = timeout_seconds - waited.seconds();
+    if (seconds_left <= 0 || unread_.size() > MAX_LINE_BYTES) return std::nullopt;
+    pollfd readable{.fd = socket_, .events = POLLIN};
+    if (poll(&readable, 1, static_cast<int>(std::min(seconds_left, 60.0) * 1000) + 1) <= 0) continue;
+    std::array<char, 4096> bytes{};
+    const ssize_t count = read(socket_, bytes.data(), bytes.size());
+    if (count <= 0) return std::nullopt;
+    unread_.append(bytes.data(), static_cast<std::size_t>(count));
+  }
+  std::string line = unread_.substr(0, unread_.find('\n'));
+  unread_.erase(0, line.size() + 1);
+  return line;
+}
+
+std::optional<int> ChildProcess::reap(double grace_seconds) {
+  if (pid_ == 0) return std::nullopt;
+  const pid_t child = std::exchange(pid_, 0);
+  int status = 0;
+  for (const Stopwatch waited; waited.seconds() < grace_seconds; usleep(1000)) {
+    if (waitpid(child, &status, WNOHANG) == child) return status;
+  }
+  kill(child, SIGKILL);
+  waitpid(child, &status, 0);
+  return std::nullopt;
+}
+
+ChildProcess::Ending ChildProcess::finish() {
+  Ending ending{.account = "did not answer in time"};
+  if (const std::optional<int> status = reap(1)) {
+    if (WIFEXITED(*status)) ending.exit_code = WEXITSTATUS(*status);
+    ending.account = ending.exit_code ? fmt::format("ended with exit code {}", *ending.exit_code)
+                                      : fmt::format("was killed by signal {} ({})", WTERMSIG(*status),
+                                                    strsignal(WTERMSIG(*status)));
+  }
+  constexpr off_t QUOTED_BYTES = 600;
+  std::string said(QUOTED_BYTES, '\0');
+  const off_t start = std::max<off_t>(lseek(errors_, 0, SEEK_END) - QUOTED_BYTES, 0);
+  said.resize(
+      static_cast<std::size_t>(std::max<ssize_t>(pread(errors_, said.data(), said.size(), start), 0)));
+  std::replace(said.begin(), said.end(), '\n', ' ');
+  said.erase(said.find_last_not_of(' ') + 1);
+  if (!said.empty()) ending.account += ": " + printable(said);
+  return ending;
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,137 @@
+#include "report/ci_formats.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include "io/text.hpp"
+#include "report/bench_report.hpp"
+#include "report/gate_report.hpp"
+#include "report/markup.hpp"
+
+namespace shadowbench {
+namespace {
+
+std::string junit_case(const Finding& finding) {
+  std::string inside;
+  if (finding.standing != Standing::passed) {
+    inside = fmt::format(R"(<{0} message="{1}">{2}</{0}>)",
+                         finding.standing == Standing::failed ? "failure" : "error",
+                         escaped(finding.headline()), escaped(finding.message + "\n" + finding.commands));
+  }
+  return fmt::format("<testcase classname=\"shadowbench.{}\" name=\"{}\" time=\"{:.3f}\">{}</testcase>\n",
+                     finding.suite, escaped(finding.name), finding.seconds, inside);
+}
+
+std::string markdown_text(std::string_view text) {
+  std::string safe;
+  for (const char byte : printable(text)) {
+    if (byte == '<' || byte == '>' || byte == '&') {
+      safe += escaped({&byte, 1});
+      continue;
+    }
+    if (std::string_view("\\`*_[]|~#!$@").find(byte) != std::string_view::npos) safe += '\\';
+    safe += byte;
+  }
+  return safe;
+}
+
+std::string markdown_table(const Table& table) {
+  const auto row = [](const std::vector<std::string>& cells) {
+    std::string line = "|";
+    for (const std::string& cell : cells) line += " " + markdown_text(cell) + " |";
+    return line + "\n";
+  };
+  std::string text = row(table.headings) + "|";
+  for (std::size_t column = 0; column < table.headings.size(); ++column) {
+    text += column < table.word_columns ? " --- |" : " ---: |";
+  }
+  text += "\n";
+  for (const std::vector<std::string>& cells : table.rows) text += row(cells);
+  return text + "\n";
+}
+
+/// Commands are set off by indenting, which no text in them can undo.
+std::string markdown_trouble(const Finding& finding) {
+  std::string text = fmt::format("**{}:** {}\n\n", markdown_text(finding.suite + " " + finding.name),
+                                 markdown_text(finding.headline()));
+  for (std::string_view rest = finding.commands; !rest.empty(); rest.remove_prefix(rest.find('\n') + 1)) {
+    text += "    " + printable(rest.substr(0, rest.find('\n'))) + "\n";
+  }
+  return finding.commands.empty() ? text : text + "\n";
+}
+
+/// A spreadsheet would run a cell that starts like a formula, so such a cell gets an apostrophe.
+std::string csv_text(std::string_view text) {
+  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
+  for (const char byte : text) cell.append(byte == '"' ? 2 : 1, byte);
+  return cell.find_first_of(",\"\r\n") == std::string::npos ? cell : '"' + cell + '"';
+}
+
+}  // namespace
+
+std::string junit_xml(const Results& results) {
+  const std::vector<Finding> all = findings(results);
+  const auto count = [&all](Standing standing) {
+    return std::count_if(all.begin(), all.end(),
+                         [standing](const Finding& one) { return one.standing == standing; });
+  };
+  std::string cases;
+  for (const Finding& finding : all) cases += junit_case(finding);
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n<testsuite name=\"shadowbench\" {0}>\n"
+      "{1}</testsuite>\n</testsuites>\n",
+      fmt::format(R"(tests="{}" failures="{}" errors="{}")", all.size(), count(Standing::failed),
+                  count(Standing::undecided)),
+      cases);
+}
+
+std::string markdown_summary(const Results& results) {
+  constexpr std::size_t MAX_BYTES = 1'000'000;
+  const std::vector<Finding> all = findings(results);
+  std::string text = fmt::format("## {}\n\n", verdict_line(all));
+  for (const Finding& finding : all) {
+    if (finding.standing != Standing::passed) text += markdown_trouble(finding);
+  }
+  const auto add = [&text](const std::string& title, const Table& table) {
+    if (!table.rows.empty()) text += "### " + markdown_text(title) + "\n\n" + markdown_table(table);
+  };
+  for (const std::string& damage : results.history.skipped)
+    text += "Skipped " + markdown_text(damage) + "\n\n";
+  for (const MachineHistory& machine : results.history.machines) {
+    add("Lasting steps on " + machine.title, steps_table(machine));
+  }
+  for (const GateResult& gate : results.gates) add(gate_summary(gate), gate_table(gate));
+  for (const BenchResult& bench : results.benches) {
+    add(scene_text(bench.scene) + "; " + environment_text(bench.environment), bench_table(bench));
+  }
+  for (const CheckResult& check : results.checks) add("Waste on " + check.device.name, waste_table(check));
+  if (text.size() <= MAX_BYTES) return text;
+  return text.substr(0, text.rfind('\n', MAX_BYTES)) +
+         "\n\nThis summary was cut short. report.html has the rest.\n";
+}
+
+std::string timings_csv(const Results& results) {
+  std::string csv =
+      "workload,cache,recorder,scene,meshes,lights,record_only,device,driver,cpu_us_median,cpu_us_low,"
+      "cpu_us_high,cpu_us_p95,cpu_us_mean,gpu_us_median,speedup,draws,faces,texels,commands,policy_bytes\r\n";
+  for (const auto* group : {&results.benches, &results.scaling}) {
+    for (const BenchResult& bench : *group) {
+      for (const CaseResult& row : bench.cases) {
+        const TimeSummary& cpu = row.cpu_us;
+        csv += fmt::format(
+            "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", csv_text(row.id.workload),
+            csv_text(row.id.cache), csv_text(row.id.recorder), csv_text(bench.scene.name), bench.scene.meshes,
+            bench.scene.point_lights + bench.scene.spot_lights, bench.record_only,
+            csv_text(bench.environment.device), csv_text(bench.environment.driver), cpu.median, cpu.low,
+            cpu.high, cpu.p95, cpu.mean, row.gpu_us ? fmt::to_string(row.gpu_us->median) : "",
+            row.speedup ? fmt::to_string(*row.speedup) : "", fmt::join(row.counters, ","), row.policy_bytes);
+      }
+    }
+  }
+  return csv;
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,61 @@
+#include <algorithm>
+
+#include "report/gate_report.hpp"
+#include "report/json_input.hpp"
+#include "report/result_schema.hpp"
+
+namespace shadowbench {
+
+GateResult read_gate(const JsonValue& result) {
+  GateResult gate{read_environment(result), result.at("against").text(), read_amount(result.at("seconds"))};
+  for (const JsonValue& entry : result.at("cases").items()) {
+    GateCase gated{.id = read_case_id(entry),
+                   .verdict = static_cast<Verdict>(entry.at("verdict").word(VERDICT_NAMES)),
+                   .note = text_or_empty(entry, "note")};
+    if (present(entry, "ratio")) {
+      gated.times = {read_amount(entry.at("ratio")),
+                     number_if_present(entry, "low"),
+                     number_if_present(entry, "high"),
+                     read_amount(entry.at("limit")),
+                     read_amount(entry.at("this_us")),
+                     read_amount(entry.at("other_us")),
+                     entry.at("pairs").integer<std::uint32_t>()};
+    }
+    if (const auto budgets = present(entry, "budgets")) {
+      for (const JsonValue& use : budgets->members()) {
+        gated.budgets.push_back({use.key(), read_amount(use.at("value")), read_amount(use.at("limit"))});
+      }
+    }
+    gate.cases.push_back(std::move(gated));
+  }
+  return gate;
+}
+
+// People edit baselines, so unlike a result, an entry with a misspelt or missing key is refused.
+Baseline read_baseline(const std::filesystem::path& file) {
+  const JsonDocument document = JsonDocument::read(file);
+  const JsonValue root = document.root();
+  root.format_version("schema", RESULT_SCHEMA);
+  if (!root.find("budgets")) root.fail("not a baseline: it has no \"budgets\"; `gate --save` writes one");
+
+  Baseline baseline{.scene_words = read_texts(root.at("scene_flags")),
+                    .frames = root.at("frames").integer<std::uint32_t>(1, 1'000'000)};
+  if (present(root, "device")) baseline.timed_on = read_environment(root);
+  for (const JsonValue& entry : root.at("budgets").items()) {
+    entry.allow_keys({"workload", "cache", "recorder", "fingerprint", "draws", "faces", "texels", "commands",
+                      "least_speedup"});
+    for (const std::string_view counter : COUNTER_NAMES) read_amount(entry.at(counter));
+    BaselineCase saved{read_case_id(entry), entry.at("fingerprint").text(), read_counters(entry),
+                       number_if_present(entry, "least_speedup")};
+    if (saved.least_speedup && !baseline.timed_on)
+      entry.fail("a speed-up needs the \"device\" that it was saved on");
+    if (std::any_of(baseline.cases.begin(), baseline.cases.end(),
+                    [&saved](const BaselineCase& earlier) { return earlier.id == saved.id; })) {
+      entry.fail("this case has a budget already");
+    }
+    baseline.cases.push_back(std::move(saved));
+  }
+  return baseline;
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,116 @@
+#include "report/history.hpp"
+
+#include <algorithm>
+#include <ctime>
+#include <map>
+#include <random>
+
+#include <fmt/core.h>
+
+#include "io/errors.hpp"
+#include "io/files.hpp"
+#include "io/text.hpp"
+#include "report/bench_report.hpp"
+#include "report/json_input.hpp"
+#include "report/result_schema.hpp"
+
+namespace shadowbench {
+namespace {
+
+constexpr std::size_t MAX_PLOTTED_RUNS = 1000;
+
+struct HistoryEntry {
+  RunStamp stamp;
+  BenchResult result;
+};
+
+HistoryEntry read_entry(const std::filesystem::path& file) {
+  const JsonDocument document = JsonDocument::read(file);
+  const JsonValue root = document.root();
+  root.format_version("schema", RESULT_SCHEMA);
+  const JsonValue time = root.at("recorded_at");
+  if (std::tm parts{}; strptime(time.text().c_str(), "%Y-%m-%d", &parts) == nullptr) {
+    time.fail("expected a time such as 2025-03-01T02:00:00Z");
+  }
+  return {{root.at("commit").text(), time.text(), text_or_empty(root, "machine")}, read_bench(root)};
+}
+
+std::string machine_title(const HistoryEntry& entry) {
+  const Environment& about = entry.result.environment;
+  return fmt::format("{}{}{}, {}; {}; {} build{}{}; {}", entry.stamp.machine,
+                     entry.stamp.machine.empty() ? "" : ": ", about.device, about.driver, about.cpu,
+                     about.build_type, about.validation ? ", validation on" : "",
+                     entry.result.record_only ? ", record only" : "", scene_text(entry.result.scene));
+}
+
+MachineHistory trace_machine(const std::string& title, std::vector<HistoryEntry>& entries) {
+  std::stable_sort(entries.begin(), entries.end(), [](const HistoryEntry& a, const HistoryEntry& b) {
+    return a.stamp.recorded_at < b.stamp.recorded_at;
+  });
+  MachineHistory machine{title};
+  std::map<std::string, std::size_t> trend_of_case;
+  for (const HistoryEntry& entry : std::span(entries).last(std::min(entries.size(), MAX_PLOTTED_RUNS))) {
+    for (const CaseResult& row : entry.result.cases) {
+      const auto [place, is_new] = trend_of_case.try_emplace(row.id.name(), machine.trends.size());
+      if (is_new) machine.trends.push_back({row.id});
+      machine.trends[place->second].runs.push_back(machine.runs.size());
+      machine.trends[place->second].cpu_us.push_back(row.cpu_us.median);
+    }
+    machine.runs.push_back(entry.stamp);
+  }
+  for (Trend& trend : machine.trends) trend.steps = find_lasting_steps(trend.cpu_us);
+  return machine;
+}
+
+}  // namespace
+
+std::filesystem::path add_to_history(const std::filesystem::path& folder, const RunStamp& stamp,
+                                     const BenchResult& result) {
+  std::string time = stamp.recorded_at;
+  std::erase(time, ':');
+  std::random_device random;
+  std::filesystem::path file = folder / fmt::format("{}-{:08x}{:08x}.run.json", time, random(), random());
+  write_file(file, history_entry_json(stamp, result));
+  return file;
+}
+
+bool is_history_entry(const std::filesystem::path& file) {
+  return file.string().ends_with(".run.json");
+}
+
+std::string MachineHistory::commit_range(const Trend& trend, const LastingStep& step) const {
+  const auto commit = [&](std::size_t point) {
+    const std::string& name = runs[trend.runs[point]].commit;
+    const bool is_hash = name.size() >= 40 && name.find_first_not_of("0123456789abcdef") == std::string::npos;
+    return is_hash ? name.substr(0, 12) : name;
+  };
+  return commit(step.last_before) + ".." + commit(step.first_after);
+}
+
+History read_history(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::vector<std::filesystem::path> files;
+  for (const auto& item : std::filesystem::directory_iterator(folder, error)) {
+    if (item.path().extension() == ".json") files.push_back(item.path());
+  }
+  if (error) throw InputError(fmt::format("{}: {}", printable(folder.string()), error.message()));
+  std::sort(files.begin(), files.end());
+
+  History history;
+  std::map<std::string, std::vector<HistoryEntry>> machines;
+  for (const std::filesystem::path& file : files) {
+    try {
+      HistoryEntry entry = read_entry(file);
+      machines[machine_title(entry)].push_back(std::move(entry));
+    } catch (const InputError& damage) {
+      history.skipped.emplace_back(damage.what());
+    }
+  }
+  for (auto& [title, entries] : machines) history.machines.push_back(trace_machine(title, entries));
+  std::stable_sort(history.machines.begin(), history.machines.end(), [](const auto& a, const auto& b) {
+    return a.runs.back().recorded_at > b.runs.back().recorded_at;
+  });
+  return history;
+}
+
+}  // namespace shadowbench
