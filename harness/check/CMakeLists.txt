@@ -1,1 +1,1 @@
-shadowbench_module(check PUBLIC render)
+shadowbench_module(check PUBLIC render image PRIVATE nlohmann_json::nlohmann_json)

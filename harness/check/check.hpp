@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "check/faults.hpp"
+#include "check/proposal.hpp"
 #include "check/results.hpp"
 #include "render/shadow_renderer.hpp"
 #include "scene/scenario.hpp"
@@ -22,6 +23,13 @@ inline constexpr std::string_view CHECKED_POLICIES = "scene,precise,layered";
 /// Told how much is done, from 0 to 1, and the scenario that is playing.
 using CheckProgress = std::function<void(double done, std::string_view scenario)>;
 
+enum class GoldenUse : std::uint8_t {
+  ignore,
+  compare,
+  /// Replace those that would fail, except on frames that fail the twin.
+  approve,
+};
+
 struct CheckOptions {
   std::vector<PolicySource> policies;
   std::vector<RecorderKind> recorders = {RecorderKind::indirect};
@@ -29,7 +37,7 @@ struct CheckOptions {
   const PlantedFault* fault = nullptr;
   /// By default `golden` beside each scenario's folder.
   std::optional<std::filesystem::path> golden_folder;
-  bool compare_goldens = true;
+  GoldenUse goldens = GoldenUse::compare;
   /// Images of failures go below it.
   std::filesystem::path out = "out";
   /// How a failure's commands name the program, as a shell word.
@@ -40,10 +48,12 @@ struct CheckOptions {
   CheckProgress progress;
   /// Called with each scenario's results as soon as they are known.
   std::function<void(std::span<const ScenarioResult>)> finished;
+  /// With GoldenUse::approve, called with what became of each scenario's goldens.
+  std::function<void(const Approval&)> approved;
 };
 
 /// One entry per scenario, policy and recorder, in that order. A PolicyError fails its entry alone. Throws
-/// InputError for a corrupt golden, or two scenarios of one name.
+/// InputError for a corrupt golden.
 CheckResult check_scenarios(Graphics& graphics, std::span<const std::shared_ptr<const Scenario>> scenarios,
                             const CheckOptions& options);
 

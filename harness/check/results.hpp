@@ -69,7 +69,7 @@ struct FrameResult {
   Waste waste;
 };
 
-/// Paths of PNGs that a person can read, all of one size. One that was not written is empty.
+/// Paths of PNGs that a person can read, of one size if all three exist. One that was not written is empty.
 struct FailureImages {
   /// What they show: a light's name, or "view".
   std::string subject;
@@ -121,6 +121,10 @@ struct Shard {
 struct CheckResult {
   DeviceInfo device;
   bool validation = false;
+  /// Of the program and the machine that checked.
+  std::string version;
+  std::string build_type;
+  std::string cpu;
   /// The planted fault. Empty if there is none.
   std::string blind;
   std::optional<Shard> shard;

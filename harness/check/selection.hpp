@@ -12,10 +12,14 @@ namespace shadowbench {
 
 using ScenarioFiles = std::vector<std::filesystem::path>;
 
-/// Each file once, with a folder standing for the scenarios and models directly in it, in name order.
+/// Each file once, with a folder standing for the scenarios and models directly in it, in name order. Two
+/// files of one name are refused.
 ScenarioFiles scenario_files(std::span<const std::filesystem::path> files_and_folders);
 
-/// Those whose name contains one of the patterns or, for a pattern with `*`, `?` or `[`, matches it whole.
+/// Whether the name contains the pattern, or matches it whole as a shell's wildcards would.
+bool name_matches(const std::string& name, const std::string& pattern);
+
+/// Those whose name matches one of the patterns, each of which must match some. With no patterns, all.
 ScenarioFiles filtered(const ScenarioFiles& files, std::span<const std::string> patterns);
 
 /// The files are dealt out in turn, so the shards of one selection hold each exactly once.

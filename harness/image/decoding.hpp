@@ -9,10 +9,12 @@ namespace shadowbench {
 inline constexpr std::uint64_t MAX_IMAGE_FILE_BYTES = std::uint64_t{512} << 20;
 inline constexpr std::uint64_t MAX_IMAGE_PIXELS = std::uint64_t{8192} * 8192;
 inline constexpr std::uint64_t MAX_IMAGE_SIDE = 16384;
+/// A point light's row is six faces wide.
+inline constexpr std::uint64_t MAX_MAP_SIDE = 6 * MAX_IMAGE_SIDE;
 
 [[noreturn]] void refuse_image(std::string_view name, std::string_view cause);
 
-/// Throws InputError if the size is empty or past the limits. `max_side` differs for a row of six faces.
+/// Throws InputError if the size is empty or past the limits.
 void check_image_size(std::string_view name, std::uint64_t width, std::uint64_t height,
                       std::uint64_t max_side = MAX_IMAGE_SIDE);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -37,5 +38,23 @@ struct Rgba {
 using ColorImage = Image<Rgba>;
 /// A map as users see it: distance over range, and 1 where nothing is in range.
 using DepthImage = Image<float>;
+
+/// The width of one face: a sixth of a point light's row, and all of any other image.
+template <class Pixel>
+std::uint32_t face_width(const Image<Pixel>& map) {
+  return map.width == 6 * map.height ? map.height : map.width;
+}
+
+template <class A, class B>
+bool same_size(const Image<A>& a, const Image<B>& b) {
+  return a.width == b.width && a.height == b.height;
+}
+
+template <class Pixel>
+void flip_rows(Image<Pixel>& image) {
+  for (std::uint32_t y = 0; y < image.height / 2; ++y) {
+    std::swap_ranges(&image.at(0, y), &image.at(0, y) + image.width, &image.at(0, image.height - 1 - y));
+  }
+}
 
 }  // namespace shadowbench

@@ -1,19 +1,45 @@
-// The results of `check`, for people and for scripts.
+// The results of `check`, `approve`, `selftest` and `diff`, for people and for scripts.
 #pragma once
 
+#include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 
+#include "check/proposal.hpp"
 #include "check/results.hpp"
+#include "check/selftest.hpp"
+#include "report/table.hpp"
 
 namespace shadowbench {
 
 /// One line for a scenario's entries, then each failure. `explain` adds every redraw's reason and culprit.
 std::string scenario_text(std::span<const ScenarioResult> entries, bool explain);
 
+/// Per policy, what was redrawn against what really changed, over the frames after each scenario's first.
+Table waste_table(const CheckResult& check);
 /// Waste per policy, and the verdict.
 std::string check_summary_text(const CheckResult& result);
-
 std::string check_json(const CheckResult& result);
+
+std::string approval_text(std::span<const Approval> approvals,
+                          std::span<const std::filesystem::path> orphans);
+std::string approval_json(std::span<const Approval> approvals,
+                          std::span<const std::filesystem::path> orphans);
+
+std::string selftest_text(const SelftestResult& result);
+std::string selftest_json(const SelftestResult& result);
+
+struct DiffResult {
+  /// Empty if the images match.
+  std::string mismatch;
+  std::uint64_t wrong = 0;
+  std::uint64_t forgiven = 0;
+  /// Of the wrong texels, as a fraction of the range.
+  double largest = 0;
+  FailureImages images;
+};
+std::string diff_text(const DiffResult& result);
+std::string diff_json(const DiffResult& result);
 
 }  // namespace shadowbench

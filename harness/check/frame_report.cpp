@@ -1,0 +1,152 @@
+#include "check/frame_report.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include <fmt/format.h>
+#include <shadow_cache/faces.hpp>
+#include <shadow_cache/material_state.hpp>
+
+#include "io/text.hpp"
+
+namespace shadowbench {
+namespace {
+
+using shadow_cache::Reason;
+/// By position in the frame's lights.
+using FacesByLight = std::map<std::uint32_t, std::set<std::uint32_t>>;
+
+/// A plug-in may blame anything, so an unknown index goes by its number.
+template <class Slot>
+std::string slot_name(const std::vector<Slot>& slots, std::size_t index) {
+  return index < slots.size() && !slots[index].name.empty() ? slots[index].name : fmt::format("#{}", index);
+}
+
+std::string culprit_name(const shadow_cache::Cause& cause, const World& world) {
+  const WorldState& state = world.state();
+  switch (cause.reason) {
+    case Reason::row_changed_owner:
+    case Reason::light_moved:
+    case Reason::caster_mask_changed: {
+      const auto light = std::ranges::find(state.lights, cause.culprit, &LightState::id);
+      return light == state.lights.end() ? fmt::format("#{}", cause.culprit) : light->name;
+    }
+    case Reason::instance_moved:
+    case Reason::instance_added:
+    case Reason::instance_removed:
+    case Reason::mesh_swapped:
+    case Reason::material_swapped:
+    case Reason::layers_changed:
+      return world.instance_name(cause.culprit);
+    case Reason::vertices_rewritten:
+      return slot_name(state.meshes, cause.culprit);
+    case Reason::material_field: {
+      const auto& columns = shadow_cache::SHADOW_MATERIAL_COLUMNS;
+      return fmt::format("{}.{}", slot_name(state.materials, cause.culprit),
+                         cause.field < columns.size() ? columns.at(cause.field) : "?");
+    }
+    case Reason::texture_pixels:
+      return slot_name(state.textures, cause.culprit);
+    case Reason::block_rewritten:
+      return world.block_name(cause.culprit);
+    default:
+      return "";
+  }
+}
+
+std::vector<std::string> face_names(const LightState& light, const std::set<std::uint32_t>& faces) {
+  std::vector<std::string> names;
+  names.reserve(faces.size());
+  for (const std::uint32_t face : faces) names.emplace_back(shadow_cache::face_name(light.kind, face));
+  return names;
+}
+
+std::vector<LightFaces> named_faces(const FacesByLight& lights, const WorldState& state) {
+  std::vector<LightFaces> named;
+  for (const auto& [light, faces] : lights) {
+    named.push_back({state.lights[light].name, face_names(state.lights[light], faces)});
+  }
+  return named;
+}
+
+std::string lights_text(const std::set<std::string>& lights) {
+  std::string text;
+  for (const std::string& light : lights) text += (text.empty() ? "" : ", ") + in_quotes(light);
+  return text.empty() ? "nothing" : text;
+}
+
+}  // namespace
+
+const Step* step_on(const Scenario& scenario, std::uint32_t frame) {
+  const auto step = std::ranges::lower_bound(scenario.steps, frame, {}, &Step::frame);
+  return step != scenario.steps.end() && step->frame == frame ? &*step : nullptr;
+}
+
+FrameResult report_turn(const Turn& turn, const World& world) {
+  struct Blamed {
+    std::set<std::uint32_t> faces;
+    std::uint64_t texels = 0;
+  };
+  const WorldState& state = world.state();
+  FrameResult report{.frame = state.frame};
+  FacesByLight redrawn;
+  std::map<std::tuple<std::uint32_t, Reason, std::string>, Blamed> causes;
+  for (const shadow_cache::Redraw& redraw : turn.plan->redraws) {
+    if (redraw.operation == shadow_cache::Operation::redraw_static || redraw.rect.empty()) continue;
+    report.waste.faces_redrawn += redrawn[redraw.light].insert(redraw.face).second ? 1 : 0;
+    report.waste.texels_redrawn += redraw.rect.area();
+    Blamed& blamed = causes[{redraw.light, redraw.cause.reason, culprit_name(redraw.cause, world)}];
+    blamed.faces.insert(redraw.face);
+    blamed.texels += redraw.rect.area();
+  }
+  for (const auto& [key, blamed] : causes) {
+    const auto& [light, reason, culprit] = key;
+    report.causes.push_back({state.lights[light].name, face_names(state.lights[light], blamed.faces),
+                             std::string(shadow_cache::reason_name(reason)), culprit, blamed.texels});
+  }
+  FacesByLight stale;
+  for (const FaceDifference& difference : turn.stale) stale[difference.light].insert(difference.face);
+  report.redrawn = named_faces(redrawn, state);
+  report.stale = named_faces(stale, state);
+  return report;
+}
+
+Waste needed_redraws(std::span<const FaceChange> changes) {
+  Waste needed{.faces_changed = changes.size()};
+  for (const FaceChange& change : changes) {
+    needed.texels_changed += change.texels;
+    needed.texels_bounded += change.bounds.area();
+  }
+  return needed;
+}
+
+std::string faces_text(std::span<const LightFaces> lights) {
+  constexpr std::size_t MAX_NAMED = 4;
+  std::string text;
+  for (const LightFaces& light : lights.first(std::min(lights.size(), MAX_NAMED))) {
+    text +=
+        fmt::format("{}{} {}", text.empty() ? "" : ", ", in_quotes(light.light), fmt::join(light.faces, " "));
+  }
+  return lights.size() > MAX_NAMED ? fmt::format("{} and {} more", text, lights.size() - MAX_NAMED) : text;
+}
+
+std::string broken_redrawn(const Expectation& expect, const std::string& policy, const FrameResult& frame) {
+  const auto listed = expect.redrawn.find(policy);
+  if (listed == expect.redrawn.end()) return "";
+  const std::set<std::string> expected(listed->second.begin(), listed->second.end());
+  std::set<std::string> actual;
+  for (const LightFaces& light : frame.redrawn) actual.insert(light.light);
+  if (actual == expected) return "";
+  return fmt::format("expected {} to redraw {}, but it redrew {}", printable(policy), lights_text(expected),
+                     lights_text(actual));
+}
+
+std::string broken_changes(const Expectation& expect, const FrameResult& frame) {
+  if (!expect.changes || *expect.changes != frame.changed.empty()) return "";
+  return *expect.changes ? "expected the maps to change, but none did"
+                         : "expected no map to change, but these did: " + faces_text(frame.changed);
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,30 @@
+// One frame's plan and comparison in users' words, and the expectations that they break.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "check/results.hpp"
+#include "check/twin.hpp"
+
+namespace shadowbench {
+
+/// The step that takes effect on this frame, or null.
+const Step* step_on(const Scenario& scenario, std::uint32_t frame);
+
+/// Fills in `frame`, `redrawn`, `causes`, `stale`, and the redrawn half of `waste`.
+FrameResult report_turn(const Turn& turn, const World& world);
+
+/// The changed half of a frame's waste.
+Waste needed_redraws(std::span<const FaceChange> changes);
+
+/// Such as `"lamp" +x -z, "torch" spot`.
+std::string faces_text(std::span<const LightFaces> lights);
+
+/// How the frame breaks `expect.redrawn` for this policy. Empty if it doesn't.
+std::string broken_redrawn(const Expectation& expect, const std::string& policy, const FrameResult& frame);
+/// The same for `expect.changes`.
+std::string broken_changes(const Expectation& expect, const FrameResult& frame);
+
+}  // namespace shadowbench

@@ -1,0 +1,89 @@
+#include "check/map_changes.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include <shadow_cache/faces.hpp>
+
+namespace shadowbench {
+namespace {
+
+/// How one face differs, bit for bit, between two images of one size.
+FaceChange face_change(const Image<float>& before, const Image<float>& after, std::uint32_t face) {
+  const std::uint32_t size = after.height;
+  FaceChange change{.face = face};
+  std::uint32_t left = size;
+  std::uint32_t right = 0;
+  for (std::uint32_t y = 0; y < size; ++y) {
+    const float* old_row = &before.at(face * size, y);
+    const float* new_row = &after.at(face * size, y);
+    if (std::memcmp(old_row, new_row, size * sizeof(float)) == 0) continue;
+    if (change.texels == 0) change.bounds.y = y;
+    change.bounds.height = y + 1 - change.bounds.y;
+    for (std::uint32_t x = 0; x < size; ++x) {
+      if (std::bit_cast<std::uint32_t>(old_row[x]) == std::bit_cast<std::uint32_t>(new_row[x])) continue;
+      ++change.texels;
+      left = std::min(left, x);
+      right = std::max(right, x + 1);
+    }
+  }
+  if (change.texels > 0) change.bounds = {left, change.bounds.y, right - left, change.bounds.height};
+  return change;
+}
+
+const LightMap* map_named(std::span<const LightMap> maps, const std::string& name) {
+  const auto found =
+      std::ranges::find(maps, name, [](const LightMap& map) -> auto& { return map.light.name; });
+  return found == maps.end() ? nullptr : &*found;
+}
+
+LightFaces visibly_changed_faces(const LightMap* before, const LightMap& after) {
+  LightFaces changed{.light = after.light.name};
+  const bool comparable = before != nullptr && same_size(before->raw, after.raw);
+  if (comparable && before->raw == after.raw && before->light.range == after.light.range &&
+      before->light.outer_angle == after.light.outer_angle) {
+    return changed;
+  }
+  const DepthImage old_depths = comparable ? user_depths(*before) : DepthImage();
+  const DepthImage new_depths = comparable ? user_depths(after) : DepthImage();
+  for (std::uint32_t face = 0; face < shadow_cache::face_count(after.light.kind); ++face) {
+    if (!comparable || face_change(old_depths, new_depths, face).texels > 0) {
+      changed.faces.emplace_back(shadow_cache::face_name(after.light.kind, face));
+    }
+  }
+  return changed;
+}
+
+}  // namespace
+
+std::vector<FaceChange> raw_changes(std::span<const LightMap> before, std::span<const LightMap> after,
+                                    bool atlas_lost) {
+  std::vector<FaceChange> changes;
+  for (const LightMap& map : after) {
+    const LightMap* old = atlas_lost ? nullptr : map_named(before, map.light.name);
+    const bool kept = old != nullptr && old->light.row == map.light.row && same_size(old->raw, map.raw);
+    const shadow_cache::Rect whole{0, 0, map.raw.height, map.raw.height};
+    for (std::uint32_t face = 0; face < shadow_cache::face_count(map.light.kind); ++face) {
+      FaceChange change = kept ? face_change(old->raw, map.raw, face)
+                               : FaceChange{.face = face, .texels = whole.area(), .bounds = whole};
+      change.light_id = map.light.id;
+      if (change.texels > 0) changes.push_back(change);
+    }
+  }
+  return changes;
+}
+
+std::vector<LightFaces> visible_changes(std::span<const LightMap> before, std::span<const LightMap> after) {
+  std::vector<LightFaces> changes;
+  for (const LightMap& map : after) {
+    LightFaces changed = visibly_changed_faces(map_named(before, map.light.name), map);
+    if (!changed.faces.empty()) changes.push_back(std::move(changed));
+  }
+  for (const LightMap& map : before) {
+    if (map_named(after, map.light.name) == nullptr) changes.push_back(visibly_changed_faces(nullptr, map));
+  }
+  return changes;
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,107 @@
+#include "check/proposal.hpp"
+
+#include <algorithm>
+
+#include "check/golden_store.hpp"
+#include "check/stored_json.hpp"
+#include "image/color_files.hpp"
+#include "io/files.hpp"
+
+namespace shadowbench {
+namespace {
+
+constexpr std::string_view FAILURES_FOLDER = "failures";
+// Not `.json`, so that a folder of results or scenarios can hold it without its being read as one.
+constexpr std::string_view PROPOSAL_NAME = "goldens.proposal";
+
+Proposal read_proposal(const std::filesystem::path& folder) {
+  const JsonDocument document = JsonDocument::read(folder / PROPOSAL_NAME);
+  const JsonValue root = document.root();
+  root.format_version("version", GOLDEN_VERSION);
+  root.allow_keys({"version", "scenario", "source", "golden", "drawn_on", "frames", "images"});
+  Proposal proposal{.scenario = root.at("scenario").text(),
+                    .source = root.at("source").text(),
+                    .golden_folder = root.at("golden").text(),
+                    .drawn_on = root.at("drawn_on").text()};
+  for (const JsonValue& frame : root.at("frames").items())
+    proposal.frames.push_back(frame.integer<std::uint32_t>());
+  for (const JsonValue& listed : root.at("images").items()) {
+    listed.allow_keys({"file", "gone", "refused"});
+    ProposedImage image{.file_name = read_golden_file_name(listed.at("file")),
+                        .refused = listed.at("refused").boolean()};
+    if (!image.refused && !listed.at("gone").boolean()) {
+      const std::filesystem::path file = folder / image.file_name;
+      image.png = read_file(file, MAX_IMAGE_FILE_BYTES);
+      decode_color_image(image.png, file.string(), MAX_MAP_SIDE);  // A damaged copy must not become a golden.
+    }
+    proposal.images.push_back(std::move(image));
+  }
+  return proposal;
+}
+
+}  // namespace
+
+std::filesystem::path failure_folder(const std::filesystem::path& out, std::string_view scenario) {
+  return out / FAILURES_FOLDER / safe_file_name(scenario);
+}
+
+void write_proposal(const Proposal& proposal, const std::filesystem::path& out) {
+  const std::filesystem::path folder = failure_folder(out, proposal.scenario);
+  auto images = nlohmann::ordered_json::array();
+  for (const ProposedImage& image : proposal.images) {
+    if (!image.png.empty()) write_file(folder / image.file_name, image.png);
+    images.push_back({{"file", image.file_name},
+                      {"gone", !image.refused && image.png.empty()},
+                      {"refused", image.refused}});
+  }
+  write_stored_json(folder / PROPOSAL_NAME, {{"version", GOLDEN_VERSION},
+                                             {"scenario", proposal.scenario},
+                                             {"source", absolute(proposal.source).string()},
+                                             {"golden", absolute(proposal.golden_folder).string()},
+                                             {"drawn_on", proposal.drawn_on},
+                                             {"frames", proposal.frames},
+                                             {"images", images}});
+}
+
+std::vector<Proposal> read_proposals(const std::filesystem::path& out) {
+  std::vector<Proposal> proposals;
+  std::error_code ignored;
+  for (const auto& folder : std::filesystem::directory_iterator(out / FAILURES_FOLDER, ignored)) {
+    if (exists(folder.path() / PROPOSAL_NAME, ignored)) proposals.push_back(read_proposal(folder.path()));
+  }
+  std::ranges::sort(proposals, {}, &Proposal::scenario);
+  return proposals;
+}
+
+Approval approve(const Proposal& proposal) {
+  GoldenStore store(proposal.golden_folder);
+  const GoldenStore::Entry before = store.entry(proposal.scenario);
+  GoldenStore::Entry entry = before;
+  Approval approval{.golden_folder = store.folder()};
+  for (const std::string& image : before.images) {
+    if (std::ranges::count(proposal.frames, golden_frame(image)) > 0) continue;
+    entry.images.erase(image);
+    approval.dropped.push_back(store.image_path(proposal.scenario, image));
+  }
+  for (const ProposedImage& image : proposal.images) {
+    const std::filesystem::path file = store.image_path(proposal.scenario, image.file_name);
+    if (image.refused) {
+      approval.refused.push_back(file);
+    } else if (image.png.empty()) {
+      if (entry.images.erase(image.file_name) > 0) approval.dropped.push_back(file);
+    } else {
+      (exists(file) ? approval.replaced : approval.added).push_back(file);
+      write_file(file, image.png);
+      entry.images.insert(image.file_name);
+      entry.drawn_on = proposal.drawn_on;
+    }
+  }
+  entry.source = proximate(absolute(proposal.source), absolute(store.folder())).generic_string();
+  const bool scenario_moved = !before.images.empty() && entry.source != before.source;
+  if (scenario_moved || !approval.added.empty() || !approval.replaced.empty() || !approval.dropped.empty()) {
+    store.save(proposal.scenario, std::move(entry));
+  }
+  return approval;
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,89 @@
+#include "check/selftest.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "check/frame_report.hpp"
+#include "check/twin.hpp"
+#include "io/text.hpp"
+
+namespace shadowbench {
+namespace {
+
+std::optional<FaultCatch> catch_on_frame(const Scenario& scenario, const Twin& twin, std::size_t seat,
+                                         const std::string& policy, bool expectations_count) {
+  const FrameResult report = report_turn(twin.turn(seat), twin.world());
+  if (!report.stale.empty()) return FaultCatch{scenario.name, report.frame, true, faces_text(report.stale)};
+  const Step* step = step_on(scenario, report.frame);
+  if (step == nullptr || !expectations_count) return std::nullopt;
+  const std::string broken = broken_redrawn(step->expect, policy, report);
+  return broken.empty() ? std::nullopt
+                        : std::optional(FaultCatch{scenario.name, report.frame, false, broken});
+}
+
+/// Plays the faults that are still at large, and beside them each of their policies with no fault.
+void hunt_in_scenario(Graphics& graphics, AtlasComparer& comparer,
+                      const std::shared_ptr<const Scenario>& scenario, SelftestResult& result) {
+  std::vector<FaultResult*> hunted;
+  std::vector<Contender> contenders;
+  std::set<std::string> policies;
+  for (FaultResult& entry : result.faults) {
+    if (entry.caught) continue;
+    hunted.push_back(&entry);
+    contenders.push_back({entry.fault.wrap(built_in_policy(*policies.emplace(entry.fault.policy).first))});
+  }
+  for (const std::string& policy : policies) contenders.push_back({built_in_policy(policy)});
+
+  Twin twin(graphics, comparer, scenario, contenders);
+  for (std::uint32_t frame = 0; frame < scenario->frames; ++frame) {
+    twin.step();
+    for (std::size_t seat = 0; seat < contenders.size(); ++seat) {
+      if (!twin.playing(seat)) continue;
+      const bool is_control = seat >= hunted.size();
+      const std::string& policy = contenders[seat].policy.name;
+      const std::optional<FaultCatch> caught =
+          catch_on_frame(*scenario, twin, seat, policy, is_control || !hunted[seat]->fault.can_stale);
+      if (!caught) continue;
+      if (is_control) {
+        result.unsound.push_back(fmt::format("{}: frame {} fails under {} with no fault planted: {}{}",
+                                             printable(scenario->name), frame, policy,
+                                             caught->by_stale_texel ? "stale in " : "", caught->detail));
+        for (FaultResult* entry : hunted) entry->caught.reset();
+        return;
+      }
+      hunted[seat]->caught = caught;
+      twin.retire(seat);
+    }
+  }
+}
+
+}  // namespace
+
+std::size_t SelftestResult::survivors() const {
+  return std::ranges::count_if(faults, [](const FaultResult& entry) { return !entry.caught; });
+}
+
+SelftestResult run_selftest(Graphics& graphics, std::span<const std::shared_ptr<const Scenario>> scenarios,
+                            std::span<const PlantedFault> faults, const CheckProgress& progress) {
+  SelftestResult result{.device = graphics.info()};
+  for (const PlantedFault& fault : faults) result.faults.push_back({fault});
+
+  // Generated scenes are large and busy, so they come last: slow to play, and vague about what they caught.
+  std::vector<std::shared_ptr<const Scenario>> ordered(scenarios.begin(), scenarios.end());
+  std::ranges::stable_sort(ordered, {}, [](const auto& scenario) { return scenario->generated.has_value(); });
+
+  AtlasComparer comparer(graphics);
+  for (const std::shared_ptr<const Scenario>& scenario : ordered) {
+    if (result.survivors() == 0) break;
+    if (progress) {
+      progress(1 - static_cast<double>(result.survivors()) / static_cast<double>(faults.size()),
+               scenario->name);
+    }
+    hunt_in_scenario(graphics, comparer, scenario, result);
+  }
+  return result;
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,41 @@
+#include "check/snapshot.hpp"
+
+#include "image/color_files.hpp"
+#include "image/depth_files.hpp"
+#include "image/depth_pictures.hpp"
+#include "io/files.hpp"
+
+namespace shadowbench {
+
+std::vector<std::filesystem::path> write_snapshot(Graphics& graphics,
+                                                  std::shared_ptr<const Scenario> scenario,
+                                                  const Contender& contender, std::uint32_t frame,
+                                                  const std::filesystem::path& out,
+                                                  const std::function<void(double)>& progress) {
+  World world(std::move(scenario));
+  SceneResources resources(graphics);
+  ShadowRenderer renderer(graphics, resources, contender.recorder);
+  const std::unique_ptr<shadow_cache::Policy> policy = contender.policy.make();
+  for (std::uint32_t played = 0; played <= frame; ++played) {
+    if (progress) progress(played / (frame + 1.0));
+    if (played > 0) world.advance();
+    resources.sync(world.state());
+    renderer.draw(world.state(), policy->plan(policy_inputs(world.state())));
+  }
+
+  std::vector<std::filesystem::path> files;
+  const auto write = [&](const std::string& name, std::string_view bytes) {
+    write_file(files.emplace_back(out / name), bytes);
+  };
+  for (const LightMap& map : read_light_maps(renderer, world.state())) {
+    const DepthImage depths = user_depths(map);
+    const std::string name = safe_file_name(map.light.name);
+    write(name + ".pfm", encode_pfm(depths));
+    // view.png is the camera's, so a light of that name has its first letter escaped.
+    write(name == "view" && world.state().camera ? "%76iew.png" : name + ".png",
+          encode_png(depth_preview(depths)));
+  }
+  return files;
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,21 @@
+// What `render` does: one frame's maps, as a cache leaves them, in files.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "check/twin.hpp"
+
+namespace shadowbench {
+
+/// Plays frames 0 to `frame` under the contender, then writes LIGHT.pfm and a preview LIGHT.png for each
+/// light with a map. Gives the files written. `progress` is told how much is done, from 0 to 1.
+std::vector<std::filesystem::path> write_snapshot(Graphics& graphics,
+                                                  std::shared_ptr<const Scenario> scenario,
+                                                  const Contender& contender, std::uint32_t frame,
+                                                  const std::filesystem::path& out,
+                                                  const std::function<void(double)>& progress = {});
+
+}  // namespace shadowbench

@@ -1,0 +1,91 @@
+#include "cli/check_flags.hpp"
+
+#include <cerrno>
+
+#include <fmt/format.h>
+
+#include "cli/common_flags.hpp"
+#include "cli/shipped_files.hpp"
+#include "io/text.hpp"
+
+namespace shadowbench {
+namespace {
+
+constexpr std::string_view CHECKED_RECORDERS = "indirect";
+
+std::vector<std::string_view> fault_names() {
+  std::vector<std::string_view> names;
+  for (const PlantedFault& fault : planted_faults()) names.push_back(fault.name);
+  return names;
+}
+
+/// The scene and device flags that were given, as shell words.
+std::string flags_to_repeat(const Arguments& arguments) {
+  std::string words;
+  for (const Flag& flag : joined_flags({scene_flags(), device_flags()})) {
+    if (!arguments.has(flag.name)) continue;
+    words += " --" + flag.name;
+    if (!flag.value.empty()) words += " " + shell_word(*arguments.text(flag.name));
+  }
+  return words;
+}
+
+}  // namespace
+
+Flag blind_flag() {
+  return {"blind", "INPUT",
+          fmt::format("hide one input from the policy, or plant another fault in it: {}",
+                      fmt::join(fault_names(), ", "))};
+}
+
+const PlantedFault& fault_named(std::string_view flag, std::string_view name) {
+  return planted_faults()[choose(flag, name, fault_names())];
+}
+
+const PlantedFault* selected_fault(const Arguments& arguments) {
+  const std::optional<std::string> name = arguments.text("blind");
+  return name ? &fault_named("blind", *name) : nullptr;
+}
+
+Flag filter_flag() {
+  return {"filter", "PATTERN",
+          "only scenarios whose name contains this, or matches it with * and ?; may be repeated"};
+}
+
+ScenarioFiles selected_files(const Arguments& arguments) {
+  const std::vector<std::string>& operands = arguments.operands(0, SIZE_MAX);
+  ScenarioFiles given(operands.begin(), operands.end());
+  if (given.empty()) given = {shipped_scenes_folder()};
+  return filtered(scenario_files(given), arguments.texts("filter"));
+}
+
+Scenarios load_scenarios(const ScenarioFiles& files, const Arguments& arguments) {
+  Scenarios scenarios;
+  for (const std::filesystem::path& file : files) scenarios.push_back(scenario_from_file(file, arguments));
+  return scenarios;
+}
+
+std::vector<Flag> check_flags() {
+  return joined_flags(
+      {{cache_flag(CHECKED_POLICIES),
+        recorder_flag(CHECKED_RECORDERS),
+        blind_flag(),
+        {"golden", "DIR", "where goldens live (default: golden, beside the scenario's folder)"},
+        out_flag(),
+        json_flag()},
+       scene_flags(),
+       device_flags()});
+}
+
+CheckOptions check_options(const Arguments& arguments, ProgressLine& line) {
+  return {.policies = selected_policies(arguments, CHECKED_POLICIES),
+          .recorders = selected_recorders(arguments, CHECKED_RECORDERS),
+          .fault = selected_fault(arguments),
+          .golden_folder = arguments.text("golden"),
+          .out = out_folder(arguments),
+          .program = shell_word(program_invocation_name),
+          .flags = flags_to_repeat(arguments),
+          .progress = [&line](double done, std::string_view scenario) { line.show(done, scenario); }};
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,107 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "check/pictures.hpp"
+#include "cli/command.hpp"
+#include "cli/common_flags.hpp"
+#include "image/depth_encoding.hpp"
+#include "image/depth_files.hpp"
+#include "io/errors.hpp"
+#include "report/check_report.hpp"
+
+namespace shadowbench {
+namespace {
+
+constexpr double LEAST_PLANE = 1e-9;
+constexpr double MOST_PLANE = 1e30;
+
+/// `side` is "a" or "b". A flag for one side wins over the flag for both.
+DepthEncoding side_encoding(const Arguments& arguments, const std::string& side) {
+  const auto flag = [&](const std::string& name) {
+    const std::string own = side + "-" + name;
+    return arguments.has(own) ? own : name;
+  };
+  DepthEncoding encoding;
+  encoding.kind = static_cast<DepthKind>(arguments.choice(flag("depth"), DEPTH_KIND_NAMES).value_or(0));
+  encoding.near_plane = arguments.number(flag("near"), LEAST_PLANE, MOST_PLANE).value_or(encoding.near_plane);
+  encoding.far_plane = arguments.number(flag("far"), LEAST_PLANE, MOST_PLANE);
+  encoding.flipped = arguments.has(side + "-flipped");
+  encoding.outer_angle = arguments.number("outer-angle", 0.01, 89.99).value_or(encoding.outer_angle);
+  if (encoding.kind != DepthKind::linear && !encoding.far_plane) {
+    throw InputError(
+        fmt::format("--{}: this encoding needs its far plane: give --far or --{}-far", flag("depth"), side));
+  }
+  if (encoding.far_plane && *encoding.far_plane <= encoding.near_plane) {
+    throw InputError(fmt::format("--{}: {} is not beyond the near plane, {}", flag("far"),
+                                 *encoding.far_plane, encoding.near_plane));
+  }
+  return encoding;
+}
+
+DiffResult diff_images(const DepthImage& a, const DepthImage& b, const DepthTolerance& tolerance,
+                       const std::filesystem::path& out) {
+  if (!same_size(a, b)) {
+    return {.mismatch =
+                fmt::format("the sizes differ: {} x {} and {} x {}", a.width, a.height, b.width, b.height)};
+  }
+  const DepthComparison comparison = compare_depths(a, b, tolerance);
+  DiffResult result{
+      .wrong = comparison.wrong, .forgiven = comparison.forgiven, .largest = std::abs(comparison.worst)};
+  if (comparison.matches()) return result;
+  result.mismatch = mismatch_text(comparison) + " in B";
+  result.images = write_difference_pictures(difference_pictures(a, b, comparison.texels), "", out / "diff");
+  return result;
+}
+
+Outcome run_diff_command(const Arguments& arguments) {
+  const std::vector<std::string>& files = arguments.operands(2, 2);
+  const DepthEncoding a = side_encoding(arguments, "a");
+  const DepthEncoding b = side_encoding(arguments, "b");
+  DepthTolerance tolerance{.specks = arguments.has("cutouts")};
+  tolerance.depth = static_cast<float>(arguments.number("tolerance", 0, 1).value_or(tolerance.depth));
+
+  // Past the nearer far plane only one image can hold anything.
+  const double range = std::min(a.far_plane.value_or(MOST_PLANE), b.far_plane.value_or(MOST_PLANE));
+  const DepthImage first = decoded_depths(read_depth_image(files[0]), a, range);
+  const DepthImage second = decoded_depths(read_depth_image(files[1]), b, range);
+  const DiffResult result = diff_images(first, second, tolerance, out_folder(arguments));
+
+  print_text(arguments, diff_text(result));
+  write_json_result(arguments, diff_json(result));
+  return result.mismatch.empty() ? Outcome::passed : Outcome::regressed;
+}
+
+std::vector<Flag> one_side_flags(const std::string& side, std::string_view image) {
+  return {{side + "-depth", "KIND", fmt::format("--depth for {} alone", image)},
+          {side + "-near", "Z", fmt::format("--near for {} alone", image)},
+          {side + "-far", "Z", fmt::format("--far for {} alone", image)},
+          {side + "-flipped", "", fmt::format("{} is upside down", image)}};
+}
+
+}  // namespace
+
+Command diff_command() {
+  return {
+      .name = "diff",
+      .operands = "A B",
+      .summary = "compare two depth images, from this program or any other renderer",
+      .example = "shadowbench diff out/lamp.pfm engine.pfm --b-depth reversed --b-near 0.1 --b-far 10",
+      .flags = joined_flags(
+          {{{"depth", "KIND",
+             "what the values are: linear (distance over the far plane; the default), distance (in scene "
+             "units), planar (view depth over the far plane), hardware or reversed (a perspective Z buffer)"},
+            {"near", "Z", "the near plane of hardware or reversed depth (default 0.05)"},
+            {"far", "Z", "the far plane, which is the light's range"},
+            {"outer-angle", "DEGREES", "half a face's vertical field of view (default 45, a cube face)"}},
+           one_side_flags("a", "A"),
+           one_side_flags("b", "B"),
+           {{"tolerance", "SHARE", "the part of the range by which depths may differ (default 0.001)"},
+            {"cutouts", "", "forgive a few lone texels, as alpha tests differ between devices"},
+            out_flag(),
+            json_flag()}}),
+      .run = run_diff_command};
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,158 @@
+#include "image/depth_comparison.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include <fmt/core.h>
+
+namespace shadowbench {
+namespace {
+
+/// Rasterisers snap vertices to 1/256 of a texel, so a steep surface may sit twice that far apart in two.
+constexpr float SLOPE_SHARE = 1.0F / 128;
+/// A bend in depth above this is a silhouette.
+constexpr float SILHOUETTE_STEP = 0.02F;
+/// One side of a square whose edge runs through texel centres may flip whole. That is an eighth of the texels
+/// beside its silhouette; moving it sideways by one texel flips a quarter.
+constexpr std::uint64_t SILHOUETTE_TEXELS_PER_FLIP = 6;
+constexpr std::uint64_t FLIPS_ALWAYS_ALLOWED = 4;
+constexpr std::uint64_t SILHOUETTE_TEXELS_PER_SPECK = 100;
+
+/// A texel and those around it. Past the border of its face, the nearest one stands in.
+template <class Pixel>
+class Around {
+ public:
+  Around(const Image<Pixel>& image, std::uint32_t x, std::uint32_t y) {
+    const std::uint32_t face = face_width(image);
+    const std::array columns = {x % face == 0 ? x : x - 1, x, x % face == face - 1 ? x : x + 1};
+    const std::array rows = {y == 0 ? y : y - 1, y, y == image.height - 1 ? y : y + 1};
+    for (std::size_t i = 0; i < values_.size(); ++i) values_[i] = image.at(columns[i % 3], rows[i / 3]);
+  }
+
+  Pixel operator()(int right, int down) const { return values_[4 + right + 3 * down]; }
+  [[nodiscard]] const std::array<Pixel, 9>& all() const { return values_; }
+
+ private:
+  std::array<Pixel, 9> values_;
+};
+
+/// The gentler of the two steps along each axis, so that a silhouette does not count as a slope.
+float surface_slope(const Around<float>& at) {
+  const auto gentler = [](float a, float b) { return a * b > 0 ? std::min(std::abs(a), std::abs(b)) : 0; };
+  return gentler(at(0, 0) - at(-1, 0), at(1, 0) - at(0, 0)) +
+         gentler(at(0, 0) - at(0, -1), at(0, 1) - at(0, 0));
+}
+
+bool within_span(float value, const Around<float>& at, float tolerance) {
+  const auto [least, most] = std::ranges::minmax(at.all());
+  return value >= least - tolerance && value <= most + tolerance;
+}
+
+std::uint64_t silhouette_texels(const DepthImage& image) {
+  std::uint64_t count = 0;
+  for (std::uint32_t y = 0; y < image.height; ++y) {
+    for (std::uint32_t x = 0; x < image.width; ++x) {
+      const Around at(image, x, y);
+      const float bend = std::max(std::abs(at(-1, 0) + at(1, 0) - 2 * at(0, 0)),
+                                  std::abs(at(0, -1) + at(0, 1) - 2 * at(0, 0)));
+      count += bend > SILHOUETTE_STEP ? 1 : 0;
+    }
+  }
+  return count;
+}
+
+struct TexelPlace {
+  std::uint32_t x = 0;
+  std::uint32_t y = 0;
+};
+
+/// Whether it lies in a 2 x 2 block of texels that all differ.
+bool in_patch(const Image<TexelMatch>& texels, TexelPlace place) {
+  const auto differs = [&texels](std::uint32_t x, std::uint32_t y) {
+    return x < texels.width && y < texels.height && texels.at(x, y) != TexelMatch::same;
+  };
+  for (const std::uint32_t x : {place.x - 1, place.x + 1}) {
+    for (const std::uint32_t y : {place.y - 1, place.y + 1}) {
+      if (differs(x, place.y) && differs(place.x, y) && differs(x, y)) return true;
+    }
+  }
+  return false;
+}
+
+/// Marks as wrong, and lists, every texel past the tolerance.
+std::vector<TexelPlace> mark_differences(const DepthImage& expected, const DepthImage& actual,
+                                         float tolerance, Image<TexelMatch>& texels) {
+  std::vector<TexelPlace> places;
+  for (std::uint32_t y = 0; y < expected.height; ++y) {
+    for (std::uint32_t x = 0; x < expected.width; ++x) {
+      const float gap = std::abs(actual.at(x, y) - expected.at(x, y));
+      if (actual.at(x, y) == expected.at(x, y) || gap <= tolerance) continue;
+      const float slope = std::min(surface_slope({expected, x, y}), surface_slope({actual, x, y}));
+      if (gap <= tolerance + slope * SLOPE_SHARE) continue;
+      texels.at(x, y) = TexelMatch::wrong;
+      places.push_back({x, y});
+    }
+  }
+  return places;
+}
+
+}  // namespace
+
+DepthComparison compare_depths(const DepthImage& expected, const DepthImage& actual,
+                               const DepthTolerance& tolerance) {
+  DepthComparison result{.texels = {expected.width, expected.height}};
+  const std::vector<TexelPlace> differing =
+      mark_differences(expected, actual, tolerance.depth, result.texels);
+  if (differing.empty()) return result;
+
+  std::vector<TexelPlace> flips;
+  std::vector<TexelPlace> specks;
+  for (const auto [x, y] : differing) {
+    if (in_patch(result.texels, {x, y})) continue;
+    if (within_span(actual.at(x, y), {expected, x, y}, tolerance.depth) &&
+        within_span(expected.at(x, y), {actual, x, y}, tolerance.depth)) {
+      flips.push_back({x, y});
+    } else if (tolerance.specks &&
+               std::ranges::count(Around(result.texels, x, y).all(), TexelMatch::same) >= 7) {
+      specks.push_back({x, y});
+    }
+  }
+  const auto forgive = [&result](const std::vector<TexelPlace>& places, std::uint64_t allowed) {
+    if (places.size() > allowed) return;
+    for (const auto [x, y] : places) result.texels.at(x, y) = TexelMatch::forgiven;
+    result.forgiven += places.size();
+  };
+  const std::uint64_t silhouette = silhouette_texels(expected);
+  forgive(flips, std::max(FLIPS_ALWAYS_ALLOWED, silhouette / SILHOUETTE_TEXELS_PER_FLIP));
+  forgive(specks, silhouette / SILHOUETTE_TEXELS_PER_SPECK);
+
+  for (const auto [x, y] : differing) {
+    if (result.texels.at(x, y) != TexelMatch::wrong) continue;
+    ++result.wrong;
+    const float gap = actual.at(x, y) - expected.at(x, y);
+    if (std::abs(gap) <= std::abs(result.worst)) continue;
+    result.worst = gap;
+    result.worst_x = x;
+    result.worst_y = y;
+  }
+  return result;
+}
+
+std::string mismatch_text(const DepthComparison& comparison) {
+  const Image<TexelMatch>& texels = comparison.texels;
+  const std::string_view face = face_label(texels.width, texels.height, comparison.worst_x);
+  return fmt::format("{} {}; the worst, at ({}, {}){}{}, is {:.2f}% of the range {}", comparison.wrong,
+                     comparison.wrong == 1 ? "texel differs" : "texels differ",
+                     comparison.worst_x % face_width(texels), comparison.worst_y,
+                     face.empty() ? "" : " of face ", face, 100 * std::abs(comparison.worst),
+                     comparison.worst < 0 ? "nearer" : "farther");
+}
+
+std::string_view face_label(std::uint32_t width, std::uint32_t height, std::uint32_t x) {
+  constexpr std::array<std::string_view, 6> LABELS = {"+x", "-x", "+y", "-y", "+z", "-z"};
+  return width == LABELS.size() * height ? LABELS.at(x / height) : "";
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,48 @@
+// Comparing maps from different rasterisers.
+//
+// Devices agree closely inside a surface, and disagree on which surface a texel at an edge belongs to. So a
+// texel past the tolerance is forgiven only if it looks like such a flip: each image's value lies within
+// what the other holds around it, and it is no part of a solid patch of differences. A surface that moved
+// makes a patch; a small caster that moved or vanished leaves a value that the other image has nowhere near.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "image/image.hpp"
+
+namespace shadowbench {
+
+struct DepthTolerance {
+  /// As a fraction of the range.
+  float depth = 1e-3F;
+  /// Whether a few lone texels may appear or vanish, as under an alpha test on a distant texture.
+  bool specks = false;
+};
+
+enum class TexelMatch : std::uint8_t { same, forgiven, wrong };
+
+struct DepthComparison {
+  Image<TexelMatch> texels;
+  std::uint64_t wrong = 0;
+  std::uint64_t forgiven = 0;
+  /// The wrong texel that differs most, and by how much: actual minus expected.
+  std::uint32_t worst_x = 0;
+  std::uint32_t worst_y = 0;
+  float worst = 0;
+
+  [[nodiscard]] bool matches() const { return wrong == 0; }
+};
+
+/// The images are of one size.
+DepthComparison compare_depths(const DepthImage& expected, const DepthImage& actual,
+                               const DepthTolerance& tolerance = {});
+
+/// For a mismatch: how many texels are wrong, and where the worst one is.
+std::string mismatch_text(const DepthComparison& comparison);
+
+/// "+x" to "-z" for a column of a point light's row; empty in any other image.
+std::string_view face_label(std::uint32_t width, std::uint32_t height, std::uint32_t x);
+
+}  // namespace shadowbench

@@ -1,0 +1,152 @@
+#include "report/check_report.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "io/text.hpp"
+
+namespace shadowbench {
+namespace {
+
+std::string contender_title(const ScenarioResult& entry) {
+  return entry.recorder == "direct" ? entry.cache + " (direct)" : entry.cache;
+}
+
+std::string labelled_line(std::string_view label, std::string_view text) {
+  return text.empty() ? "" : fmt::format("        {:<12}{}\n", label, printable(text));
+}
+
+std::string image_lines(const FailureImages& images) {
+  return labelled_line("expected", images.expected) + labelled_line("actual", images.actual) +
+         labelled_line("difference", images.difference);
+}
+
+std::string failure_lines(const Failure& failure) {
+  std::string text = fmt::format("      {}\n", failure.message);
+  for (const FailureImages& images : failure.images) text += image_lines(images);
+  return text + labelled_line("reproduce", failure.reproduce) + labelled_line("if intended", failure.approve);
+}
+
+std::string explanation_lines(std::span<const ScenarioResult> entries) {
+  Table table{{"     ", "cache", "frame", "light", "faces", "reason", "culprit", "texels"}, 7};
+  for (const ScenarioResult& entry : entries) {
+    for (const FrameResult& frame : entry.frames) {
+      for (const RedrawCause& cause : frame.causes) {
+        table.rows.push_back({"", contender_title(entry), std::to_string(frame.frame), cause.light,
+                              fmt::format("{}", fmt::join(cause.faces, " ")), cause.reason, cause.culprit,
+                              count_figure(static_cast<double>(cause.texels))});
+      }
+    }
+  }
+  return table.rows.empty() ? "" : terminal_table(table);
+}
+
+std::string waste_ratio(std::uint64_t redrawn, std::uint64_t needed) {
+  return needed == 0 ? "-" : figure(static_cast<double>(redrawn) / static_cast<double>(needed)) + "x";
+}
+
+std::string checked_on(const DeviceInfo& device) {
+  return printable(fmt::format("on {}, {}", device.name, device.driver));
+}
+
+}  // namespace
+
+std::string scenario_text(std::span<const ScenarioResult> entries, bool explain) {
+  std::vector<std::string> failing;
+  std::string details;
+  std::set<std::string_view> said;
+  for (const ScenarioResult& entry : entries) {
+    if (!entry.passed()) failing.push_back(contender_title(entry));
+    for (const Failure& failure : entry.failures) {
+      if (said.insert(failure.message).second) details += failure_lines(failure);
+    }
+  }
+  if (explain) details += explanation_lines(entries);
+  const std::string& name = entries.front().name;
+  return printable(failing.empty() ? "ok    " + name
+                                   : fmt::format("FAIL  {} under {}", name, fmt::join(failing, ", "))) +
+         "\n" + details;
+}
+
+Table waste_table(const CheckResult& check) {
+  std::vector<std::pair<std::string, Waste>> policies;
+  for (const ScenarioResult& entry : check.scenarios) {
+    const std::string title = contender_title(entry);
+    auto policy = std::ranges::find(policies, title, &std::pair<std::string, Waste>::first);
+    if (policy == policies.end()) policy = policies.insert(policy, {title, {}});
+    policy->second += entry.waste;
+  }
+  Table table{{"cache", "faces redrawn", "changed", "waste", "texels redrawn", "changed", "waste",
+               "over their rectangles"}};
+  const auto count = [](std::uint64_t value) { return count_figure(static_cast<double>(value)); };
+  for (const auto& [title, waste] : policies) {
+    table.rows.push_back({title, count(waste.faces_redrawn), count(waste.faces_changed),
+                          waste_ratio(waste.faces_redrawn, waste.faces_changed), count(waste.texels_redrawn),
+                          count(waste.texels_changed),
+                          waste_ratio(waste.texels_redrawn, waste.texels_changed),
+                          waste_ratio(waste.texels_redrawn, waste.texels_bounded)});
+  }
+  return table;
+}
+
+std::string check_summary_text(const CheckResult& result) {
+  std::set<std::string_view> scenarios;
+  std::set<std::string_view> failed;
+  for (const ScenarioResult& entry : result.scenarios) {
+    scenarios.insert(entry.name);
+    if (!entry.passed()) failed.insert(entry.name);
+  }
+  std::string text =
+      fmt::format("\n{}\n{} of {} {} {}", terminal_table(waste_table(result)),
+                  failed.empty() ? scenarios.size() : failed.size(), scenarios.size(),
+                  scenarios.size() == 1 ? "scenario" : "scenarios", failed.empty() ? "passed" : "FAILED");
+  if (result.shard) text += fmt::format(" in shard {}/{}", result.shard->index, result.shard->count);
+  if (!result.blind.empty()) text += fmt::format(" with the fault \"{}\" planted", printable(result.blind));
+  return fmt::format("{} {}\n", text, checked_on(result.device));
+}
+
+std::string approval_text(std::span<const Approval> approvals,
+                          std::span<const std::filesystem::path> orphans) {
+  std::string text;
+  const auto list = [&text](std::string_view verb, std::span<const std::filesystem::path> files,
+                            std::string_view remark = "") {
+    for (const auto& file : files)
+      text += fmt::format("{:<9} {}{}\n", verb, printable(file.string()), remark);
+    return files.size();
+  };
+  std::size_t changed = 0;
+  std::size_t refused = 0;
+  for (const Approval& approval : approvals) {
+    changed += list("added", approval.added);
+    changed += list("replaced", approval.replaced);
+    changed += list("dropped", approval.dropped, ": taken off the manifest");
+    refused += list("REFUSED", approval.refused, ": its frame fails the twin");
+  }
+  list("orphaned", orphans, ": no check reads it, so it can be deleted");
+  return text +
+         fmt::format("goldens: {} changed, {} refused, {} orphaned\n", changed, refused, orphans.size());
+}
+
+std::string selftest_text(const SelftestResult& result) {
+  Table table{{"fault", "in", "what it does", "caught by", "how"}, 5};
+  for (const auto& [fault, caught] : result.faults) {
+    const char* how = caught && caught->by_stale_texel ? "stale texel" : "broken expectation";
+    table.rows.push_back({std::string(fault.name), std::string(fault.policy), std::string(fault.description),
+                          caught ? caught->scenario : "SURVIVED",
+                          caught ? fmt::format("{} on frame {}", how, caught->frame) : ""});
+  }
+  std::string text = terminal_table(table) + "\n";
+  for (const std::string& problem : result.unsound) text += fmt::format("FAIL  {}\n", problem);
+  return text + fmt::format("{} of {} faults caught {}\n", result.faults.size() - result.survivors(),
+                            result.faults.size(), checked_on(result.device));
+}
+
+std::string diff_text(const DiffResult& result) {
+  if (!result.mismatch.empty())
+    return fmt::format("FAIL  {}\n{}", result.mismatch, image_lines(result.images));
+  return fmt::format("ok    the depths match; texels forgiven as rasterisation: {}\n", result.forgiven);
+}
+
+}  // namespace shadowbench
