@@ -31,4 +31,11 @@ struct DeviceInfo {
 /// Every Vulkan device. Throws DeviceError, saying what to install, if there is none.
 std::vector<DeviceInfo> list_devices();
 
+/// The index of the device that DeviceOptions::selector picks. Throws InputError if it matches none, and
+/// DeviceError if none that it matches can be used.
+std::uint32_t choose_device(const std::vector<DeviceInfo>& devices, const std::string& selector);
+
+/// Throws DeviceError if the validation layer has said anything since the last call.
+void throw_if_validation_failed();
+
 }  // namespace shadowbench

@@ -10,6 +10,7 @@ namespace shadowbench {
 class MeshPool;
 class TexturePool;
 class MaterialTable;
+class Uploader;
 
 /// The meshes, textures and materials of one World on the device, shared by every pass that draws it.
 class SceneResources {
@@ -25,6 +26,7 @@ class SceneResources {
   [[nodiscard]] const MaterialTable& materials() const { return *materials_; }
 
  private:
+  std::unique_ptr<Uploader> uploader_;
   std::unique_ptr<MeshPool> meshes_;
   std::unique_ptr<TexturePool> textures_;
   std::unique_ptr<MaterialTable> materials_;

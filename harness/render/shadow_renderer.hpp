@@ -36,14 +36,16 @@ class ShadowRenderer {
   /// numbers, if the scene is past the device's limits.
   void prepare(const WorldState& state);
 
-  /// Culls, uploads and records. An empty plan records nothing.
+  /// Culls, uploads and records. An empty plan records nothing. Throws PolicyError, before recording
+  /// anything, if the plan is out of range.
   FrameCounters record(const WorldState& state, const shadow_cache::Plan& plan);
 
   /// Runs what was recorded and waits. Gives the GPU's time in microseconds if it is being timed.
   std::optional<double> submit();
 
-  /// After `prepare`: a bare loop of `count` draw calls with state bound once, never to be submitted.
-  void record_bare_draws(const WorldState& state, std::uint32_t count);
+  /// In place of `record`, and never submitted: `count` vkCmdDrawIndexed calls and nothing else but the state
+  /// they need. It is the least that the driver can charge for that many direct draws.
+  void record_bare_draws(const WorldState& state, std::uint64_t count);
 
   /// A whole frame.
   FrameCounters draw(const WorldState& state, const shadow_cache::Plan& plan);

@@ -1,0 +1,75 @@
+#include "render/light_maps.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <glm/trigonometric.hpp>
+
+#include "gpu/buffer.hpp"
+#include "render/atlases.hpp"
+#include "render/depth_encoding.hpp"
+
+namespace shadowbench {
+namespace {
+
+void copy_row(VkCommandBuffer commands, const DeviceImage& atlas, const LightMap& map, const Buffer& target) {
+  const std::uint32_t size = map.raw.height;
+  std::vector<VkBufferImageCopy> faces;
+  for (std::uint32_t face = 0; face < shadow_cache::face_count(map.light.kind); ++face) {
+    faces.push_back({.bufferOffset = VkDeviceSize{face} * size * size * sizeof(float),
+                     .imageSubresource = atlas.layer(atlas_layer(map.light, face)),
+                     .imageExtent = {size, size, 1}});
+  }
+  atlas.transition(commands, ATLAS_LAYOUT, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+  vkCmdCopyImageToBuffer(commands, atlas.handle(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, target.handle(),
+                         static_cast<std::uint32_t>(faces.size()), faces.data());
+  atlas.transition(commands, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, ATLAS_LAYOUT);
+  make_visible_to_host(commands);
+}
+
+}  // namespace
+
+std::vector<LightMap> read_light_maps(const ShadowRenderer& renderer, const WorldState& state) {
+  const Atlases& atlases = renderer.atlases();
+  Commands commands(atlases.device());
+  Buffer readback(atlases.device(), VK_BUFFER_USAGE_TRANSFER_DST_BIT, MemoryUse::transfer);
+  std::vector<LightMap> maps;
+  for (const LightState& light : state.lights) {
+    if (!light.has_map()) continue;
+    const std::uint32_t size = state.atlas.face_size(light.kind);
+    LightMap& map = maps.emplace_back(LightMap{light, {size * shadow_cache::face_count(light.kind), size}});
+    readback.reserve(map.raw.pixels.size() * sizeof(float));
+    commands.run([&](VkCommandBuffer buffer) { copy_row(buffer, atlases.image(light.kind), map, readback); });
+
+    const float* texels = readback.mapped<float>();
+    for (std::uint32_t x = 0; x < map.raw.width; x += size) {
+      for (std::uint32_t y = 0; y < size; ++y, texels += size) std::copy_n(texels, size, &map.raw.at(x, y));
+    }
+  }
+  return maps;
+}
+
+DepthImage user_depths(const LightMap& map) {
+  const LightState& light = map.light;
+  const DepthEncoding encoding(light.range);
+  const std::uint32_t size = map.raw.height;
+  const double half_width =
+      light.kind == LightKind::point ? 1 : std::tan(glm::radians(double{light.outer_angle}));
+  const auto slope = [&](std::uint32_t texel) {
+    return ((2.0 * (texel % size) + 1) / size - 1) * half_width;
+  };
+
+  DepthImage depths(map.raw.width, size, 1);
+  for (std::uint32_t y = 0; y < size; ++y) {
+    for (std::uint32_t x = 0; x < depths.width; ++x) {
+      const float stored = map.raw.at(x, y);
+      if (stored == DepthEncoding::CLEARED) continue;
+      const double distance =
+          encoding.axis_distance(stored) * std::sqrt(1 + slope(x) * slope(x) + slope(y) * slope(y));
+      depths.at(x, y) = static_cast<float>(std::clamp(distance / light.range, 0.0, 1.0));
+    }
+  }
+  return depths;
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,50 @@
+#include "render/pipelines.hpp"
+
+#include <cstdint>
+
+#include <shaders/compare_atlases.comp.h>
+#include <shaders/live_texture.frag.h>
+#include <shaders/shadow_cutout.frag.h>
+#include <shaders/shadow_cutout.vert.h>
+#include <shaders/shadow_opaque.vert.h>
+#include <shaders/whole_target.vert.h>
+
+#include "render/mesh_pool.hpp"
+#include "shaders/layouts.h"
+
+namespace shadowbench {
+
+Pipelines::Pipelines(const Device& device)
+    : shadow_layout(device, VK_PIPELINE_BIND_POINT_GRAPHICS, CUTOUT_TEXTURE_BINDING, 1,
+                    sizeof(shader::DrawConstants)),
+      opaque(make_graphics_pipeline(device, shadow_layout,
+                                    {.vertex_shader = SHADOW_OPAQUE_VERT,
+                                     .attributes = std::span(VERTEX_ATTRIBUTES).first(1),
+                                     .vertex_stride = sizeof(Vertex),
+                                     .depth = true})),
+      cutout(make_graphics_pipeline(device, shadow_layout,
+                                    {.vertex_shader = SHADOW_CUTOUT_VERT,
+                                     .fragment_shader = SHADOW_CUTOUT_FRAG,
+                                     .attributes = VERTEX_ATTRIBUTES,
+                                     .vertex_stride = sizeof(Vertex),
+                                     .depth = true})),
+      live_texture_layout(device, VK_PIPELINE_BIND_POINT_GRAPHICS, 0, 1, sizeof(std::uint32_t)),
+      live_texture(make_graphics_pipeline(device, live_texture_layout,
+                                          {.vertex_shader = WHOLE_TARGET_VERT,
+                                           .fragment_shader = LIVE_TEXTURE_FRAG,
+                                           .color_format = COLOR_TEXTURE_FORMAT})),
+      compare_layout(device, VK_PIPELINE_BIND_POINT_COMPUTE, 1, 2, 2 * sizeof(std::uint32_t)),
+      compare(make_compute_pipeline(device, compare_layout, COMPARE_ATLASES_COMP)),
+      nearest(make_sampler(device, VK_FILTER_NEAREST, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                           VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE)) {
+  // In the order of Wrap.
+  constexpr std::array MODES = {VK_SAMPLER_ADDRESS_MODE_REPEAT, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
+  for (std::size_t u = 0; u < MODES.size(); ++u) {
+    for (std::size_t v = 0; v < MODES.size(); ++v) {
+      bilinear_samplers[u][v] = make_sampler(device, VK_FILTER_LINEAR, MODES[u], MODES[v]);
+    }
+  }
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+
+#include "gpu/device_image.hpp"
+#include "gpu/pipeline.hpp"
+#include "scene/world_state.hpp"
+
+namespace shadowbench {
+
+inline constexpr VkFormat COLOR_TEXTURE_FORMAT = VK_FORMAT_R8G8B8A8_SRGB;
+
+struct Pipelines {
+  explicit Pipelines(const Device& device);
+
+  /// The shadow layout's bindings: models, views, entries, materials, then a cutout's texture.
+  static constexpr std::uint32_t CUTOUT_TEXTURE_BINDING = 4;
+
+  ShaderLayout shadow_layout;
+  OwnedPipeline opaque;
+  OwnedPipeline cutout;
+  ShaderLayout live_texture_layout;
+  OwnedPipeline live_texture;
+  ShaderLayout compare_layout;
+  OwnedPipeline compare;
+
+  OwnedSampler nearest;
+  /// By wrap mode in u, then in v.
+  std::array<std::array<OwnedSampler, 3>, 3> bilinear_samplers;
+
+  [[nodiscard]] VkSampler bilinear(Wrap u, Wrap v) const {
+    return bilinear_samplers[static_cast<std::size_t>(u)][static_cast<std::size_t>(v)];
+  }
+};
+
+}  // namespace shadowbench

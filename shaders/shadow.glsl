@@ -1,0 +1,27 @@
+// Places a caster's vertex. Both recorders run this same code, which is what makes their atlases equal bit
+// for bit.
+#extension GL_ARB_shader_viewport_layer_array : require
+#include "layouts.h"
+
+layout(binding = 0) readonly buffer Models { mat4 models[]; };
+layout(binding = 1) readonly buffer Views { FaceView views[]; };
+layout(binding = 2) readonly buffer Entries { DrawEntry entries[]; };
+layout(push_constant) uniform Constants { DrawConstants constants; };
+
+layout(location = 0) in vec3 position;
+
+invariant gl_Position;
+
+// Returns the instance's material.
+uint place_vertex() {
+  DrawEntry entry = DrawEntry(gl_InstanceIndex, constants.view, constants.material);
+  if (constants.view == VIEW_FROM_ENTRY) entry = entries[gl_InstanceIndex];
+
+  const FaceView view = views[entry.view];
+  const vec3 offset = (models[entry.slot] * vec4(position, 1)).xyz - view.position;
+  const float w = dot(offset, view.forward);
+  gl_Position = vec4(dot(offset, view.right), dot(offset, view.down), view.depth_scale * w + view.depth_bias, w);
+  gl_Layer = int(view.layer);
+  gl_ViewportIndex = int(view.scissor);
+  return entry.material;
+}

@@ -1,0 +1,7 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "shadow.glsl"
+
+void main() {
+  place_vertex();
+}
