@@ -1,7 +1,7 @@
 find_package(cxxopts REQUIRED)
 shadowbench_module(cli PUBLIC report PRIVATE cxxopts::cxxopts TEST nlohmann_json::nlohmann_json)
 # cxxopts' regular expressions are slow to compile and overflow the stack on very long arguments.
-target_compile_definitions(cli PRIVATE CXXOPTS_NO_REGEX)
+target_compile_definitions(cli PRIVATE CXXOPTS_NO_REGEX SHADOWBENCH_VERSION="${PROJECT_VERSION}")
 
 add_executable(shadowbench main.cpp)
 target_link_libraries(shadowbench PRIVATE cli)

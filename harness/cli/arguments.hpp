@@ -51,6 +51,9 @@ class Arguments {
   std::vector<std::string> operands_;
 };
 
+/// The items of a list, without the spaces around them or empty ones.
+std::vector<std::string> comma_separated(std::string_view text);
+
 /// The position in `choices` of one of a flag's values, in any case.
 std::size_t choose(std::string_view flag, std::string_view value, std::span<const std::string_view> choices);
 

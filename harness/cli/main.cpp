@@ -1,10 +1,9 @@
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <new>
 #include <string>
 #include <vector>
-
-#include <fmt/core.h>
 
 #include "cli/dispatch.hpp"
 #include "io/errors.hpp"
@@ -38,7 +37,8 @@ int main(int argc, char** argv) {
   } catch (const shadowbench::PolicyError& error) {
     return fail(regressed, error.what());
   } catch (const shadowbench::DeviceError& error) {
-    return fail(device_failed, error.what());
+    // A hung driver's exit handlers would wait for its threads for ever.
+    std::_Exit(fail(device_failed, error.what()));
   } catch (const std::bad_alloc&) {
     return fail(bad_input, "out of memory: the input is too large for this machine");
   } catch (const std::exception& error) {

@@ -1,0 +1,176 @@
+#include "cli/common_flags.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+
+#include <fmt/format.h>
+
+#include "io/errors.hpp"
+#include "io/files.hpp"
+#include "io/text.hpp"
+#include "scene/limits.hpp"
+
+namespace shadowbench {
+namespace {
+
+struct SceneCount {
+  const char* flag;
+  std::uint32_t GenerateOptions::* field;
+  const char* help;
+};
+
+constexpr std::array<SceneCount, 9> SCENE_COUNTS = {{
+    {"meshes", &GenerateOptions::meshes, "casters in the generated scene"},
+    {"point-lights", &GenerateOptions::point_lights, "point lights"},
+    {"spot-lights", &GenerateOptions::spot_lights, "spot lights"},
+    {"movers", &GenerateOptions::movers, "meshes that move on every frame"},
+    {"moving-lights", &GenerateOptions::moving_lights, "lights that move on every frame"},
+    {"cutouts", &GenerateOptions::cutouts, "meshes with an alpha-tested material"},
+    {"blocks", &GenerateOptions::blocks, "instanced blocks"},
+    {"cookies", &GenerateOptions::cookies, "spot lights that throw a generated pattern"},
+    {"seed", &GenerateOptions::seed, "seed of the generated scene"},
+}};
+
+/// Empty if there is none.
+std::string_view first_generator_flag(const Arguments& arguments) {
+  if (arguments.has("preset")) return "preset";
+  for (const SceneCount& count : SCENE_COUNTS) {
+    if (arguments.has(count.flag)) return count.flag;
+  }
+  return {};
+}
+
+std::vector<std::string> list_or(const Arguments& arguments, std::string_view flag,
+                                 std::string_view defaults) {
+  return arguments.has(flag) ? arguments.list(flag) : comma_separated(defaults);
+}
+
+}  // namespace
+
+std::vector<Flag> device_flags() {
+  return {{"device", "NAME", "a device's index, or part of its name (default: the best GPU, else software)"},
+          {"validate", "", "Khronos validation with synchronization checks; any message fails the run"},
+          {"labels", "", "debug labels per light and face, as there are under RenderDoc"},
+          {"timeout", "SECONDS",
+           "the longest wait on a device or plug-in before it counts as hung (default 60)"}};
+}
+
+DeviceOptions device_options(const Arguments& arguments) {
+  return {.selector = arguments.text("device").value_or(""),
+          .validate = arguments.has("validate"),
+          .labels = arguments.has("labels"),
+          .timeout_seconds =
+              arguments.number("timeout", 0.001, 86'400).value_or(DeviceOptions{}.timeout_seconds)};
+}
+
+std::vector<Flag> scene_flags() {
+  std::vector<Flag> flags = {
+      {"preset", "NAME",
+       fmt::format("the generated scene: {} (default yard)", fmt::join(PRESET_NAMES, ", "))}};
+  const GenerateOptions yard;
+  for (const SceneCount& count : SCENE_COUNTS) {
+    flags.push_back({count.flag, "N", fmt::format("{} (default {})", count.help, yard.*count.field)});
+  }
+  return joined_flags({flags,
+                       {{"size", "N", "texels along a face's side (default: the file's own, or 256)"},
+                        {"frames", "N", "frames to play, in place of the scene's own number"},
+                        {"allow-outside-files", "", "let a glTF model read files outside its own folder"}}});
+}
+
+bool describes_scene(const Arguments& arguments) {
+  return !first_generator_flag(arguments).empty();
+}
+
+GenerateOptions generate_options(const Arguments& arguments) {
+  GenerateOptions options =
+      preset_defaults(PRESET_NAMES.at(arguments.choice("preset", PRESET_NAMES).value_or(0)),
+                      arguments.whole_number("meshes", 0, UINT32_MAX).value_or(GenerateOptions{}.meshes));
+  for (const SceneCount& count : SCENE_COUNTS) {
+    options.*count.field = arguments.whole_number(count.flag, 0, UINT32_MAX).value_or(options.*count.field);
+  }
+  options.size = load_options(arguments).size.value_or(options.size);
+  return options;
+}
+
+LoadOptions load_options(const Arguments& arguments) {
+  return {.size = arguments.whole_number("size", 1, scene_limits::FACE_SIZE),
+          .frames = arguments.whole_number("frames", 1, scene_limits::FRAMES),
+          .allow_outside_files = arguments.has("allow-outside-files")};
+}
+
+std::shared_ptr<const Scenario> scenario_from_file(const std::filesystem::path& file,
+                                                   const Arguments& arguments) {
+  if (describes_scene(arguments)) {
+    throw InputError(fmt::format("--{}: describes a generated scene, so it cannot go with {}",
+                                 first_generator_flag(arguments), printable(file.string())));
+  }
+  std::shared_ptr<const Scenario> scenario = load_scenario(file, load_options(arguments));
+  for (const std::string& note : scenario->notes) fmt::print(stderr, "note: {}\n", printable(note));
+  return scenario;
+}
+
+std::shared_ptr<const Scenario> selected_scenario(const Arguments& arguments) {
+  const std::vector<std::string>& files = arguments.operands(0, 1);
+  if (!files.empty()) return scenario_from_file(files.front(), arguments);
+  return generate_scenario(generate_options(arguments), load_options(arguments));
+}
+
+Flag cache_flag(std::string_view defaults) {
+  return {"cache", "LIST",
+          fmt::format("policies: {}, or a plug-in's path (default {})",
+                      fmt::join(shadow_cache::POLICY_NAMES, ", "), defaults)};
+}
+
+std::vector<PolicySource> selected_policies(const Arguments& arguments, std::string_view defaults) {
+  std::vector<PolicySource> policies;
+  for (const std::string& item : list_or(arguments, "cache", defaults)) {
+    const std::string name(shadow_cache::POLICY_NAMES.at(choose("cache", item, shadow_cache::POLICY_NAMES)));
+    if (std::ranges::count(policies, name, &PolicySource::name) == 0)
+      policies.push_back(built_in_policy(name));
+  }
+  return policies;
+}
+
+Flag recorder_flag(std::string_view defaults) {
+  return {"recorder", "LIST",
+          fmt::format("recorders: {} (default {})", fmt::join(RECORDER_NAMES, ", "), defaults)};
+}
+
+std::vector<RecorderKind> selected_recorders(const Arguments& arguments, std::string_view defaults) {
+  std::vector<RecorderKind> recorders;
+  for (const std::string& item : list_or(arguments, "recorder", defaults)) {
+    const auto kind = static_cast<RecorderKind>(choose("recorder", item, RECORDER_NAMES));
+    if (std::ranges::count(recorders, kind) == 0) recorders.push_back(kind);
+  }
+  return recorders;
+}
+
+Flag out_flag() {
+  return {"out", "DIR", "where images and results go (default out)"};
+}
+
+std::filesystem::path out_folder(const Arguments& arguments) {
+  return arguments.text("out").value_or("out");
+}
+
+Flag json_flag() {
+  return {"json", "FILE", "write the result as JSON; - is standard output, which then carries nothing else"};
+}
+
+void print_text(const Arguments& arguments, std::string_view text) {
+  std::FILE* const stream = arguments.text("json") == "-" ? stderr : stdout;
+  fmt::print(stream, "{}", text);
+  std::fflush(stream);
+}
+
+void write_json_result(const Arguments& arguments, std::string_view json) {
+  const std::optional<std::string> file = arguments.text("json");
+  if (file == "-") {
+    fmt::print("{}", json);
+  } else if (file) {
+    write_file(*file, json);
+  }
+}
+
+}  // namespace shadowbench

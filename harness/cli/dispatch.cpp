@@ -1,0 +1,92 @@
+#include "cli/dispatch.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "gpu/device_info.hpp"
+#include "io/errors.hpp"
+#include "io/text.hpp"
+
+namespace shadowbench {
+
+// Each is defined in the file of its name.
+Command bench_command();
+Command check_command();
+Command approve_command();
+Command render_command();
+Command diff_command();
+Command selftest_command();
+Command gate_command();
+Command report_command();
+Command devices_command();
+
+std::vector<Command> all_commands() {
+  return {
+      bench_command(),    check_command(), approve_command(), render_command(),  diff_command(),
+      selftest_command(), gate_command(),  report_command(),  devices_command(),
+  };
+}
+
+namespace {
+
+std::string program_help(const std::vector<Command>& commands) {
+  std::string help =
+      "Measures what a shadow-map cache saves, and proves that no map went stale.\n\n"
+      "Usage: shadowbench COMMAND [FLAGS]\n"
+      "       shadowbench COMMAND --help\n"
+      "       shadowbench --version\n\n";
+  for (const Command& command : commands) {
+    help += fmt::format("  {:<10}{}\n  {:<12}{}\n", command.name, command.summary, "", command.example);
+  }
+  return help +
+         "\nExit codes: 0 passed, 1 a regression, 2 bad usage or input, 3 no usable device or a device "
+         "failure,\n"
+         "4 the gate could not decide.\n";
+}
+
+std::string command_help(const Command& command) {
+  return fmt::format("shadowbench {}: {}\n\nUsage: shadowbench {} {}{}[FLAGS]\n\n{}\nExample:\n  {}\n",
+                     command.name, command.summary, command.name, command.operands,
+                     command.operands.empty() ? "" : " ", flags_help(command.flags), command.example);
+}
+
+const Command& command_named(const std::vector<Command>& commands, std::string_view name) {
+  const auto found = std::ranges::find(commands, name, &Command::name);
+  if (found != commands.end()) return *found;
+  std::vector<std::string_view> names(commands.size());
+  std::ranges::transform(commands, names.begin(), &Command::name);
+  throw InputError(fmt::format("unknown command {}; {}", in_quotes(name), suggestion(name, names)));
+}
+
+bool asks_for_help(std::string_view word) {
+  return word == "--help" || word == "-h";
+}
+
+}  // namespace
+
+Outcome dispatch(const std::vector<std::string>& words) {
+  const std::vector<Command> commands = all_commands();
+  if (words.empty()) throw InputError("no command was given\n\n" + program_help(commands));
+  if (words.front() == "--version") {
+    fmt::print("shadowbench {}\n", SHADOWBENCH_VERSION);
+    return Outcome::passed;
+  }
+  if (words.front() == "help" || asks_for_help(words.front())) {
+    fmt::print("{}",
+               words.size() > 1 ? command_help(command_named(commands, words[1])) : program_help(commands));
+    return Outcome::passed;
+  }
+
+  const Command& command = command_named(commands, words.front());
+  if (std::any_of(words.begin(), std::ranges::find(words, "--"), asks_for_help)) {
+    fmt::print("{}", command_help(command));
+    return Outcome::passed;
+  }
+  const Outcome outcome = command.run(Arguments(command.flags, std::span(words).subspan(1)));
+  // Leaked objects are reported only when the device goes, at the command's end.
+  throw_if_validation_failed();
+  return outcome;
+}
+
+}  // namespace shadowbench
