@@ -78,10 +78,10 @@ FaultList light_faults() {
   using shadow_cache::Lights;
   const auto lights = [](auto column) { return hidden(&FrameInputs::lights, column); };
   const auto point = [](std::string_view name, std::string_view description, KeyValue value) {
-    return misled(name, description, "scene", hidden_key_value(LightKind::point, value));
+    return misled(name, description, "scene", hidden_key_value(shadow_cache::LightKind::point, value));
   };
   const auto spot = [](std::string_view name, std::string_view description, KeyValue value) {
-    return misled(name, description, "scene", hidden_key_value(LightKind::spot, value));
+    return misled(name, description, "scene", hidden_key_value(shadow_cache::LightKind::spot, value));
   };
   return {
       misled("lights", "blind to lights that move or turn", "precise",

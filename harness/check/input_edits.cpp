@@ -82,7 +82,7 @@ InputEdit all_of(std::vector<InputEdit> edits) {
   };
 }
 
-InputEdit hidden_key_value(LightKind kind, KeyValue value) {
+InputEdit hidden_key_value(shadow_cache::LightKind kind, KeyValue value) {
   return [=, first = std::map<std::uint32_t, float>(),
           shown = std::vector<ShownLight>()](FrameInputs& frame) mutable {
     constexpr std::uint32_t ROW_IDS = 1U << 31U;
