@@ -68,20 +68,24 @@ bool AssetTracker::update(const FrameInputs& frame) {
   return true;
 }
 
-std::optional<Cause> AssetTracker::change_of(std::uint32_t mesh, std::uint32_t material) const {
-  const Tables& old = before();
-  if (mesh >= std::min(old.meshes.size(), now_.meshes.size()) ||
-      material >= std::min(old.materials.size(), now_.materials.size())) {
+std::optional<Cause> AssetTracker::change_of_mesh(std::uint32_t mesh, std::uint32_t material) const {
+  if (mesh >= std::min(before().meshes.size(), now_.meshes.size()) || material >= now_.materials.size()) {
     return Cause{Reason::unknown_state};
   }
-  const MeshState& mesh_was = old.meshes[mesh];
-  const MeshState& mesh_is = now_.meshes[mesh];
-  const MaterialState& was = old.materials[material];
-  const MaterialState& is = now_.materials[material];
-  if (mesh_was.generation != mesh_is.generation || !same_bits(&mesh_was.bounds, mesh_is.bounds) ||
-      (is_cutout(is.read.alpha_mode) && mesh_was.uv_generation != mesh_is.uv_generation)) {
+  const MeshState& was = before().meshes[mesh];
+  const MeshState& is = now_.meshes[mesh];
+  if (was.generation != is.generation || !same_bits(&was.bounds, is.bounds) ||
+      (is_cutout(now_.materials[material].read.alpha_mode) && was.uv_generation != is.uv_generation)) {
     return Cause{Reason::vertices_rewritten, mesh};
   }
+  return std::nullopt;
+}
+
+std::optional<Cause> AssetTracker::change_of(std::uint32_t mesh, std::uint32_t material) const {
+  if (const std::optional<Cause> cause = change_of_mesh(mesh, material)) return cause;
+  if (material >= before().materials.size()) return Cause{Reason::unknown_state};
+  const MaterialState& was = before().materials[material];
+  const MaterialState& is = now_.materials[material];
   if (was.casts_as(is)) return std::nullopt;
 
   // A change of mode also changes which other columns are read, and is the one to name.

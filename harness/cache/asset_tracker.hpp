@@ -17,6 +17,8 @@ class AssetTracker {
 
   /// Why an instance that kept this mesh and material casts differently than it did, if it does.
   [[nodiscard]] std::optional<Cause> change_of(std::uint32_t mesh, std::uint32_t material) const;
+  /// The same for the mesh alone, as this material reads it.
+  [[nodiscard]] std::optional<Cause> change_of_mesh(std::uint32_t mesh, std::uint32_t material) const;
 
   /// Whether one material casts on this frame just as another did on the previous one.
   [[nodiscard]] bool cast_alike(std::uint32_t material_before, std::uint32_t material_now) const;

@@ -124,16 +124,20 @@ void InstanceTracker::compare_assets(const FrameInputs& frame, bool assets_chang
     note(slot, Change::mesh);
     return true;
   });
+  for (std::uint32_t slot = 0; assets_changed && slot < instances.count; ++slot) {
+    if (changed(slot)) continue;
+    const std::uint32_t material = instances.materials[slot];
+    // A material that was swapped in is compared below, with the one that it replaces.
+    const std::optional<Cause> change = material == materials_[slot]
+                                            ? assets_.change_of(meshes_[slot], material)
+                                            : assets_.change_of_mesh(meshes_[slot], material);
+    if (change) note(slot, Change::asset);
+  }
   scan_differences(instances.materials, materials_, 0, instances.count, [&](std::uint32_t slot) {
     const std::uint32_t before = std::exchange(materials_[slot], instances.materials[slot]);
     if (!assets_.cast_alike(before, materials_[slot])) note(slot, Change::material);
     return true;
   });
-  if (assets_changed) {
-    for (std::uint32_t slot = 0; slot < instances.count; ++slot) {
-      if (!changed(slot) && assets_.change_of(meshes_[slot], materials_[slot])) note(slot, Change::asset);
-    }
-  }
 }
 
 void InstanceTracker::update_bounds(const FrameInputs& frame, bool slots_shifted) {
