@@ -18,6 +18,7 @@ namespace shadowbench {
 
 inline constexpr std::uint64_t MAX_JSON_BYTES = std::uint64_t{128} << 20U;
 inline constexpr std::size_t MAX_JSON_DEPTH = 64;
+inline constexpr std::size_t MAX_JSON_VALUES = 32'000'000;
 
 enum class JsonKind : std::uint8_t { null, boolean, number, text, array, object };
 

@@ -153,6 +153,11 @@ JsonTree parse_json_tree(std::string_view text, std::string_view name) {
   if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
     builder.fail_at(zero, "a zero byte, as in a binary or UTF-16 file");
   }
+  // Counting commas is far quicker than parsing, and allocates nothing.
+  if (text.size() > MAX_JSON_VALUES &&
+      static_cast<std::size_t>(std::ranges::count(text, ',')) >= MAX_JSON_VALUES) {
+    throw InputError(fmt::format("{}: the file is past the limit of {} values", tree.name, MAX_JSON_VALUES));
+  }
   nlohmann::json::sax_parse(text.begin(), text.end(), &builder, nlohmann::json::input_format_t::json,
                             /*strict=*/true, /*ignore_comments=*/true);
   return tree;

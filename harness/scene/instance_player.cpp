@@ -2,18 +2,15 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 
 namespace shadowbench {
 namespace {
 
 /// The arrays that hold an entry, or null if it isn't drawn.
 InstanceArrays* home_of(WorldState& state, const Drawable* entry) {
-  if (entry == nullptr || !entry->visible) return nullptr;
+  if (entry == nullptr || !entry->visible || !entry->has_mesh) return nullptr;
   return entry->casts ? &state.casters : &state.non_casters;
-}
-
-glm::mat4 object_model(const ObjectEntry& object, std::uint32_t frame) {
-  return model_matrix(object.motion ? moved(object.transform, *object.motion, frame) : object.transform);
 }
 
 void write_slots(InstanceArrays& arrays, std::uint32_t first, std::uint32_t count, const Drawable& entry,
@@ -31,8 +28,9 @@ void resize_slots(InstanceArrays& arrays, std::uint32_t count) {
 
 }  // namespace
 
-InstancePlayer::InstancePlayer(const Script& script)
+InstancePlayer::InstancePlayer(const Script& script, const ModelPlayer& model)
     : script_(script),
+      model_(model),
       object_changes_(script.objects.changes),
       block_changes_(script.blocks.changes),
       objects_(script.objects.names.size()),
@@ -42,6 +40,7 @@ InstancePlayer::InstancePlayer(const Script& script)
 void InstancePlayer::play(WorldState& state) {
   take_object_changes(state);
   take_block_changes(state);
+  take_moved_nodes(state);
   if (needs_packing_) {
     pack(state);
     return;
@@ -75,6 +74,20 @@ void InstancePlayer::take_block_changes(WorldState& state) {
     block.entry = change->entry;
     if (!needs_packing_) write_block(state, change->index);
   }
+}
+
+void InstancePlayer::take_moved_nodes(WorldState& state) {
+  for (const std::uint32_t node : model_.moved_nodes()) {
+    const auto& [object, block] = script_.imported.entries[node];
+    if (block) ++blocks_[*block].generation;
+    if (block && !needs_packing_) write_block(state, *block);
+    if (object && !needs_packing_) write_object(state, *object);
+  }
+}
+
+glm::mat4 InstancePlayer::object_model(const ObjectEntry& object, std::uint32_t frame) const {
+  if (object.link) return model_.model(object.link->node);
+  return model_matrix(object.motion ? moved(object.transform, *object.motion, frame) : object.transform);
 }
 
 void InstancePlayer::pack(WorldState& state) {
@@ -115,7 +128,11 @@ void InstancePlayer::write_block(WorldState& state, std::uint32_t index) const {
   BlockRange& range = arrays->blocks[block.range];
   range.id = block.entry->anonymous ? shadow_cache::ANONYMOUS_BLOCK : index + 1;
   range.generation = block.generation;
-  std::ranges::copy(*block.entry->instances, arrays->models.begin() + range.first_slot);
+  const std::span models = std::span(arrays->models).subspan(range.first_slot, range.size);
+  std::ranges::copy(*block.entry->instances, models.begin());
+  if (block.entry->node) {
+    for (glm::mat4& model : models) model = model_.model(*block.entry->node) * model;
+  }
   write_slots(*arrays, range.first_slot, range.size, *block.entry, script_.first_block_ids[index]);
 }
 

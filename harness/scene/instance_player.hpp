@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "scene/model_player.hpp"
 #include "scene/script.hpp"
 #include "scene/world_state.hpp"
 
@@ -12,7 +13,8 @@ namespace shadowbench {
 /// only when something enters or leaves an array; every other edit is written in place.
 class InstancePlayer {
  public:
-  explicit InstancePlayer(const Script& script);
+  /// `model` plays each frame first.
+  InstancePlayer(const Script& script, const ModelPlayer& model);
 
   /// Brings the arrays to `state.frame`, from the frame before.
   void play(WorldState& state);
@@ -27,11 +29,14 @@ class InstancePlayer {
 
   void take_object_changes(WorldState& state);
   void take_block_changes(WorldState& state);
+  void take_moved_nodes(WorldState& state);
   void pack(WorldState& state);
+  [[nodiscard]] glm::mat4 object_model(const ObjectEntry& object, std::uint32_t frame) const;
   void write_object(WorldState& state, std::uint32_t index) const;
   void write_block(WorldState& state, std::uint32_t index) const;
 
   const Script& script_;
+  const ModelPlayer& model_;
   ChangeCursor<ObjectEntry> object_changes_;
   ChangeCursor<BlockEntry> block_changes_;
   std::vector<const ObjectEntry*> objects_;

@@ -6,6 +6,7 @@
 #include "io/errors.hpp"
 #include "io/files.hpp"
 #include "scene/generator.hpp"
+#include "scene/import.hpp"
 #include "scene/patch.hpp"
 #include "scene/steps.hpp"
 
@@ -62,20 +63,51 @@ std::optional<std::uint32_t> read_frame_count(const JsonValue& root) {
 }
 
 void check_top_level(const JsonValue& root) {
+  if (root.find("asset") && root.find("meshes")) root.fail("this is a glTF model; name it .gltf");
   if (root.find("version")) root.format_version("version", scene_limits::FORMAT_VERSION);
   std::vector<std::string_view> keys = {"$schema", "version", "frames", "generate",
                                         "import",  "steps",   "golden"};
   keys.insert(keys.end(), SCENE_KEYS.begin(), SCENE_KEYS.end());
   root.allow_keys(keys);
+  if (const auto schema = root.find("$schema")) (void)schema->text();
   if (!root.find("lights") && !root.find("generate") && !root.find("import")) {
     root.fail(R"(a scenario needs "lights", "generate" or "import")");
   }
 }
 
+/// Whether the scenario brings lights of its own, and does not just edit those of its model.
+bool defines_lights(const JsonValue& root) {
+  const std::optional<JsonValue> lights = root.find("lights");
+  const auto is_whole = [](const JsonValue& light) { return !light.is_null() && light.find("type"); };
+  return root.find("generate") ||
+         (lights && (lights->is_null() || std::ranges::any_of(lights->members(), is_whole)));
+}
+
+void import_model(ImportedModel imported, bool needs_lights, const std::string& place, Scenario& scenario,
+                  SceneBuilder& scene) {
+  scenario.frames = imported.last_frame + 2;
+  scenario.scripted = imported.last_frame > 0;
+  scenario.notes = add_imported_model(std::move(imported), needs_lights, place, scene);
+}
+
 }  // namespace
 
 std::shared_ptr<const Scenario> load_scenario(const std::filesystem::path& file, const LoadOptions& options) {
-  return parse_scenario(read_file(file, MAX_JSON_BYTES), file, options);
+  const std::string extension = lower_case(file.extension().string());
+  if (extension != ".gltf" && extension != ".glb")
+    return parse_scenario(read_file(file, MAX_JSON_BYTES), file, options);
+  check_overrides(options);
+  return model_scenario(gltf::read_model(file, {options.allow_outside_files}), file, options);
+}
+
+std::shared_ptr<const Scenario> model_scenario(gltf::Model model, const std::filesystem::path& file,
+                                               const LoadOptions& options) {
+  const std::string place = printable(file.string());
+  Scenario scenario{.name = file.stem().string(), .file = file};
+  SceneBuilder scene;
+  import_model(default_import(std::move(model), place), true, place, scenario, scene);
+  scene.commit(place);
+  return finish_scenario(std::move(scenario), scene, options);
 }
 
 std::shared_ptr<const Scenario> parse_scenario(std::string_view text, const std::filesystem::path& file,
@@ -86,18 +118,24 @@ std::shared_ptr<const Scenario> parse_scenario(std::string_view text, const std:
   check_top_level(root);
   const std::optional<std::uint32_t> frames = read_frame_count(root);
 
+  check_texel_total(root);
+
   Scenario scenario{.name = file.stem().string(), .file = file};
   SceneBuilder scene;
   if (const auto generate = root.find("generate")) {
     scenario.generated = read_generate_table(*generate);
     generate_scene(*scenario.generated, scene);
   }
+  if (const auto table = root.find("import")) {
+    import_model(read_import_table(*table, file.parent_path(), {options.allow_outside_files}),
+                 !defines_lights(root), table->place(), scenario, scene);
+  }
   apply_patch(root, file.parent_path(), scene);
   if (const auto steps = root.find("steps")) {
     scenario.steps = compile_steps(*steps, frames.value_or(scene_limits::FRAMES), file.parent_path(), scene);
   }
   for (const Step& step : scenario.steps) {
-    scenario.frames = std::min(step.frame + 2, scene_limits::FRAMES);
+    scenario.frames = std::clamp(step.frame + 2, scenario.frames, scene_limits::FRAMES);
     scenario.scripted |= step.frame > 0 && !step.summary.empty();
   }
   scenario.frames = frames.value_or(scenario.frames);

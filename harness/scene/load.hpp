@@ -11,6 +11,10 @@
 
 namespace shadowbench {
 
+namespace gltf {
+struct Model;
+}
+
 struct LoadOptions {
   /// Replaces the face size of both atlases.
   std::optional<std::uint32_t> size;
@@ -25,6 +29,10 @@ std::shared_ptr<const Scenario> load_scenario(const std::filesystem::path& file,
 
 /// Reads scenario text as if it stood in `file`.
 std::shared_ptr<const Scenario> parse_scenario(std::string_view text, const std::filesystem::path& file,
+                                               const LoadOptions& options = {});
+
+/// Plays a model as if it stood in `file`.
+std::shared_ptr<const Scenario> model_scenario(gltf::Model model, const std::filesystem::path& file,
                                                const LoadOptions& options = {});
 
 /// The scene that the scene flags describe, named after its preset.

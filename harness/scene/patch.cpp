@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scene/import.hpp"
 #include "scene/shapes.hpp"
 
 namespace shadowbench {
@@ -10,7 +11,8 @@ namespace {
 void patch_atlas(const JsonValue& patch, SceneSettings& settings) {
   const SceneSettings defaults;
   if (patch.is_null()) {
-    settings = {.max_objects = settings.max_objects, .camera = settings.camera};
+    settings = {
+        .max_objects = settings.max_objects, .camera = settings.camera, .camera_node = settings.camera_node};
     return;
   }
   const Fields fields(patch, {"point_rows", "spot_rows", "point_size", "spot_size"});
@@ -103,6 +105,7 @@ void apply_patch(const JsonValue& patch, const std::filesystem::path& folder, Sc
   if (const auto camera = patch.find("camera")) {
     settings.camera =
         camera->is_null() ? std::nullopt : std::optional(patched_camera(*camera, settings.camera));
+    if (camera->is_null() || camera->find("position") || camera->find("target")) settings.camera_node.reset();
   }
   if (const auto limit = patch.find("max_objects")) {
     settings.max_objects = limit->is_null() ? std::nullopt : std::optional(limit->integer<std::uint32_t>());
@@ -118,8 +121,11 @@ void apply_patch(const JsonValue& patch, const std::filesystem::path& folder, Sc
                 return patched_texture(member, before, folder, scene);
               });
   patch_table(patch.find("materials"), scene.materials, "", in_scene(patched_material));
-  patch_table(patch.find("objects"), scene.objects, "mesh", in_scene(patched_object));
+  const std::optional<JsonValue> objects = patch.find("objects");
+  if (objects) hand_down_node_fields(*objects, scene);
+  patch_table(objects, scene.objects, "mesh", in_scene(patched_object));
   patch_table(patch.find("blocks"), scene.blocks, "mesh", in_scene(patched_block));
+  if (objects) remove_orphaned_nodes(scene);
   patch_table(patch.find("lights"), scene.lights, "type", in_scene(patched_light));
   scene.commit(patch.place());
 }

@@ -18,6 +18,9 @@ inline constexpr std::array<std::string_view, 9> SCENE_KEYS = {
 /// Applies the SCENE_KEYS of `patch` and commits them. Texture files are relative to `folder`.
 void apply_patch(const JsonValue& patch, const std::filesystem::path& folder, SceneBuilder& scene);
 
+/// Refuses a scenario whose patterns and sizes alone are past the limit on texels, before any is drawn.
+void check_texel_total(const JsonValue& root);
+
 /// Each gives the entry after a patch. `before` is null for a new one.
 MeshEntry patched_mesh(const JsonValue& patch, const MeshEntry* before);
 TextureEntry patched_texture(const JsonValue& patch, const TextureEntry* before,
@@ -26,6 +29,12 @@ MaterialSlot patched_material(const JsonValue& patch, const MaterialSlot* before
 ObjectEntry patched_object(const JsonValue& patch, const ObjectEntry* before, SceneBuilder& scene);
 BlockEntry patched_block(const JsonValue& patch, const BlockEntry* before, SceneBuilder& scene);
 LightEntry patched_light(const JsonValue& patch, const LightEntry* before, SceneBuilder& scene);
+
+/// The fields of a patch to an object.
+Fields object_fields(const JsonValue& patch, bool is_new);
+/// Reads `visible`, `casts` and `layers`.
+void read_drawable_flags(const Fields& fields, Drawable& entry);
+void read_drawable_material(const Fields& fields, Drawable& entry, SceneBuilder& scene);
 
 /// Reads `texture`, `layer`, `gain` and `tint`.
 void read_cookie_fill(const Fields& fields, CookieFill& fill, SceneBuilder& scene);

@@ -1,5 +1,6 @@
 // Patches to meshes, textures and materials.
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "image/color_files.hpp"
@@ -96,6 +97,12 @@ Pattern patched_pattern(const JsonValue& patch, const std::optional<Pattern>& be
   return pattern;
 }
 
+constexpr as::Vector<2, as::Count> AS_TEXTURE_SIZE{{1, scene_limits::TEXTURE_SIZE}};
+
+bool names_pixels(const JsonValue& texture) {
+  return texture.find("file") || texture.find("size") || texture.find("rgba") || texture.find("pattern");
+}
+
 /// A patch that gives one source of pixels replaces the source that was there.
 ColorImage new_pixels(const JsonValue& patch, const Fields& fields, TextureEntry& texture,
                       const std::filesystem::path& folder) {
@@ -109,7 +116,7 @@ ColorImage new_pixels(const JsonValue& patch, const Fields& fields, TextureEntry
 
   glm::uvec2 size = texture.pixels ? glm::uvec2(texture.pixels->width, texture.pixels->height) : DEFAULT_SIZE;
   if (rgba && !texture.pixels && !fields.given("size")) patch.fail(R"("rgba" needs a "size")");
-  fields.optional("size", size, DEFAULT_SIZE, as::Vector<2, as::Count>{{1, scene_limits::TEXTURE_SIZE}});
+  fields.optional("size", size, DEFAULT_SIZE, AS_TEXTURE_SIZE);
 
   if (pattern) {
     texture.pattern = patched_pattern(*pattern, texture.pattern);
@@ -131,6 +138,28 @@ ColorImage new_pixels(const JsonValue& patch, const Fields& fields, TextureEntry
 
 }  // namespace
 
+void check_texel_total(const JsonValue& root) {
+  std::map<std::string_view, std::uint64_t> sizes;
+  std::uint64_t total = 0;
+  const auto count = [&](const std::optional<JsonValue>& patch) {
+    const std::optional<JsonValue> textures = patch ? patch->find("textures") : std::nullopt;
+    if (!textures || textures->is_null()) return;
+    for (const JsonValue& texture : textures->members()) {
+      std::uint64_t& texels = sizes[texture.key()];
+      if (texture.is_null() || texture.find("file") || texture.find("size")) texels = 0;
+      if (texture.is_null() || !names_pixels(texture)) continue;
+      if (const auto size = texture.find("size"); size && !size->is_null())
+        texels = std::uint64_t{AS_TEXTURE_SIZE(*size).x} * AS_TEXTURE_SIZE(*size).y;
+      total += texels;
+      if (total > scene_limits::TEXELS) refuse_texels(texture.place());
+    }
+  };
+  count(root);
+  if (const auto steps = root.find("steps")) {
+    for (const JsonValue& step : steps->items(scene_limits::FRAMES)) count(step.find("patch"));
+  }
+}
+
 MeshEntry patched_mesh(const JsonValue& patch, const MeshEntry* before) {
   // A mesh that takes a built-in's name inherits nothing from it.
   const auto is_built_in = [before](const MeshSlot& built_in) {
@@ -140,6 +169,7 @@ MeshEntry patched_mesh(const JsonValue& patch, const MeshEntry* before) {
   MeshEntry mesh = is_new ? MeshEntry{{.name = patch.key()}} : *before;
   const Fields fields(patch, {"positions", "indices", "uvs", "alphas"}, is_new);
   fields.required("positions", mesh.positions, read_flat_vectors<3>);
+  if (fields.names("positions")) mesh.deformed_by.reset();
   fields.optional("uvs", mesh.uvs, {}, read_flat_vectors<2>);
   fields.optional("alphas", mesh.alphas, {},
                   [](const JsonValue& array) { return read_flat_scalars(array, 1, as::Real{0, 1}); });
@@ -166,13 +196,12 @@ TextureEntry patched_texture(const JsonValue& patch, const TextureEntry* before,
                     [](const JsonValue& value) { return value.word({"repeat", "clamp", "mirror"}); });
     texture.wrap_v = texture.wrap_u;
   }
-  if (before == nullptr || fields.names("file") || fields.names("size") || fields.names("rgba") ||
-      fields.names("pattern")) {
+  if (before == nullptr || names_pixels(patch)) {
     texture.pixels = std::make_shared<const ColorImage>(new_pixels(patch, fields, texture, folder));
     scene.reserve_texels(texture.pixels->pixels.size(), patch.place());
-    if (texture.blank && !texture.live)
-      patch.fail(R"(a texture needs a "file", "rgba" bytes, a "pattern" or to be "live")");
   }
+  if (texture.blank && !texture.live)
+    patch.fail(R"(a texture needs a "file", "rgba" bytes, a "pattern" or to be "live")");
   return texture;
 }
 

@@ -8,13 +8,17 @@ namespace shadowbench {
 namespace {
 
 void read_drawable(const Fields& fields, Drawable& entry, SceneBuilder& scene) {
-  const Drawable defaults;
   fields.required("mesh", entry.mesh, [&scene](const JsonValue& name) { return scene.meshes.resolve(name); });
-  fields.optional("material", entry.material, defaults.material,
-                  [&scene](const JsonValue& name) { return scene.materials.resolve(name); });
-  fields.optional("layers", entry.layers, defaults.layers, as::Count{});
-  fields.optional("visible", entry.visible, defaults.visible, as::flag);
-  fields.optional("casts", entry.casts, defaults.casts, as::flag);
+  entry.has_mesh |= fields.names("mesh");
+  read_drawable_material(fields, entry, scene);
+  read_drawable_flags(fields, entry);
+}
+
+std::shared_ptr<const NodeLink> patched_link(const Fields& fields, NodeLink link) {
+  fields.optional("position", link.position, {}, as::POINT);
+  fields.optional("rotation", link.rotation, {}, as::POINT);
+  fields.optional("scale", link.scale, {}, as::POINT);
+  return std::make_shared<const NodeLink>(link);
 }
 
 void read_motion(const Fields& owner, std::shared_ptr<const Motion>& field) {
@@ -77,6 +81,24 @@ void read_light_cookie(const Fields& fields, LightEntry& light, SceneBuilder& sc
 
 }  // namespace
 
+void read_drawable_flags(const Fields& fields, Drawable& entry) {
+  const Drawable defaults;
+  fields.optional("layers", entry.layers, defaults.layers, as::Count{});
+  fields.optional("visible", entry.visible, defaults.visible, as::flag);
+  fields.optional("casts", entry.casts, defaults.casts, as::flag);
+}
+
+void read_drawable_material(const Fields& fields, Drawable& entry, SceneBuilder& scene) {
+  fields.optional("material", entry.material, Drawable{}.material,
+                  [&scene](const JsonValue& name) { return scene.materials.resolve(name); });
+}
+
+Fields object_fields(const JsonValue& patch, bool is_new) {
+  return {patch,
+          {"mesh", "material", "position", "rotation", "scale", "visible", "casts", "layers", "motion"},
+          is_new};
+}
+
 void read_cookie_fill(const Fields& fields, CookieFill& fill, SceneBuilder& scene) {
   const CookieFill defaults;
   fields.required("texture", fill.texture, [&scene](const JsonValue& name) {
@@ -89,11 +111,10 @@ void read_cookie_fill(const Fields& fields, CookieFill& fill, SceneBuilder& scen
 
 ObjectEntry patched_object(const JsonValue& patch, const ObjectEntry* before, SceneBuilder& scene) {
   ObjectEntry object = before != nullptr ? *before : ObjectEntry{};
-  const Fields fields(
-      patch, {"mesh", "material", "position", "rotation", "scale", "visible", "casts", "layers", "motion"},
-      before == nullptr);
+  const Fields fields = object_fields(patch, before == nullptr);
   read_drawable(fields, object, scene);
   fields.transform(object.transform);
+  if (object.link) object.link = patched_link(fields, *object.link);
   read_motion(fields, object.motion);
   return object;
 }
@@ -120,6 +141,8 @@ LightEntry patched_light(const JsonValue& patch, const LightEntry* before, Scene
   });
   if (before != nullptr && light.kind != before->kind) light.row = shadow_cache::NO_ROW;
   fields.required("position", light.position, as::POINT);
+  if (fields.names("position")) light.position_node.reset();
+  if (fields.names("direction")) light.direction_node.reset();
   fields.required("range", light.range, as::Real{.least = scene_limits::LEAST_RANGE});
   fields.optional("color", light.color, defaults.color, as::COLOR);
   fields.optional("intensity", light.intensity, defaults.intensity, as::AMOUNT);

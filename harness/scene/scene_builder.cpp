@@ -49,7 +49,10 @@ void SceneBuilder::call(CookieCall cookie_call) {
 
 void SceneBuilder::reserve_texels(std::uint64_t texels, const std::string& place) {
   texels_ += texels;
-  if (texels_ <= scene_limits::TEXELS) return;
+  if (texels_ > scene_limits::TEXELS) refuse_texels(place);
+}
+
+void refuse_texels(const std::string& place) {
   throw InputError(
       fmt::format("{}: all textures together are past the limit of {} texels", place, scene_limits::TEXELS));
 }

@@ -34,6 +34,7 @@ class SceneBuilder {
 
   /// Later edits belong to this frame, which is not before the present one.
   void go_to(std::uint32_t frame) { frame_ = frame; }
+  ImportedModel& imported() { return script_->imported; }
   void call(CookieCall cookie_call);
   /// Counts a texture's pixels against the limit on all of them.
   void reserve_texels(std::uint64_t texels, const std::string& place);
@@ -52,5 +53,8 @@ class SceneBuilder {
   std::array<std::uint32_t, 2> rows_needed_{};
   std::uint64_t texels_ = 0;
 };
+
+/// Throws the InputError for too many texels.
+[[noreturn]] void refuse_texels(const std::string& place);
 
 }  // namespace shadowbench

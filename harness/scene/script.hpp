@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "scene/imported_model.hpp"
 #include "scene/patterns.hpp"
 #include "scene/scenario.hpp"
 #include "scene/transform.hpp"
@@ -19,6 +20,8 @@ namespace shadowbench {
 struct MeshEntry : MeshSlot {
   /// The indices were not given, so they follow the number of positions.
   bool in_order = false;
+  /// The imported node whose skin and morph targets give the positions.
+  std::optional<std::uint32_t> deformed_by;
 };
 
 struct TextureEntry : TextureSlot {
@@ -35,16 +38,22 @@ struct Drawable {
   std::uint32_t layers = 1;
   bool visible = true;
   bool casts = true;
+  /// False for an imported node that only places others.
+  bool has_mesh = true;
 };
 
 struct ObjectEntry : Drawable {
   Transform transform;
   std::shared_ptr<const Motion> motion;
+  /// Set for an imported node. It stands in for `transform`.
+  std::shared_ptr<const NodeLink> link;
 };
 
 struct BlockEntry : Drawable {
   SharedArray<glm::mat4> instances;
   bool anonymous = false;
+  /// The imported node in whose space the instances lie.
+  std::optional<std::uint32_t> node;
 };
 
 /// `id` and `inner_angle` are the World's to fill in.
@@ -53,6 +62,9 @@ struct LightEntry : LightState {
   std::optional<std::uint32_t> asked_row;
   std::optional<float> asked_inner_angle;
   std::shared_ptr<const Motion> motion;
+  /// The imported node that gives each, until a patch does.
+  std::optional<std::uint32_t> position_node;
+  std::optional<std::uint32_t> direction_node;
 };
 
 struct SceneSettings {
@@ -63,6 +75,8 @@ struct SceneSettings {
   std::uint32_t spot_size = 512;
   std::optional<std::uint32_t> max_objects;
   std::optional<Camera> camera;
+  /// The imported node that carries the camera, until a patch places it.
+  std::optional<std::uint32_t> camera_node;
 
   [[nodiscard]] std::optional<std::uint32_t> rows(LightKind kind) const {
     return kind == LightKind::point ? point_rows : spot_rows;
@@ -109,6 +123,8 @@ struct Script {
   std::vector<Timed<CookieCall>> cookie_calls;
   /// An object's instance id is its index. A block's instances count up from its first id.
   std::vector<std::uint32_t> first_block_ids;
+  /// It has no nodes if nothing is imported.
+  ImportedModel imported;
 };
 
 /// Walks a list that is in frame order.

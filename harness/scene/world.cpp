@@ -1,6 +1,7 @@
 #include "scene/world.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include <fmt/core.h>
@@ -25,10 +26,13 @@ void set_mesh(MeshSlot& slot, MeshSlot mesh) {
   slot = std::move(mesh);
 }
 
-void move_light(LightState& light, const LightEntry& entry, std::uint32_t frame) {
-  const Transform pose = moved({.position = entry.position}, *entry.motion, frame);
+void move_light(LightState& light, const LightEntry& entry, const ModelPlayer& model, std::uint32_t frame) {
+  light.position = entry.position_node ? model.position(*entry.position_node) : entry.position;
+  light.direction = entry.direction_node ? model.direction(*entry.direction_node) : entry.direction;
+  if (!entry.motion) return;
+  const Transform pose = moved({.position = light.position}, *entry.motion, frame);
   light.position = pose.position;
-  light.direction = rotation_matrix(pose.rotation) * glm::dvec3(entry.direction);
+  light.direction = rotation_matrix(pose.rotation) * glm::dvec3(light.direction);
 }
 
 }  // namespace
@@ -38,8 +42,11 @@ class World::Player {
   explicit Player(std::shared_ptr<const Script> played) : script(std::move(played)) { play(); }
 
   void play() {
+    play_model();
     play_settings();
-    play_assets();
+    play_camera();
+    play_meshes();
+    play_surfaces();
     play_lights();
     instances_.play(state);
     state.cookie_calls.clear();
@@ -50,6 +57,14 @@ class World::Player {
   WorldState state;
 
  private:
+  void play_model() {
+    if (script->imported.entries.empty()) return;
+    while (const auto* change = node_changes_.take(state.frame)) {
+      if (change->entry != nullptr && change->entry->link) model_.follow(*change->entry);
+    }
+    model_.play(state.frame);
+  }
+
   void play_settings() {
     const SceneSettings* settings = nullptr;
     while (const auto* due = settings_.take(state.frame)) settings = &due->value;
@@ -60,13 +75,39 @@ class World::Player {
     state.atlas = atlas;
     state.max_objects = settings->max_objects;
     state.camera = settings->camera;
+    settings_in_force_ = settings;
   }
 
-  void play_assets() {
+  void play_camera() {
+    const std::optional<std::uint32_t> node = settings_in_force_->camera_node;
+    if (!node) return;
+    const Camera& staged = *settings_in_force_->camera;
+    state.camera->position = model_.position(*node);
+    state.camera->target =
+        state.camera->position + model_.direction(*node) * glm::distance(staged.position, staged.target);
+  }
+
+  [[nodiscard]] MeshSlot posed(MeshSlot mesh, std::uint32_t node) const {
+    mesh.positions = model_.shape(node).positions;
+    mesh.bounds = model_.shape(node).bounds;
+    return mesh;
+  }
+
+  void play_meshes() {
     while (const auto* change = meshes_.take(state.frame)) {
+      const MeshEntry mesh = change->entry != nullptr ? *change->entry : MeshEntry{};
+      deformed_meshes_.erase(change->index);
+      if (mesh.deformed_by) deformed_meshes_[change->index] = *mesh.deformed_by;
       set_mesh(slot_at(state.meshes, change->index),
-               change->entry != nullptr ? MeshSlot(*change->entry) : MeshSlot{});
+               mesh.deformed_by ? posed(mesh, *mesh.deformed_by) : MeshSlot(mesh));
     }
+    for (const auto& [index, node] : deformed_meshes_) {
+      MeshSlot& slot = state.meshes[index];
+      if (slot.positions != model_.shape(node).positions) set_mesh(slot, posed(slot, node));
+    }
+  }
+
+  void play_surfaces() {
     while (const auto* change = materials_.take(state.frame)) {
       slot_at(state.materials, change->index) = change->entry != nullptr ? *change->entry : MaterialSlot{};
     }
@@ -90,7 +131,7 @@ class World::Player {
     if (edited) list_lights();
     for (const std::uint32_t index : moving_lights_) {
       LightState& light = state.lights[index];
-      move_light(light, *lights_[light.id], state.frame);
+      move_light(light, *lights_[light.id], model_, state.frame);
     }
   }
 
@@ -101,7 +142,8 @@ class World::Player {
     for (std::uint32_t id = 0; id < lights_.size(); ++id) {
       const LightEntry* entry = lights_[id];
       if (entry == nullptr) continue;
-      if (entry->motion) moving_lights_.push_back(static_cast<std::uint32_t>(state.lights.size()));
+      if (entry->motion || entry->position_node || entry->direction_node)
+        moving_lights_.push_back(static_cast<std::uint32_t>(state.lights.size()));
       LightState& light = state.lights.emplace_back(*entry);
       light.id = id;
       light.inner_angle = std::min(entry->asked_inner_angle.value_or(light.outer_angle * DEFAULT_INNER_SHARE),
@@ -115,7 +157,12 @@ class World::Player {
   ChangeCursor<TextureEntry> textures_{script->textures.changes};
   ChangeCursor<MaterialSlot> materials_{script->materials.changes};
   ChangeCursor<LightEntry> light_changes_{script->lights.changes};
-  InstancePlayer instances_{*script};
+  ChangeCursor<ObjectEntry> node_changes_{script->objects.changes};
+  ModelPlayer model_{script->imported};
+  InstancePlayer instances_{*script, model_};
+  const SceneSettings* settings_in_force_ = nullptr;
+  /// The node of each skinned or morphed mesh, by slot.
+  std::map<std::uint32_t, std::uint32_t> deformed_meshes_;
   std::vector<std::uint32_t> live_textures_;
   /// By id.
   std::vector<const LightEntry*> lights_;

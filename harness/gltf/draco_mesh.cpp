@@ -1,0 +1,79 @@
+#include "gltf/draco_mesh.hpp"
+
+#include <array>
+#include <cmath>
+#include <exception>
+
+#include <draco/compression/decode.h>
+#include <fmt/core.h>
+
+#include "gltf/accessors.hpp"
+#include "gltf/validate.hpp"
+#include "io/text.hpp"
+
+namespace shadowbench::gltf {
+namespace {
+
+std::unique_ptr<draco::Mesh> run_draco(std::string_view bytes, const JsonValue& place) {
+  std::string cause;
+  try {
+    draco::DecoderBuffer buffer;
+    buffer.Init(bytes.data(), bytes.size());
+    auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
+    if (decoded.ok()) return std::move(decoded).value();
+    cause = decoded.status().error_msg_string();
+  } catch (const std::exception& error) {
+    cause = error.what();
+  }
+  place.fail(fmt::format("the Draco data is corrupt ({})", printable(cause)));
+}
+
+std::vector<float> read_draco_attribute(Source& source, draco::Mesh& mesh, const JsonValue& id,
+                                        const tinygltf::Accessor& accessor) {
+  const int index = mesh.GetAttributeIdByUniqueId(id.integer<std::uint32_t>());
+  if (index < 0) id.fail("the Draco data has no attribute with this id");
+  draco::PointAttribute& attribute = *mesh.attribute(index);
+  const std::size_t components = component_count(accessor);
+  if (attribute.num_components() != components)
+    id.fail("the Draco attribute and its accessor differ in type");
+  attribute.set_normalized(false);
+
+  source.reserve(mesh.num_points() * components * sizeof(float), id);
+  std::vector<float> numbers;
+  std::array<float, 16> element{};
+  for (draco::PointIndex point(0); point < mesh.num_points(); ++point) {
+    const bool mapped = attribute.is_mapping_identity() || point.value() < attribute.indices_map_size();
+    if (!mapped || attribute.mapped_index(point).value() >= attribute.size() ||
+        !attribute.ConvertValue(attribute.mapped_index(point), element.data())) {
+      id.fail("the Draco data is corrupt");
+    }
+    for (std::size_t component = 0; component < components; ++component) {
+      if (!std::isfinite(element.at(component)))
+        id.fail(fmt::format("element {} is not a finite number", point.value()));
+      numbers.push_back(static_cast<float>(dequantized(element.at(component), accessor)));
+    }
+  }
+  return numbers;
+}
+
+}  // namespace
+
+DracoMesh decode_draco(Source& source, const tinygltf::Primitive& primitive, const JsonValue& compression) {
+  const std::size_t view =
+      checked_index(compression.at("bufferView"), source.parsed.bufferViews.size(), "bufferViews");
+  const std::unique_ptr<draco::Mesh> mesh = run_draco(source.view(view), compression);
+  DracoMesh decoded{.vertices = mesh->num_points()};
+  source.reserve(sizeof(draco::Mesh::Face) * mesh->num_faces(), compression);
+  for (draco::FaceIndex face(0); face < mesh->num_faces(); ++face) {
+    for (const draco::PointIndex& corner : mesh->face(face)) decoded.indices.push_back(corner.value());
+  }
+  for (const JsonValue& id : compression.at("attributes").members()) {
+    const auto accessor = primitive.attributes.find(id.key());
+    if (accessor == primitive.attributes.end() || id.key() == "NORMAL" || id.key() == "TANGENT") continue;
+    decoded.attributes[id.key()] =
+        read_draco_attribute(source, *mesh, id, source.parsed.accessors[accessor->second]);
+  }
+  return decoded;
+}
+
+}  // namespace shadowbench::gltf

@@ -1,0 +1,26 @@
+#include "gltf/model.hpp"
+
+#include "gltf/accessors.hpp"
+#include "gltf/readers.hpp"
+#include "io/files.hpp"
+#include "io/text.hpp"
+
+namespace shadowbench::gltf {
+
+Model read_model(const std::filesystem::path& file, const ReadOptions& options) {
+  const bool is_binary = lower_case(file.extension().string()) == ".glb";
+  return parse_model(read_file(file, is_binary ? MAX_FILE_BYTES : MAX_TEXT_BYTES), file, options);
+}
+
+Model parse_model(std::string_view bytes, const std::filesystem::path& file, const ReadOptions& options) {
+  Source source(bytes, file, options);
+  check_accessor_bounds(source);
+  Model model;
+  read_materials(source, model);
+  const std::vector<std::uint32_t> node_places = read_nodes(source, model);
+  read_animations(source, node_places, model);
+  model.notes = std::move(source.notes);
+  return model;
+}
+
+}  // namespace shadowbench::gltf

@@ -1,0 +1,174 @@
+// What shadows and the lit view need of a glTF file, with every index and length checked.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <glm/gtc/quaternion.hpp>
+#include <glm/mat4x4.hpp>
+
+#include "image/image.hpp"
+
+namespace shadowbench::gltf {
+
+/// A `.glb`, or one buffer.
+inline constexpr std::uint64_t MAX_FILE_BYTES = std::uint64_t{2} << 30U;
+/// A `.gltf` with its embedded data, or the JSON of a `.glb`.
+inline constexpr std::uint64_t MAX_TEXT_BYTES = std::uint64_t{512} << 20U;
+/// Of each top-level array.
+inline constexpr std::uint32_t MAX_ENTRIES = 1'000'000;
+/// Of one accessor.
+inline constexpr std::uint32_t MAX_ELEMENTS = 100'000'000;
+
+struct ReadOptions {
+  bool allow_outside_files = false;
+  /// Of all that is decoded: accessors, compressed views and textures.
+  std::uint64_t max_decoded_bytes = std::uint64_t{4} << 30U;
+  /// Once this many texels are decoded, textures that no cutout uses are left out.
+  std::uint64_t max_plain_texels = std::uint64_t{1} << 26U;
+};
+
+enum class Wrap : std::uint8_t { repeat, clamp, mirror };
+enum class AlphaMode : std::uint8_t { opaque, mask, blend };
+
+struct Texture {
+  std::string name;
+  std::shared_ptr<const ColorImage> pixels;
+  Wrap wrap_u = Wrap::repeat;
+  Wrap wrap_v = Wrap::repeat;
+};
+
+struct Material {
+  std::string name;
+  glm::vec4 base_color{1};
+  std::optional<std::uint32_t> texture;
+  std::uint32_t uv_set = 0;
+  AlphaMode alpha_mode = AlphaMode::opaque;
+  float alpha_cutoff = 0.5F;
+  glm::vec2 uv_offset{0};
+  glm::vec2 uv_scale{1};
+  /// Degrees.
+  float uv_rotation = 0;
+  float roughness = 1;
+};
+
+struct Influence {
+  std::uint32_t joint = 0;
+  float weight = 0;
+};
+
+/// At least one triangle. Arrays over vertices are empty where the file has none.
+struct Primitive {
+  std::string name;
+  std::vector<glm::vec3> positions;
+  std::vector<std::uint32_t> indices;
+  /// The set that the material's texture uses.
+  std::vector<glm::vec2> uvs;
+  std::vector<float> alphas;
+  std::optional<std::uint32_t> material;
+  /// Per morph target, an offset for each vertex, or none at all.
+  std::vector<std::vector<glm::vec3>> morph_offsets;
+  /// The same number for each vertex, vertex after vertex.
+  std::vector<Influence> influences;
+  /// One past the highest joint that has weight.
+  std::uint32_t joints_used = 0;
+};
+
+struct Skin {
+  std::vector<std::uint32_t> joints;
+  std::vector<glm::dmat4> inverse_binds;
+};
+
+/// Shines along its node's -z.
+struct Light {
+  std::string name;
+  bool is_spot = false;
+  glm::vec3 color{1};
+  float intensity = 1;
+  std::optional<float> range;
+  /// Half-angles in degrees.
+  float inner_angle = 0;
+  float outer_angle = 45;
+};
+
+/// Looks along its node's -z.
+struct Camera {
+  /// Vertical, in degrees.
+  double fov = 60;
+  std::optional<double> aspect;
+};
+
+/// What an animation can change in a node.
+struct NodePose {
+  glm::dvec3 translation{0};
+  glm::dquat rotation{1, 0, 0, 0};
+  glm::dvec3 scale{1};
+  std::vector<double> weights;
+};
+
+/// A node draws one primitive. The others of its mesh are its `parts`: its first children, at its own place.
+struct Node {
+  std::string name;
+  std::optional<std::uint32_t> parent;
+  /// One past its last descendant.
+  std::uint32_t end = 0;
+  std::uint32_t parts = 0;
+  /// The node whose morph weights apply: itself, or for a part its parent.
+  std::uint32_t weights_from = 0;
+  /// Nodes outside the scene show nothing, but can be joints.
+  bool in_scene = false;
+  NodePose rest;
+  /// Stands in for the pose's translation, rotation and scale.
+  std::optional<glm::dmat4> matrix;
+  std::optional<std::uint32_t> primitive;
+  std::optional<std::uint32_t> skin;
+  /// In the node's space. Null unless the node is instanced.
+  std::shared_ptr<const std::vector<glm::mat4>> instances;
+  std::optional<Light> light;
+  std::optional<Camera> camera;
+};
+
+enum class Property : std::uint8_t { translation, rotation, scale, weights };
+enum class Interpolation : std::uint8_t { linear, step, cubic_spline };
+
+struct Channel {
+  std::uint32_t node = 0;
+  Property property = Property::translation;
+  Interpolation interpolation = Interpolation::linear;
+  /// Seconds, never falling.
+  std::vector<float> times;
+  /// Per time: the value's numbers, or for a spline those of the in-tangent, the value and the out-tangent.
+  std::vector<float> values;
+};
+
+struct Animation {
+  std::string name;
+  std::vector<Channel> channels;
+  double seconds = 0;
+};
+
+/// Names are the file's own, or such as "node_3" where it has none. They need not be unique.
+struct Model {
+  std::vector<Texture> textures;
+  std::vector<Material> materials;
+  std::vector<Primitive> primitives;
+  std::vector<Skin> skins;
+  /// Depth first.
+  std::vector<Node> nodes;
+  std::vector<Animation> animations;
+  /// What was skipped, each kind once.
+  std::vector<std::string> notes;
+};
+
+/// Reads a `.gltf` or a `.glb`. Throws InputError with the file, the JSON path and the cause.
+Model read_model(const std::filesystem::path& file, const ReadOptions& options = {});
+
+/// Reads bytes as if they stood in `file`.
+Model parse_model(std::string_view bytes, const std::filesystem::path& file, const ReadOptions& options = {});
+
+}  // namespace shadowbench::gltf
