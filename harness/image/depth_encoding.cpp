@@ -22,7 +22,10 @@ double stored_distance(double value, const DepthEncoding& encoding, double stret
 
 DepthImage decoded_depths(DepthImage stored, const DepthEncoding& encoding, double range) {
   if (encoding.flipped) flip_rows(stored);
-  if (!encoding.far_plane) return stored;
+  if (!encoding.far_plane) {
+    std::ranges::replace(stored.pixels, INFINITY, 1.0F);
+    return stored;
+  }
 
   const std::uint32_t face = face_width(stored);
   const double texel = 2 * std::tan(encoding.outer_angle * std::numbers::pi / 180) / stored.height;

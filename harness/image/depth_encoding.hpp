@@ -31,8 +31,8 @@ struct DepthEncoding {
   double outer_angle = 45;
 };
 
-/// Distance over `range`, and 1 past it. With no far plane the values stay as they are, and `range` is
-/// unused.
+/// Distance over `range`, and 1 past it. With no far plane `range` is unused, and finite values stay as they
+/// are.
 DepthImage decoded_depths(DepthImage stored, const DepthEncoding& encoding, double range);
 
 }  // namespace shadowbench
