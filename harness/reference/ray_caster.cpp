@@ -1,0 +1,115 @@
+#include "reference/ray_caster.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <stdexcept>
+
+#include <embree3/rtcore.h>
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+
+#include "reference/cutouts.hpp"
+
+namespace shadowbench {
+namespace {
+
+constexpr float NEAREST_HIT = 0.05F;
+
+/// The ray through (s, t) of a face, each from -1 at its top left to 1. It advances by 1 along the face's
+/// axis.
+glm::vec3 texel_ray(const LightState& light, std::uint32_t face, float s, float t) {
+  if (light.kind == LightKind::point) {
+    // The Vulkan specification's table of cube-map faces, solved for the direction.
+    return std::array<glm::vec3, 6>{
+        {{1, -t, -s}, {-1, -t, s}, {s, 1, t}, {s, -1, -t}, {s, -t, 1}, {-s, -t, -1}}}
+        .at(face);
+  }
+  const glm::vec3 forward = light.direction;
+  const glm::vec3 reference = std::abs(forward.y) > 0.99F ? glm::vec3(0, 0, 1) : glm::vec3(0, 1, 0);
+  const glm::vec3 right = glm::normalize(glm::cross(forward, reference));
+  return forward + (s * right - t * glm::cross(right, forward)) * std::tan(glm::radians(light.outer_angle));
+}
+
+/// Embree hands the filter a pointer to the base.
+struct LightContext : RTCIntersectContext {
+  const WorldState* state = nullptr;
+  std::uint32_t caster_mask = 0;
+};
+
+void drop_what_does_not_cast(const RTCFilterFunctionNArguments* arguments) {
+  const auto* context = static_cast<const LightContext*>(arguments->context);
+  for (unsigned i = 0; i < arguments->N; ++i) {
+    if (arguments->valid[i] == 0) continue;
+    const RTCHit hit = rtcGetHitFromHitN(arguments->hit, arguments->N, i);
+    const bool casts =
+        (context->state->casters.layers[hit.geomID] & context->caster_mask) != 0 &&
+        passes_alpha_test(*context->state, hit.geomID, hit.primID, {1 - hit.u - hit.v, hit.u, hit.v});
+    if (!casts) arguments->valid[i] = 0;
+  }
+}
+
+template <class Item>
+Item* new_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, std::size_t triples) {
+  return static_cast<Item*>(rtcSetNewGeometryBuffer(geometry, type, 0, format, 12, triples));
+}
+
+}  // namespace
+
+struct RayCaster::Embree {
+  std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device{rtcNewDevice("threads=1"),
+                                                                   rtcReleaseDevice};
+  std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene{rtcNewScene(device.get()), rtcReleaseScene};
+};
+
+RayCaster::RayCaster(const WorldState& state) : state_(state), embree_(std::make_unique<Embree>()) {
+  RTCScene scene = embree_->scene.get();
+  rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
+  for (std::uint32_t slot = 0; slot < state.casters.models.size(); ++slot) {
+    const MeshSlot& mesh = state.meshes[state.casters.meshes[slot]];
+    RTCGeometry geometry = rtcNewGeometry(embree_->device.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
+    std::ranges::transform(
+        *mesh.positions,
+        new_buffer<glm::vec3>(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, mesh.positions->size()),
+        [&](glm::vec3 position) { return glm::vec3(state.casters.models[slot] * glm::vec4(position, 1)); });
+    std::ranges::copy(*mesh.indices, new_buffer<std::uint32_t>(geometry, RTC_BUFFER_TYPE_INDEX,
+                                                               RTC_FORMAT_UINT3, mesh.indices->size() / 3));
+    rtcSetGeometryIntersectFilterFunction(geometry, drop_what_does_not_cast);
+    rtcCommitGeometry(geometry);
+    rtcAttachGeometryByID(scene, geometry, slot);
+    rtcReleaseGeometry(geometry);
+  }
+  rtcCommitScene(scene);
+  if (rtcGetDeviceError(embree_->device.get()) != RTC_ERROR_NONE) throw std::runtime_error("Embree failed");
+}
+
+RayCaster::~RayCaster() = default;
+
+DepthImage RayCaster::map(const LightState& light) const {
+  const bool is_point = light.kind == LightKind::point;
+  const std::uint32_t size = is_point ? state_.atlas.point_size : state_.atlas.spot_size;
+  const auto centre = [size](std::uint32_t texel) {
+    return static_cast<float>(2 * (texel % size) + 1) / static_cast<float>(size) - 1;
+  };
+  LightContext context;
+  rtcInitIntersectContext(&context);
+  context.state = &state_;
+  context.caster_mask = light.caster_mask;
+
+  DepthImage depths(is_point ? 6 * size : size, size, 1);
+  for (std::uint32_t y = 0; y < depths.height; ++y) {
+    for (std::uint32_t x = 0; x < depths.width; ++x) {
+      const glm::vec3 from = light.position;
+      const glm::vec3 along = texel_ray(light, x / size, centre(x), centre(y));
+      RTCRayHit cast{
+          .ray = {from.x, from.y, from.z, NEAREST_HIT, along.x, along.y, along.z, 0, light.range, ~0U},
+          .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
+      rtcIntersect1(embree_->scene.get(), &context, &cast);
+      if (cast.hit.geomID == RTC_INVALID_GEOMETRY_ID) continue;
+      depths.at(x, y) = std::min(cast.ray.tfar * glm::length(along) / light.range, 1.0F);
+    }
+  }
+  return depths;
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,65 @@
+#include "reference/reference.hpp"
+
+#include <array>
+#include <cmath>
+
+#include <gmock/gmock.h>
+
+#include "check/selection.hpp"
+#include "check/twin.hpp"
+#include "reference/ray_caster.hpp"
+#include "scene/load.hpp"
+#include "testing/folders.hpp"
+#include "testing/test_graphics.hpp"
+
+namespace shadowbench {
+namespace {
+
+using testing::IsEmpty;
+
+TEST(Reference, MeasuresDistanceOverRangeToAWall) {
+  const World world(parse_scenario(R"({"atlas": {"point_size": 2},
+      "objects": {"wall": {"mesh": "quad", "position": [0, 2, 2], "scale": [4, 4, 1]}},
+      "lights": {"lamp": {"type": "point", "position": [0, 0, 0], "range": 10}}})",
+                                   "wall.json"));
+  const DepthImage map = RayCaster(world.state()).map(world.state().lights[0]);
+  EXPECT_NEAR(map.at(8, 0), std::sqrt(6.0) / 10, 1e-6);
+  EXPECT_EQ(map.at(8, 1), 1);
+  EXPECT_EQ(map.at(10, 0), 1);
+}
+
+TEST(Reference, AgreesWithTheUncachedMapsAfterEveryEditOfTheCatalogue) {
+  for (const std::filesystem::path& file : scenario_files(std::array{source_folder() / "scenes"})) {
+    const auto scenario = load_scenario(file);
+    std::vector<std::uint32_t> frames = {0};
+    for (const Step& step : scenario->steps) {
+      if (step.frame > 0 && !step.summary.empty()) frames.push_back(step.frame);
+    }
+    const ReferenceVerdict verdict = compare_with_reference(test_graphics(), scenario, frames);
+    EXPECT_THAT(verdict.mismatches, IsEmpty()) << scenario->name;
+    EXPECT_GT(verdict.covered, 0) << scenario->name;
+  }
+}
+
+TEST(Reference, RejectsMapsDrawnFromASlightlyDifferentScene) {
+  AtlasComparer comparer(test_graphics());
+  Twin twin(test_graphics(), comparer, load_scenario(source_folder() / "scenes/alpha-uv-rotate.json"), {},
+            Readback::every_frame);
+  twin.step();
+  const auto mismatches_after = [&twin](void (*edit)(WorldState&)) {
+    WorldState state = twin.world().state();
+    edit(state);
+    ReferenceVerdict verdict;
+    hold_to_reference(twin.maps(), state, verdict);
+    return verdict.mismatches.size();
+  };
+  EXPECT_EQ(mismatches_after([](WorldState&) {}), 0);
+  EXPECT_GT(mismatches_after([](WorldState& state) { state.casters.models[1][3].x += 0.024F; }), 0);
+  EXPECT_GT(mismatches_after([](WorldState& state) { state.materials[1].uv_rotation = 5; }), 0);
+  EXPECT_GT(mismatches_after([](WorldState& state) { state.materials[1].alpha_mode = AlphaMode::opaque; }),
+            0);
+  EXPECT_GT(mismatches_after([](WorldState& state) { state.casters.layers[1] = 0; }), 0);
+}
+
+}  // namespace
+}  // namespace shadowbench
