@@ -41,10 +41,6 @@ Finding gate_finding(const GateCase& gated) {
   return finding;
 }
 
-std::string times_needed(std::uint64_t redrawn, std::uint64_t needed) {
-  return needed == 0 ? "" : figure(static_cast<double>(redrawn) / static_cast<double>(needed)) + "×";
-}
-
 }  // namespace
 
 std::vector<Finding> findings(const Results& results) {
@@ -107,28 +103,6 @@ std::string timing_name(const BenchResult& bench, const CaseResult& row) {
   return fmt::format("{}/lights:{}/meshes:{}{}", row.id.name(),
                      bench.scene.point_lights + bench.scene.spot_lights, bench.scene.meshes,
                      bench.record_only ? "/record_only" : "");
-}
-
-Table waste_table(const CheckResult& check) {
-  std::vector<std::pair<std::string, Waste>> policies;
-  for (const ScenarioResult& scenario : check.scenarios) {
-    const std::string name = scenario.cache + (scenario.recorder == "direct" ? " (direct)" : "");
-    auto policy =
-        std::find_if(policies.begin(), policies.end(), [&](const auto& one) { return one.first == name; });
-    if (policy == policies.end()) policy = policies.insert(policy, {name, {}});
-    policy->second += scenario.waste;
-  }
-  Table table{{"cache", "faces redrawn", "faces changed", "ratio", "texels redrawn", "texels changed",
-               "ratio", "over the changes' rectangles"}};
-  const auto count = [](std::uint64_t value) { return count_figure(static_cast<double>(value)); };
-  for (const auto& [name, waste] : policies) {
-    table.rows.push_back({name, count(waste.faces_redrawn), count(waste.faces_changed),
-                          times_needed(waste.faces_redrawn, waste.faces_changed), count(waste.texels_redrawn),
-                          count(waste.texels_changed),
-                          times_needed(waste.texels_redrawn, waste.texels_changed),
-                          times_needed(waste.texels_redrawn, waste.texels_bounded)});
-  }
-  return table;
 }
 
 Table steps_table(const MachineHistory& machine) {
