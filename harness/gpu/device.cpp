@@ -37,8 +37,8 @@ Device::Device(const DeviceOptions& options) : options_(options), instance_(opti
   read_properties(physical);
   create_device(physical);
   if (options.labels || under_capture_tool(physical)) {
-    begin_label_ = instance_.function<PFN_vkCmdBeginDebugUtilsLabelEXT>("vkCmdBeginDebugUtilsLabelEXT");
-    end_label_ = instance_.function<PFN_vkCmdEndDebugUtilsLabelEXT>("vkCmdEndDebugUtilsLabelEXT");
+    begin_debug_label = instance_.function<PFN_vkCmdBeginDebugUtilsLabelEXT>("vkCmdBeginDebugUtilsLabelEXT");
+    end_debug_label = instance_.function<PFN_vkCmdEndDebugUtilsLabelEXT>("vkCmdEndDebugUtilsLabelEXT");
   }
 }
 
@@ -132,7 +132,7 @@ void Device::submit_and_wait(VkCommandBuffer commands) {
 void Device::begin_label(VkCommandBuffer commands, const std::string& text) const {
   const VkDebugUtilsLabelEXT label = {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
                                       .pLabelName = text.c_str()};
-  begin_label_(commands, &label);
+  begin_debug_label(commands, &label);
 }
 
 }  // namespace shadowbench

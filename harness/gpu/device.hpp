@@ -40,12 +40,14 @@ class Device : public DeviceHandle {
   /// Throws DeviceError if the work outlasts the timeout, or if validation has said anything.
   void submit_and_wait(VkCommandBuffer commands);
 
-  [[nodiscard]] bool labelling() const { return begin_label_ != nullptr; }
+  [[nodiscard]] bool labelling() const { return begin_debug_label != nullptr; }
   /// Only while `labelling`.
   void begin_label(VkCommandBuffer commands, const std::string& text) const;
-  void end_label(VkCommandBuffer commands) const { end_label_(commands); }
+  void end_label(VkCommandBuffer commands) const { end_debug_label(commands); }
 
   PFN_vkCmdPushDescriptorSetKHR push_descriptor_set = nullptr;
+  PFN_vkCmdBeginDebugUtilsLabelEXT begin_debug_label = nullptr;
+  PFN_vkCmdEndDebugUtilsLabelEXT end_debug_label = nullptr;
 
  private:
   void read_properties(VkPhysicalDevice physical);
@@ -61,8 +63,6 @@ class Device : public DeviceHandle {
   std::uint32_t timestamp_bits_ = 0;
   VkQueue queue_ = VK_NULL_HANDLE;
   Owned<VkFence, vkDestroyFence> fence_;
-  PFN_vkCmdBeginDebugUtilsLabelEXT begin_label_ = nullptr;
-  PFN_vkCmdEndDebugUtilsLabelEXT end_label_ = nullptr;
 };
 
 }  // namespace shadowbench

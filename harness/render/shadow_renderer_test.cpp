@@ -1,0 +1,143 @@
+#include <cmath>
+#include <functional>
+
+#include <gmock/gmock.h>
+
+#include "gpu/device.hpp"
+#include "io/errors.hpp"
+#include "render/atlas_comparer.hpp"
+#include "render/test_player.hpp"
+
+namespace shadowbench {
+namespace {
+
+using shadow_cache::Operation;
+using shadow_cache::Plan;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+constexpr std::string_view CRATE_SCENE = R"({"atlas": {"point_size": 16, "spot_size": 16},
+  "objects": {"crate": {"mesh": "box", "position": [3, 0, 0]}},
+  "lights": {"lamp": {"type": "point", "position": [0, 0, 0], "range": 10},
+             "dark": {"type": "spot", "position": [0, 0, 0], "range": 10, "shadows": false}},
+  "steps": [{"frame": 1, "patch": {"objects": {"crate": {"position": [0, 0, 3]}}}}]})";
+
+TEST(ShadowRenderer, EveryPolicyAndRecorderGivesTheSameBits) {
+  const auto forest = generate_scenario({.preset = "forest",
+                                         .meshes = 40,
+                                         .point_lights = 3,
+                                         .spot_lights = 2,
+                                         .movers = 9,
+                                         .moving_lights = 1,
+                                         .cutouts = 12,
+                                         .blocks = 2,
+                                         .size = 40});
+  TestPlayer uncached(forest, "none", RecorderKind::direct);
+  std::vector<std::unique_ptr<TestPlayer>> players;
+  for (const std::string_view policy : shadow_cache::POLICY_NAMES)
+    players.push_back(std::make_unique<TestPlayer>(forest, policy, RecorderKind::indirect));
+  players.push_back(std::make_unique<TestPlayer>(forest, "layered", RecorderKind::direct));
+  AtlasComparer comparer(test_graphics());
+  for (int frame = 0; frame < 3; ++frame) {
+    uncached.advance();
+    for (const auto& player : players) {
+      player->advance();
+      EXPECT_EQ(comparer.compare(uncached.renderer, player->renderer, uncached.world.state()).size(), 0);
+      EXPECT_LT(player->counters.draws, uncached.counters.draws);
+    }
+  }
+}
+
+TEST(AtlasComparer, CountsTheTexelsOfEachFaceThatDiffers) {
+  const TestPlayer before(CRATE_SCENE);
+  TestPlayer after(CRATE_SCENE);
+  after.advance();
+  const auto faces =
+      AtlasComparer(test_graphics()).compare(before.renderer, after.renderer, after.world.state());
+  ASSERT_EQ(faces.size(), 2);
+  EXPECT_EQ(faces[0].face, 0);
+  EXPECT_EQ(faces[1].face, 4);
+  // The crate's near side spans 0.5 / 2.5 of the half face: two texel centres each way.
+  EXPECT_EQ(faces[0].texels, 16);
+}
+
+TEST(ShadowRenderer, TouchesNothingOutsideAPlansRectangles) {
+  for (const RecorderKind recorder : {RecorderKind::direct, RecorderKind::indirect}) {
+    TestPlayer player(CRATE_SCENE, recorder);
+    player.world.advance();
+    const FrameCounters counters = player.renderer.draw(
+        player.world.state(),
+        {.redraws = {{.face = 0, .rect = {0, 0, 8, 16}}, {.face = 4, .rect = {0, 0, 16, 8}}}});
+    EXPECT_EQ(counters.faces, 2);
+    EXPECT_EQ(counters.texels, 256);
+    const DepthImage map = player.depths();
+    EXPECT_EQ(map.at(7, 8), 1);
+    EXPECT_LT(map.at(8, 8), 1);
+    EXPECT_LT(map.at(64 + 8, 7), 1);
+    EXPECT_EQ(map.at(64 + 8, 8), 1);
+  }
+}
+
+TEST(ShadowRenderer, DrawsTheYardIn4800CallsAndAnEmptyPlanInNone) {
+  TestPlayer player(generate_scenario({.size = 8}), "scene", RecorderKind::direct);
+  EXPECT_EQ(player.counters.draws, 4800);
+  EXPECT_EQ(player.counters.faces, 24);
+  EXPECT_LT(player.counters.commands, 4800 + 2 * 24);
+  player.advance();
+  EXPECT_EQ(player.counters, FrameCounters{});
+}
+
+TEST(ShadowRenderer, TimesTheDevice) {
+  const TestPlayer player(CRATE_SCENE);
+  ShadowRenderer timed(test_graphics(), player.resources, RecorderKind::direct, true);
+  timed.prepare(player.world.state());
+  timed.record(player.world.state(), player.policy->plan(policy_inputs(player.world.state())));
+  EXPECT_GT(timed.submit().value_or(0), 0);
+}
+
+TEST(ShadowRenderer, RefusesAPlanThatIsOutOfRange) {
+  TestPlayer player(CRATE_SCENE, RecorderKind::indirect);
+  const shadow_cache::Rect whole = {0, 0, 16, 16};
+  const std::vector<std::pair<Plan, std::string>> plans = {
+      {{{{.light = 2, .rect = whole}}}, "names light 2"},
+      {{{{.light = 1, .rect = whole}}}, "has no row"},
+      {{{{.face = 6, .rect = whole}}}, "names face 6"},
+      {{{{.rect = {UINT32_MAX, 0, 2, 2}}}}, "leaves its face"},
+      {{{{.rect = {}}}}, "is empty"},
+      {{{{.rect = whole, .operation = Operation::restore}}}, "lists no casters"},
+      {{{{.rect = whole, .caster_count = 2}}, true, {0}}, "takes 2 casters"},
+      {{{{.rect = whole, .caster_count = 1}}, true, {1}}, "lists slot 1"}};
+  for (const auto& bad : plans) {
+    EXPECT_THAT([&] { player.renderer.draw(player.world.state(), bad.first); },
+                ThrowsMessage<PolicyError>(HasSubstr(bad.second)));
+  }
+}
+
+TEST(ShadowRenderer, RefusesAnAtlasPastTheDevicesLimitsWithTheNumbers) {
+  EXPECT_THAT(
+      [] { TestPlayer(generate_scenario({.point_lights = 400, .size = 8}), "none", RecorderKind::direct); },
+      ThrowsMessage<InputError>(HasSubstr("400 rows make 2400 faces")));
+}
+
+TEST(ShadowRenderer, LabelsEachLightAndFace) {
+  static std::string labels;
+  Graphics graphics({.selector = "llvmpipe", .validate = true, .labels = true});
+  const auto crate = parse_scenario(CRATE_SCENE, "crate.json");
+  for (const RecorderKind recorder : {RecorderKind::direct, RecorderKind::indirect}) {
+    // The first frame goes to the real functions, under validation.
+    TestPlayer player(crate, "precise", recorder, graphics);
+    Device& device = graphics.device();
+    const auto begin =
+        std::exchange(device.begin_debug_label, [](VkCommandBuffer, const VkDebugUtilsLabelEXT* label) {
+          labels += std::string("[") + label->pLabelName;
+        });
+    const auto end = std::exchange(device.end_debug_label, [](VkCommandBuffer) { labels += "]"; });
+    player.advance();
+    EXPECT_EQ(std::exchange(labels, ""), "[lamp[+x: instance moved][+z: instance moved]]");
+    device.begin_debug_label = begin;
+    device.end_debug_label = end;
+  }
+}
+
+}  // namespace
+}  // namespace shadowbench
