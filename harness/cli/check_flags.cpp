@@ -19,18 +19,17 @@ std::vector<std::string_view> fault_names() {
   return names;
 }
 
-/// The scene and device flags that were given, as shell words.
-std::string flags_to_repeat(const Arguments& arguments) {
+}  // namespace
+
+std::string flags_to_repeat(const Arguments& arguments, const std::vector<Flag>& flags) {
   std::string words;
-  for (const Flag& flag : joined_flags({scene_flags(), device_flags()})) {
+  for (const Flag& flag : flags) {
     if (!arguments.has(flag.name)) continue;
     words += " --" + flag.name;
     if (!flag.value.empty()) words += " " + shell_word(*arguments.text(flag.name));
   }
   return words;
 }
-
-}  // namespace
 
 Flag blind_flag() {
   return {"blind", "INPUT",
@@ -84,7 +83,7 @@ CheckOptions check_options(const Arguments& arguments, ProgressLine& line) {
           .golden_folder = arguments.text("golden"),
           .out = out_folder(arguments),
           .program = shell_word(program_invocation_name),
-          .flags = flags_to_repeat(arguments),
+          .flags = flags_to_repeat(arguments, joined_flags({scene_flags(), device_flags()})),
           .progress = [&line](double done, std::string_view scenario) { line.show(done, scenario); }};
 }
 

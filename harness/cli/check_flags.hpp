@@ -25,6 +25,9 @@ ScenarioFiles selected_files(const Arguments& arguments);
 /// Loads them all first, so that a bad file is refused before any is played.
 Scenarios load_scenarios(const ScenarioFiles& files, const Arguments& arguments);
 
+/// Those of `flags` that were given, as CheckOptions::flags takes them.
+std::string flags_to_repeat(const Arguments& arguments, const std::vector<Flag>& flags);
+
 /// --cache, --recorder, --blind, --golden, --out and --json, with the scene and device flags.
 std::vector<Flag> check_flags();
 /// `line` shows the progress, and must outlive the options.

@@ -16,6 +16,7 @@ Command check_command();
 Command approve_command();
 Command render_command();
 Command diff_command();
+Command soak_command();
 Command selftest_command();
 Command gate_command();
 Command report_command();
@@ -23,8 +24,8 @@ Command devices_command();
 
 std::vector<Command> all_commands() {
   return {
-      bench_command(),    check_command(), approve_command(), render_command(),  diff_command(),
-      selftest_command(), gate_command(),  report_command(),  devices_command(),
+      bench_command(), check_command(),    approve_command(), render_command(), diff_command(),
+      soak_command(),  selftest_command(), gate_command(),    report_command(), devices_command(),
   };
 }
 

@@ -59,12 +59,6 @@ JsonOutput failure_images_object(const FailureImages& images) {
           {"difference", images.difference}};
 }
 
-JsonOutput failure_object(const Failure& failure) {
-  return {{"kind", failure.kind},       {"frame", failure.frame},
-          {"message", failure.message}, {"reproduce", failure.reproduce},
-          {"approve", failure.approve}, {"images", array_of(failure.images, failure_images_object)}};
-}
-
 JsonOutput checked_scenario_object(const ScenarioResult& entry) {
   return {{"name", entry.name},
           {"file", entry.file},
@@ -95,6 +89,12 @@ JsonOutput fault_object(const FaultResult& entry) {
 }
 
 }  // namespace
+
+JsonOutput failure_object(const Failure& failure) {
+  return {{"kind", failure.kind},       {"frame", failure.frame},
+          {"message", failure.message}, {"reproduce", failure.reproduce},
+          {"approve", failure.approve}, {"images", array_of(failure.images, failure_images_object)}};
+}
 
 std::string check_json(const CheckResult& result) {
   JsonOutput object = result_heading({.version = result.version,

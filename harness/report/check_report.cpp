@@ -23,12 +23,6 @@ std::string image_lines(const FailureImages& images) {
          labelled_line("difference", images.difference);
 }
 
-std::string failure_lines(const Failure& failure) {
-  std::string text = fmt::format("      {}\n", failure.message);
-  for (const FailureImages& images : failure.images) text += image_lines(images);
-  return text + labelled_line("reproduce", failure.reproduce) + labelled_line("if intended", failure.approve);
-}
-
 std::string explanation_lines(std::span<const ScenarioResult> entries) {
   Table table{{"     ", "cache", "frame", "light", "faces", "reason", "culprit", "texels"}, 7};
   for (const ScenarioResult& entry : entries) {
@@ -52,6 +46,12 @@ std::string checked_on(const DeviceInfo& device) {
 }
 
 }  // namespace
+
+std::string failure_lines(const Failure& failure) {
+  std::string text = fmt::format("      {}\n", failure.message);
+  for (const FailureImages& images : failure.images) text += image_lines(images);
+  return text + labelled_line("reproduce", failure.reproduce) + labelled_line("if intended", failure.approve);
+}
 
 std::string scenario_text(std::span<const ScenarioResult> entries, bool explain) {
   std::vector<std::string> failing;

@@ -13,6 +13,9 @@
 
 namespace shadowbench {
 
+/// A failure's message, pictures and commands, indented to go under a verdict.
+std::string failure_lines(const Failure& failure);
+
 /// One line for a scenario's entries, then each failure. `explain` adds every redraw's reason and culprit.
 std::string scenario_text(std::span<const ScenarioResult> entries, bool explain);
 

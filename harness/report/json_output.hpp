@@ -8,6 +8,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "check/results.hpp"
 #include "measure/bench_result.hpp"
 
 namespace shadowbench {
@@ -34,6 +35,7 @@ JsonOutput result_heading(const Environment& environment);
 
 JsonOutput case_heading(const CaseId& id);
 JsonOutput counters_object(const CounterMeans& counters);
+JsonOutput failure_object(const Failure& failure);
 JsonOutput bench_object(const BenchResult& result);
 
 }  // namespace shadowbench

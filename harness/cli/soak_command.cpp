@@ -1,0 +1,85 @@
+#include <cerrno>
+
+#include <fmt/core.h>
+
+#include "cli/check_flags.hpp"
+#include "cli/command.hpp"
+#include "cli/common_flags.hpp"
+#include "io/errors.hpp"
+#include "io/text.hpp"
+#include "report/soak_report.hpp"
+#include "scene/limits.hpp"
+#include "soak/soak.hpp"
+
+namespace shadowbench {
+namespace {
+
+constexpr std::uint32_t DEFAULT_SOAK_FRAMES = 10'000;
+/// An episode is held in memory as a whole scene for every step.
+constexpr std::uint32_t MOST_EPISODE_FRAMES = 20'000;
+constexpr double MOST_SOAK_SECONDS = 1e7;
+
+SoakOptions soak_options(const Arguments& arguments, ProgressLine& line) {
+  SoakOptions options{
+      .check = {.policies = selected_policies(arguments, CHECKED_POLICIES),
+                .recorders = selected_recorders(arguments, "indirect"),
+                .fault = selected_fault(arguments),
+                .out = out_folder(arguments),
+                .program = shell_word(program_invocation_name),
+                .flags = flags_to_repeat(arguments, device_flags()),
+                .progress = [&line](double done, std::string_view activity) { line.show(done, activity); }},
+      .frames = arguments.whole_number("frames", 1, UINT32_MAX),
+      .seconds = arguments.number("seconds", 0.001, MOST_SOAK_SECONDS)};
+  if (!options.frames && !options.seconds) options.frames = DEFAULT_SOAK_FRAMES;
+  options.seed = arguments.whole_number("seed", 0, UINT32_MAX).value_or(options.seed);
+  options.shape.largest_face =
+      arguments.whole_number("size", 1, scene_limits::FACE_SIZE).value_or(options.shape.largest_face);
+  options.shape.frames = arguments.whole_number("episode-frames", 2, MOST_EPISODE_FRAMES);
+  options.shrink_seconds =
+      arguments.number("shrink-seconds", 0, MOST_SOAK_SECONDS).value_or(options.shrink_seconds);
+  return options;
+}
+
+Outcome run_soak_command(const Arguments& arguments) {
+  if (!arguments.operands(0, SIZE_MAX).empty())
+    throw InputError("soak invents its own scenes; to play a file, use check");
+  ProgressLine line;
+  const SoakOptions options = soak_options(arguments, line);
+  Graphics graphics(device_options(arguments));
+  const SoakResult result = run_soak(graphics, options);
+  line.erase();
+
+  const Environment environment = current_environment(graphics);
+  print_text(arguments, soak_text(result, environment));
+  write_json_result(arguments, soak_json(result, environment));
+  return result.failure ? Outcome::regressed : Outcome::passed;
+}
+
+}  // namespace
+
+Command soak_command() {
+  const SoakOptions defaults;
+  return {
+      .name = "soak",
+      .summary = "play random edits until a shadow goes stale, then shrink the case to a scenario file",
+      .example = "shadowbench soak --cache precise --seconds 60 --seed 7",
+      .flags = joined_flags(
+          {{{"seed", "N", fmt::format("chooses the scenes and edits (default {})", defaults.seed)},
+            {"frames", "N",
+             fmt::format("stop after this many frames (default {}, without --seconds)", DEFAULT_SOAK_FRAMES)},
+            {"seconds", "S", "stop after this long"},
+            {"size", "N",
+             fmt::format("the largest face, in texels (default {})", defaults.shape.largest_face)},
+            {"episode-frames", "N", "frames that each scene and its policies live for (default: 50 to 350)"},
+            {"shrink-seconds", "S",
+             fmt::format("the longest that shrinking may take (default {})", defaults.shrink_seconds)},
+            cache_flag(CHECKED_POLICIES),
+            recorder_flag("indirect"),
+            blind_flag(),
+            out_flag(),
+            json_flag()},
+           device_flags()}),
+      .run = run_soak_command};
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,127 @@
+#include "report/soak_report.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "io/text.hpp"
+#include "report/check_report.hpp"
+#include "report/json_output.hpp"
+#include "report/table.hpp"
+
+namespace shadowbench {
+namespace {
+
+std::string soak_count(std::uint64_t count) {
+  return count_figure(static_cast<double>(count));
+}
+
+std::string soak_things(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", soak_count(count), noun, count == 1 ? "" : "s");
+}
+
+std::string soak_share(std::uint64_t part, std::uint64_t whole) {
+  return whole == 0 ? "-"
+                    : fmt::format("{:.1f}%", 100 * static_cast<double>(part) / static_cast<double>(whole));
+}
+
+Table soak_table(const SoakResult& result) {
+  Table table{{"cache", "recorder", "frames reused", "texels redrawn", "partial redraws", "restores",
+               "most bytes kept"},
+              2};
+  for (const SoakEntry& entry : result.entries) {
+    table.rows.push_back({entry.cache, entry.recorder, soak_share(entry.frames_reused, result.frames),
+                          soak_share(entry.texels_redrawn, result.texels), soak_count(entry.partial_redraws),
+                          soak_count(entry.restores), soak_count(entry.policy_bytes)});
+  }
+  return table;
+}
+
+std::string soak_memory_line(const SoakResult& result) {
+  const auto megabytes_after = [&result](std::uint64_t quarters) {
+    const auto sample =
+        std::ranges::lower_bound(result.memory, result.frames * quarters / 4, {}, &SoakSample::frames);
+    return static_cast<double>(sample->resident_bytes) / 1e6;
+  };
+  return fmt::format("resident memory after each quarter: {:.1f}, {:.1f}, {:.1f}, {:.1f} MB\n",
+                     megabytes_after(1), megabytes_after(2), megabytes_after(3), megabytes_after(4));
+}
+
+std::string soak_case_text(const SoakCase& saved) {
+  return fmt::format("{} ({}, {}, {})", printable(saved.file), soak_things(saved.objects, "object"),
+                     soak_things(saved.steps, "step"), soak_things(saved.frames, "frame"));
+}
+
+std::string soak_failure_text(const SoakFailure& failure) {
+  std::string text = fmt::format(
+      "FAIL  episode {} under {}\n      played as {}\n      shrunk to {} in {}{}\n", failure.episode,
+      printable(failure.cache), soak_case_text(failure.original), soak_case_text(failure.shrunk),
+      soak_things(failure.trials, "trial"), failure.minimal ? "" : ", when --shrink-seconds ran out");
+  if (!failure.confirmed)
+    text += "      check passes that file, so the failure depends on more than the scenario\n";
+  return text + failure_lines(failure.detail);
+}
+
+JsonOutput soak_case_object(const SoakCase& saved) {
+  return {{"file", saved.file}, {"frames", saved.frames}, {"steps", saved.steps}, {"objects", saved.objects}};
+}
+
+JsonOutput soak_failure_object(const SoakFailure& failure) {
+  JsonOutput object = {{"cache", failure.cache},
+                       {"recorder", failure.recorder},
+                       {"episode", failure.episode},
+                       {"original", soak_case_object(failure.original)},
+                       {"shrunk", soak_case_object(failure.shrunk)},
+                       {"trials", failure.trials},
+                       {"minimal", failure.minimal},
+                       {"confirmed", failure.confirmed}};
+  object.update(failure_object(failure.detail));
+  return object;
+}
+
+}  // namespace
+
+std::string soak_text(const SoakResult& result, const Environment& environment) {
+  std::uint64_t edits = 0;
+  for (const auto& [kind, count] : result.edits) edits += count;
+  return fmt::format("seed {}: {} with {} in {}, {} s, {} frames a second\n{}\n\n{}\n{}{}", result.seed,
+                     soak_things(result.frames, "frame"), soak_things(edits, "edit"),
+                     soak_things(result.episodes, "episode"), figure(result.seconds),
+                     figure(result.frames_per_second()),
+                     printable(fmt::format("on {}, {}", environment.device, environment.driver)),
+                     terminal_table(soak_table(result)), soak_memory_line(result),
+                     result.failure ? soak_failure_text(*result.failure) : "ok    no stale texel\n");
+}
+
+std::string soak_json(const SoakResult& result, const Environment& environment) {
+  const auto rounded = [](double value) { return std::round(value * 1000) / 1000; };
+  JsonOutput object = result_heading(environment);
+  object.update({{"passed", !result.failure},
+                 {"seed", result.seed},
+                 {"size", result.largest_face},
+                 {"blind", result.blind.empty() ? JsonOutput() : JsonOutput(result.blind)},
+                 {"frames", result.frames},
+                 {"episodes", result.episodes},
+                 {"seconds", rounded(result.seconds)},
+                 {"frames_per_second", rounded(result.frames_per_second())},
+                 {"texels", result.texels},
+                 {"failure", result.failure ? soak_failure_object(*result.failure) : JsonOutput()}});
+  for (const SoakEntry& entry : result.entries) {
+    object["policies"].push_back({{"cache", entry.cache},
+                                  {"recorder", entry.recorder},
+                                  {"frames_reused", entry.frames_reused},
+                                  {"texels_redrawn", entry.texels_redrawn},
+                                  {"partial_redraws", entry.partial_redraws},
+                                  {"restores", entry.restores},
+                                  {"policy_bytes", entry.policy_bytes}});
+  }
+  object["edits"] = result.edits;
+  for (const SoakSample& sample : result.memory) {
+    object["memory"].push_back({{"frames", sample.frames},
+                                {"seconds", rounded(sample.seconds)},
+                                {"resident_bytes", sample.resident_bytes}});
+  }
+  return json_file_text(object);
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,14 @@
+// The result of `soak`, for people and for scripts.
+#pragma once
+
+#include <string>
+
+#include "measure/environment.hpp"
+#include "soak/soak_result.hpp"
+
+namespace shadowbench {
+
+std::string soak_text(const SoakResult& result, const Environment& environment);
+std::string soak_json(const SoakResult& result, const Environment& environment);
+
+}  // namespace shadowbench

@@ -1,0 +1,1 @@
+shadowbench_module(soak PUBLIC check)
