@@ -1,12 +1,15 @@
 #include "cli/check_flags.hpp"
 
 #include <cerrno>
+#include <charconv>
 
 #include <fmt/format.h>
 
 #include "cli/common_flags.hpp"
 #include "cli/shipped_files.hpp"
+#include "io/errors.hpp"
 #include "io/text.hpp"
+#include "measure/environment.hpp"
 
 namespace shadowbench {
 namespace {
@@ -58,22 +61,34 @@ ScenarioFiles selected_files(const Arguments& arguments) {
   return filtered(scenario_files(given), arguments.texts("filter"));
 }
 
+std::optional<Shard> selected_shard(const Arguments& arguments) {
+  const std::optional<std::string> text = arguments.text("shard");
+  if (!text) return std::nullopt;
+  Shard shard{0, 0};
+  const char* end = text->data() + text->size();
+  const char* rest = std::from_chars(text->data(), end, shard.index).ptr;
+  if (*rest == '/') rest = std::from_chars(rest + 1, end, shard.count).ptr;
+  if (rest != end || shard.index < 1 || shard.index > shard.count) {
+    throw InputError(fmt::format("--shard: {} is not I/N with I from 1 to N, such as 2/4", in_quotes(*text)));
+  }
+  return shard;
+}
+
 Scenarios load_scenarios(const ScenarioFiles& files, const Arguments& arguments) {
   Scenarios scenarios;
   for (const std::filesystem::path& file : files) scenarios.push_back(scenario_from_file(file, arguments));
   return scenarios;
 }
 
+Flag golden_flag() {
+  return {"golden", "DIR", "where goldens live (default: golden, beside the scenario's folder)"};
+}
+
 std::vector<Flag> check_flags() {
-  return joined_flags(
-      {{cache_flag(CHECKED_POLICIES),
-        recorder_flag(CHECKED_RECORDERS),
-        blind_flag(),
-        {"golden", "DIR", "where goldens live (default: golden, beside the scenario's folder)"},
-        out_flag(),
-        json_flag()},
-       scene_flags(),
-       device_flags()});
+  return joined_flags({{cache_flag(CHECKED_POLICIES), recorder_flag(CHECKED_RECORDERS), blind_flag(),
+                        golden_flag(), out_flag(), json_flag()},
+                       scene_flags(),
+                       device_flags()});
 }
 
 CheckOptions check_options(const Arguments& arguments, ProgressLine& line) {
@@ -85,6 +100,17 @@ CheckOptions check_options(const Arguments& arguments, ProgressLine& line) {
           .program = shell_word(program_invocation_name),
           .flags = flags_to_repeat(arguments, joined_flags({scene_flags(), device_flags()})),
           .progress = [&line](double done, std::string_view scenario) { line.show(done, scenario); }};
+}
+
+CheckResult check_shard(Graphics& graphics, const Scenarios& scenarios, const CheckOptions& options,
+                        std::optional<Shard> shard) {
+  CheckResult result = check_scenarios(graphics, scenarios, options);
+  const Environment environment = current_environment(graphics);
+  result.version = environment.version;
+  result.build_type = environment.build_type;
+  result.cpu = environment.cpu;
+  result.shard = shard;
+  return result;
 }
 
 }  // namespace shadowbench

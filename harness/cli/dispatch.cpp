@@ -11,6 +11,7 @@
 namespace shadowbench {
 
 // Each is defined in the file of its name.
+Command run_command();
 Command bench_command();
 Command check_command();
 Command approve_command();
@@ -24,8 +25,9 @@ Command devices_command();
 
 std::vector<Command> all_commands() {
   return {
-      bench_command(), check_command(),    approve_command(), render_command(), diff_command(),
-      soak_command(),  selftest_command(), gate_command(),    report_command(), devices_command(),
+      run_command(),    bench_command(),  check_command(),   approve_command(),
+      render_command(), diff_command(),   soak_command(),    selftest_command(),
+      gate_command(),   report_command(), devices_command(),
   };
 }
 

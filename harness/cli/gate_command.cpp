@@ -3,9 +3,11 @@
 
 #include <fmt/core.h>
 
+#include "cli/bench_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
-#include "cli/progress_line.hpp"
+#include "cli/given_words.hpp"
+#include "cli/shipped_files.hpp"
 #include "io/errors.hpp"
 #include "io/files.hpp"
 #include "io/text.hpp"
@@ -18,42 +20,13 @@
 namespace shadowbench {
 namespace {
 
-using Words = std::vector<std::string>;
-
-/// Those of `flags` that were given, as words for another command line.
-Words given_words(const Arguments& arguments, const std::vector<Flag>& flags) {
-  Words words;
-  for (const Flag& flag : flags) {
-    if (!arguments.has(flag.name)) continue;
-    if (flag.value.empty()) {
-      words.push_back("--" + flag.name);
-      continue;
-    }
-    for (const std::string& value : arguments.texts(flag.name))
-      words.insert(words.end(), {"--" + flag.name, value});
-  }
-  return words;
-}
-
 Words scene_words(const Arguments& arguments) {
-  Words words = given_words(arguments, scene_flags());
-  for (const std::string& file : arguments.operands(0, 1))
-    words.push_back(file.starts_with('-') ? "./" + file : file);
-  return words;
-}
-
-bool names_one_workload(const Arguments& arguments) {
-  return !arguments.operands(0, 1).empty() || arguments.has("movers") || arguments.has("moving-lights");
+  return given_words_and_operands(arguments, scene_flags());
 }
 
 std::vector<Workload> gated_workloads(const Arguments& arguments) {
-  if (names_one_workload(arguments)) return {workload_of(selected_scenario(arguments))};
-  return standard_workloads(generate_options(arguments), load_options(arguments));
-}
-
-std::vector<CaseSpec> gated_cases(const Arguments& arguments) {
-  return all_cases(selected_policies(arguments, TIMED_POLICIES),
-                   selected_recorders(arguments, TIMED_RECORDERS));
+  if (arguments.operands(0, 1).empty()) return generated_workloads(arguments);
+  return {workload_of(selected_scenario(arguments))};
 }
 
 void refuse_flags(const Arguments& arguments, std::initializer_list<std::string_view> flags,
@@ -75,7 +48,7 @@ Outcome serve(const Arguments& arguments) {
   static_cast<void>(arguments.whole_number("serve", 1, UINT32_MAX));
   std::FILE* answers = claim_standard_output();
   const std::vector<Workload> workloads = gated_workloads(arguments);
-  const std::vector<CaseSpec> cases = gated_cases(arguments);
+  const std::vector<CaseSpec> cases = selected_cases(arguments);
   Graphics graphics(device_options(arguments));
   serve_gate(graphics, workloads, cases, arguments.has("submit") ? Execution::submit : Execution::record_only,
              answers);
@@ -118,35 +91,58 @@ WorkerFactory side(const Arguments& arguments, const std::string& program, Words
   return program_workers(program, words, device_options(arguments).timeout_seconds);
 }
 
-std::string this_program() {
-  return std::filesystem::read_symlink("/proc/self/exe").string();
-}
-
 /// So that a mistake is reported as this command's own, and not as a worker's failure.
 void refuse_bad_selection(const Arguments& arguments) {
   gated_workloads(arguments);
-  gated_cases(arguments);
+  selected_cases(arguments);
+}
+
+bool names_policy(const std::string& word) {
+  const std::string name = lower_case(std::filesystem::path(word).filename().string());
+  return name.ends_with(".so") || name.find(".so.") != std::string::npos ||
+         shadow_cache::make_policy(lower_case(word)) != nullptr;
+}
+
+/// What this program under --cache is held against.
+struct OtherSide {
+  std::string program;
+  /// Absent if it runs the same policies.
+  std::optional<std::string> policy;
+  std::string title;
+};
+
+OtherSide other_side(const Arguments& arguments) {
+  const std::optional<std::string> against = arguments.text("against");
+  const std::optional<std::string> policy = arguments.text("against-cache");
+  if (!against) return {this_program(), policy, *policy};
+  if (names_policy(*against)) {
+    if (policy) throw InputError("--against names a policy, so it does not go with --against-cache");
+    return {this_program(), against, *against};
+  }
+  const bool in_this_folder =
+      against->find('/') == std::string::npos && std::filesystem::is_regular_file(*against);
+  return {in_this_folder ? "./" + *against : *against, policy,
+          policy ? *against + " with " + *policy : *against};
 }
 
 Outcome compare_sides(const Arguments& arguments) {
   refuse_flags(arguments, {"baseline", "save", "calibrate", "trials", "counters-only"}, "against");
   refuse_bad_selection(arguments);
-  const std::string against = *arguments.text("against");
+  const OtherSide other = other_side(arguments);
   const Words policies = given_words(arguments, {cache_flag(TIMED_POLICIES)});
+  Words their_policies = policies;
+  if (other.policy) {
+    if (policies.empty())
+      throw InputError("the other side is a policy, so --cache must name the one to hold against it");
+    their_policies = {"--cache", *other.policy};
+  }
   ProgressLine line;
   PairedOptions options = paired_options(arguments, 60, line);
-  options.across_policies = against.ends_with(".so") || shadow_cache::make_policy(against) != nullptr;
-  if (options.across_policies && policies.empty()) {
-    throw InputError("--against names a policy, so --cache must name the one to hold against it");
-  }
-  const bool in_this_folder =
-      against.find('/') == std::string::npos && std::filesystem::is_regular_file(against);
+  options.across_policies = other.policy.has_value();
   options.ours = side(arguments, this_program(), policies);
-  options.theirs = options.across_policies
-                       ? side(arguments, this_program(), {"--cache", against})
-                       : side(arguments, in_this_folder ? "./" + against : against, policies);
+  options.theirs = side(arguments, other.program, their_policies);
   GateResult result = run_paired_gate(options);
-  result.against = against;
+  result.against = other.title;
   line.erase();
   return report_gate(arguments, result);
 }
@@ -160,7 +156,8 @@ Outcome calibrate(const Arguments& arguments) {
   if (options.filters.empty()) {  // One case, since the gate is run many times.
     if (words.empty()) words = {"--cache", "precise"};
     if (!arguments.has("recorder")) words.insert(words.end(), {"--recorder", "indirect"});
-    if (!names_one_workload(arguments)) options.filters = {gated_workloads(arguments).back().name};
+    if (const std::vector<Workload> workloads = gated_workloads(arguments); workloads.size() > 1)
+      options.filters = {workloads.back().name};
   }
   options.ours = options.theirs = side(arguments, this_program(), words);
   const Calibration calibration =
@@ -171,8 +168,9 @@ Outcome calibrate(const Arguments& arguments) {
   return Outcome::passed;
 }
 
-BaselineOptions baseline_options(const Arguments& arguments, const Arguments& scene, ProgressLine& line) {
-  BaselineOptions options{.workloads = gated_workloads(scene), .cases = gated_cases(arguments)};
+BaselineOptions baseline_options(const Arguments& arguments, std::vector<Workload> workloads,
+                                 ProgressLine& line) {
+  BaselineOptions options{.workloads = std::move(workloads), .cases = selected_cases(arguments)};
   options.wanted = [&arguments, cases = options.cases](const CaseId& id) {
     const auto listed = [&](std::string_view flag, std::string CaseId::* part) {
       return !arguments.has(flag) || std::any_of(cases.begin(), cases.end(), [&](const CaseSpec& spec) {
@@ -196,21 +194,38 @@ Outcome save_baseline(const Arguments& arguments) {
   if (file_is_operand && std::filesystem::is_regular_file(file) && std::filesystem::file_size(file) > 0) {
     read_baseline(file);  // A scene that was meant to be timed must not be overwritten.
   }
-  const Words words = file_is_operand ? given_words(arguments, scene_flags()) : scene_words(arguments);
-  const Arguments scene(scene_flags(), words);
+  const Words flags = given_words(arguments, scene_flags());
+  const Arguments scene(scene_flags(), file_is_operand ? flags : scene_words(arguments));
 
   ProgressLine line;
-  const BaselineOptions options = baseline_options(arguments, scene, line);
+  const BaselineOptions options = baseline_options(arguments, gated_workloads(scene), line);
   Graphics graphics(device_options(arguments));
   Baseline baseline =
       measure_baseline(graphics, options, load_options(scene).frames.value_or(COUNTED_FRAMES));
-  baseline.scene_words = words;
+  baseline.scene_flags = flags;
+  if (!scene.operands(0, 1).empty()) {
+    baseline.scene_file = proximate(std::filesystem::path(scene.operands(1, 1).front()),
+                                    absolute(std::filesystem::path(file)).parent_path())
+                              .string();
+  }
   line.erase();
   write_file(file, baseline_json(baseline));
-  print_text(arguments,
-             fmt::format("Saved the budgets of {} cases in {}.\n", baseline.cases.size(), printable(file)));
+  print_text(arguments, fmt::format("Saved the budgets of {} case{} in {}.\n", baseline.cases.size(),
+                                    baseline.cases.size() == 1 ? "" : "s", printable(file)));
   write_json_result(arguments, baseline_json(baseline));
   return Outcome::passed;
+}
+
+std::vector<Workload> saved_workloads(const Baseline& baseline, const std::filesystem::path& file) {
+  Words words = baseline.scene_flags;
+  if (!baseline.scene_file.empty())
+    words.push_back(("." / file.parent_path() / baseline.scene_file).string());
+  try {
+    return gated_workloads(Arguments(scene_flags(), words));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: scene_flags{}: {}", printable(file.string()),
+                                 baseline.scene_file.empty() ? "" : " and scene_file", error.what()));
+  }
 }
 
 Outcome hold_to_baseline(const Arguments& arguments) {
@@ -219,10 +234,10 @@ Outcome hold_to_baseline(const Arguments& arguments) {
   if (load_options(arguments).frames.value_or(baseline.frames) != baseline.frames) {
     throw InputError(fmt::format("--frames: {} was saved over {} frames", printable(file), baseline.frames));
   }
-  const Words given = scene_words(arguments);
   ProgressLine line;
   const BaselineOptions options = baseline_options(
-      arguments, Arguments(scene_flags(), given.empty() ? baseline.scene_words : given), line);
+      arguments,
+      scene_words(arguments).empty() ? saved_workloads(baseline, file) : gated_workloads(arguments), line);
   Graphics graphics(device_options(arguments));
   GateResult result = gate_on_baseline(graphics, baseline, options);
   result.against = file;
@@ -233,7 +248,7 @@ Outcome hold_to_baseline(const Arguments& arguments) {
 Outcome run_gate_command(const Arguments& arguments) {
   if (arguments.has("submit")) refuse_flags(arguments, {"record-only"}, "submit");
   if (arguments.has("serve")) return serve(arguments);
-  if (arguments.has("against")) return compare_sides(arguments);
+  if (arguments.has("against") || arguments.has("against-cache")) return compare_sides(arguments);
   if (arguments.has("calibrate")) return calibrate(arguments);
   if (!arguments.has("baseline") && !arguments.has("save")) {
     throw InputError("gate needs --against PROGRAM, --baseline FILE or --calibrate");
@@ -247,6 +262,8 @@ Outcome run_gate_command(const Arguments& arguments) {
 Command gate_command() {
   const std::vector<Flag> flags = {
       {"against", "OTHER", "another build of this program, or a policy or plug-in to hold --cache against"},
+      {"against-cache", "POLICY",
+       "the policy or plug-in that the other build runs, if not the same as --cache"},
       {"baseline", "FILE", "hold the counters and speed-ups to the budgets in FILE"},
       {"save", "", "write the baseline instead"},
       {"counters-only", "", "save or judge a baseline without its speed-ups, which are tied to one device"},

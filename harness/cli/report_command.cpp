@@ -3,10 +3,9 @@
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
 #include "io/errors.hpp"
-#include "io/files.hpp"
 #include "io/text.hpp"
 #include "report/ci_formats.hpp"
-#include "report/page.hpp"
+#include "report/report_files.hpp"
 
 namespace shadowbench {
 namespace {
@@ -25,14 +24,16 @@ Outcome run_report_command(const Arguments& arguments) {
     throw InputError(fmt::format("{}: holds no readable history", printable(*history)));
   }
 
-  write_file(out / "report.html", report_page(results));
-  write_file(out / "junit.xml", junit_xml(results));
-  write_file(out / "summary.md", markdown_summary(results));
-  write_file(out / "timings.csv", timings_csv(results));
-  write_file(out / "github-benchmark.json", github_benchmark_json(results));
-  write_file(out / "bencher.json", bencher_json(results));
-  print_text(arguments, results_text(results) + fmt::format("Wrote {} and the CI formats beside it.\n",
-                                                            printable((out / "report.html").string())));
+  std::string text = results_text(results);
+  text += fmt::format("Wrote {} and the CI formats beside it.\n",
+                      printable(write_reports(out, results).string()));
+  if (const auto folder = arguments.text("plots")) {
+    const std::size_t plots = write_scaling_plots(*folder, results);
+    if (plots == 0)
+      throw InputError("--plots: the results hold no workload at two sizes, so there is nothing to plot");
+    text += fmt::format("Wrote {} scaling plots in {}.\n", plots, printable(*folder));
+  }
+  print_text(arguments, text);
   write_json_result(arguments, results_json(results));
 
   const Standing standing = overall_standing(findings(results));
@@ -48,6 +49,7 @@ Command report_command() {
           .summary = "turn result files into one HTML page, JUnit, Markdown, CSV and dashboard formats",
           .example = "shadowbench report shard1 shard2 --history history --out out",
           .flags = {{"history", "DIR", "plot the trends in a folder that `run --history` filled"},
+                    {"plots", "DIR", "also write each scaling plot there as an SVG file"},
                     out_flag(),
                     json_flag()},
           .run = run_report_command};

@@ -7,9 +7,12 @@
 
 namespace shadowbench {
 
+std::filesystem::path this_program() {
+  return std::filesystem::read_symlink("/proc/self/exe");
+}
+
 std::filesystem::path shipped_scenes_folder() {
-  const std::filesystem::path above =
-      std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  const std::filesystem::path above = this_program().parent_path().parent_path();
   const std::filesystem::path installed = above / "share/shadowbench/scenes";
   const std::filesystem::path checkout = above / "scenes";
   for (const std::filesystem::path& folder : {installed, checkout}) {

@@ -33,20 +33,24 @@ BenchOptions wanted_cases(const Workload& workload, const BaselineOptions& optio
   return bench;
 }
 
-std::vector<CaseResult> count_work(Graphics& graphics, const Workload& workload,
-                                   const BaselineOptions& options, std::uint32_t frames) {
+BenchResult count_work(Graphics& graphics, const Workload& workload, const BaselineOptions& options,
+                       std::uint32_t frames) {
   BenchOptions bench = wanted_cases(workload, options);
   bench.frames = frames;
-  return bench.cases.empty() ? std::vector<CaseResult>() : run_bench(graphics, {&workload, 1}, bench).cases;
+  return bench.cases.empty() ? BenchResult() : run_bench(graphics, {&workload, 1}, bench);
 }
 
-std::vector<CaseResult> time_speedups(Graphics& graphics, const Workload& workload,
-                                      const BaselineOptions& options) {
+std::vector<CaseResult> all_or_throw(BenchResult result) {
+  if (result.errors.empty()) return std::move(result.cases);
+  throw PolicyError(printable(result.errors.front().id.name() + ": " + result.errors.front().message));
+}
+
+BenchResult time_speedups(Graphics& graphics, const Workload& workload, const BaselineOptions& options) {
   BenchOptions bench = wanted_cases(workload, options);
   std::erase_if(bench.cases, [](const CaseSpec& spec) { return case_id("", spec).is_reference(); });
   bench.cases.push_back({built_in_policy("none"), RecorderKind::direct});
   bench.seconds = SPEEDUP_SECONDS;
-  return run_bench(graphics, {&workload, 1}, bench).cases;
+  return run_bench(graphics, {&workload, 1}, bench);
 }
 
 void add_note(GateCase& gated, const std::string& note) {
@@ -101,7 +105,11 @@ class BaselineGate {
                       printable(workload.name)));
     }
     std::vector<CaseId> timed;
-    for (const CaseResult& measured : count_work(graphics_, workload, options_, baseline_.frames)) {
+    const BenchResult counted = count_work(graphics_, workload, options_, baseline_.frames);
+    for (const FailedCase& failed : counted.errors) {
+      result_.cases.push_back({.id = failed.id, .verdict = Verdict::error, .note = failed.message});
+    }
+    for (const CaseResult& measured : counted.cases) {
       const BaselineCase* saved = find_case(baseline_.cases, measured.id);
       result_.cases.push_back(saved != nullptr ? judge_counters(measured, *saved)
                                                : GateCase{.id = measured.id,
@@ -128,14 +136,21 @@ class BaselineGate {
       uses.push_back({"speedup", 0, *find_case(baseline_.cases, id)->least_speedup});
     const auto falls_short = [](const BudgetUse& use) { return use.value < use.limit; };
     for (int attempt = 0; attempt < SPEEDUP_ATTEMPTS; ++attempt) {
-      const std::vector<CaseResult> timed = time_speedups(graphics_, workload, options_);
+      const BenchResult timed = time_speedups(graphics_, workload, options_);
       for (std::size_t index = 0; index < ids.size(); ++index) {
-        uses[index].value = std::max(uses[index].value, find_case(timed, ids[index])->speedup.value_or(0));
+        if (const FailedCase* failed = find_case(timed.errors, ids[index])) {
+          *find_case(result_.cases, ids[index]) = {
+              .id = failed->id, .verdict = Verdict::error, .note = failed->message};
+        } else {
+          uses[index].value =
+              std::max(uses[index].value, find_case(timed.cases, ids[index])->speedup.value_or(0));
+        }
       }
       if (std::none_of(uses.begin(), uses.end(), falls_short)) break;
     }
     for (std::size_t index = 0; index < ids.size(); ++index) {
       GateCase& gated = *find_case(result_.cases, ids[index]);
+      if (gated.verdict == Verdict::error) continue;
       gated.budgets.push_back(uses[index]);
       if (!falls_short(uses[index])) continue;
       gated.verdict = Verdict::slower;
@@ -156,11 +171,12 @@ Baseline measure_baseline(Graphics& graphics, const BaselineOptions& options, st
   Baseline baseline{.frames = frames};
   if (!options.counters_only) baseline.timed_on = current_environment(graphics);
   for (const Workload& workload : options.workloads) {
-    const std::vector<CaseResult> counted = count_work(graphics, workload, options, frames);
+    const std::vector<CaseResult> counted = all_or_throw(count_work(graphics, workload, options, frames));
     if (counted.empty()) continue;
     const std::string fingerprint = scene_fingerprint(workload.scenario);
-    const std::vector<CaseResult> timed =
-        options.counters_only ? std::vector<CaseResult>() : time_speedups(graphics, workload, options);
+    const std::vector<CaseResult> timed = options.counters_only
+                                              ? std::vector<CaseResult>()
+                                              : all_or_throw(time_speedups(graphics, workload, options));
     for (const CaseResult& measured : counted) {
       BaselineCase saved{measured.id, fingerprint, measured.counters};
       if (const CaseResult* timing = find_case(timed, measured.id);

@@ -21,13 +21,14 @@ struct BaselineCase {
 };
 
 struct Baseline {
-  /// The words that selected the scene.
-  std::vector<std::string> scene_words;
+  std::vector<std::string> scene_flags;
   /// The counters are means over this many frames.
   std::uint32_t frames = 0;
   /// Where the speed-ups were measured. Absent if there are none.
   std::optional<Environment> timed_on;
   std::vector<BaselineCase> cases;
+  /// From the baseline's own folder. Empty if the flags describe the scene.
+  std::string scene_file;
 };
 
 struct BaselineOptions {

@@ -63,48 +63,75 @@ Yardstick floor_yardstick(const std::vector<glm::mat4>& models) {
 
 class SampledCase {
  public:
-  SampledCase(TimedCase timed, std::uint32_t counted_frames)
-      : timed_(std::move(timed)), frames_to_count_(counted_frames) {}
-
-  TimedCase& timed() { return timed_; }
-
-  void take_turn(Block block) {
-    for (std::uint32_t frame = 0; frame < block.untimed; ++frame) count(timed_.play_counted_frame());
-    cpu_us_.emplace_back().reserve(block.timed);
-    gpu_us_.emplace_back().reserve(block.timed);
-    for (std::uint32_t frame = 0; frame < block.timed; ++frame) {
-      const FrameSample sample = timed_.play_counted_frame();
-      count(sample);
-      cpu_us_.back().push_back(sample.cpu_us);
-      gpu_us_.back().push_back(sample.gpu_us.value_or(0));
-      gpu_timed_ = gpu_timed_ && sample.gpu_us.has_value();
-    }
-    timed_frames_ += block.timed;
+  SampledCase(Graphics& graphics, const Workload& workload, const CaseSpec& spec, Execution execution,
+              std::uint32_t counted_frames)
+      : id_(case_id(workload.name, spec)), frames_to_count_(counted_frames) {
+    attempt([&] { timed_.emplace(graphics, workload.scenario, spec, execution); });
   }
 
-  [[nodiscard]] CaseResult result(const std::string& workload) const {
-    CaseResult result{.id = case_id(workload, timed_.spec()),
+  [[nodiscard]] const TimedCase& timed() const { return *timed_; }
+  [[nodiscard]] bool failed() const { return failure_.has_value(); }
+  [[nodiscard]] const FailedCase& failure() const { return *failure_; }
+
+  void warm_up() {
+    attempt([this] { timed_->play_frame(); });
+  }
+
+  void take_turn(Block block) {
+    attempt([&] { sample(block); });
+  }
+
+  [[nodiscard]] CaseResult result() const {
+    CaseResult result{.id = id_,
                       .frames = timed_frames_,
                       .cpu_us = summarize(cpu_us_),
                       .counters = totals_,
-                      .policy_bytes = timed_.policy_bytes()};
+                      .policy_bytes = policy_bytes_};
     if (gpu_timed_) result.gpu_us = summarize(gpu_us_);
     for (double& counter : result.counters) counter /= counted_frames_;
     return result;
   }
 
  private:
+  void attempt(const std::function<void()>& work) {
+    if (failure_) return;
+    try {
+      work();
+    } catch (const PolicyError& error) {
+      failure_ = {id_, error.what()};
+      timed_.reset();
+    }
+  }
+
+  void sample(Block block) {
+    for (std::uint32_t frame = 0; frame < block.untimed; ++frame) count(timed_->play_counted_frame());
+    cpu_us_.emplace_back().reserve(block.timed);
+    gpu_us_.emplace_back().reserve(block.timed);
+    for (std::uint32_t frame = 0; frame < block.timed; ++frame) {
+      const FrameSample sample = timed_->play_counted_frame();
+      count(sample);
+      cpu_us_.back().push_back(sample.cpu_us);
+      gpu_us_.back().push_back(sample.gpu_us.value_or(0));
+      gpu_timed_ = gpu_timed_ && sample.gpu_us.has_value();
+    }
+    timed_frames_ += block.timed;
+    policy_bytes_ = std::max<std::uint64_t>(policy_bytes_, timed_->policy_bytes());
+  }
+
   void count(const FrameSample& sample) {
     if (counted_frames_ == frames_to_count_) return;
     ++counted_frames_;
     add_counters(totals_, sample.counters);
   }
 
-  TimedCase timed_;
+  CaseId id_;
+  std::optional<TimedCase> timed_;
+  std::optional<FailedCase> failure_;
   std::uint32_t frames_to_count_;
   std::uint32_t counted_frames_ = 0;
   std::uint32_t timed_frames_ = 0;
   CounterMeans totals_{};
+  std::uint64_t policy_bytes_ = 0;
   SampleBlocks cpu_us_;
   SampleBlocks gpu_us_;
   bool gpu_timed_ = true;
@@ -118,10 +145,12 @@ class WorkloadBench {
     const Scenario& scenario = *workload.scenario;
     const std::uint32_t counted =
         is_played_whole(scenario) ? scenario.frames - 1 : options.frames.value_or(FEWEST_FRAMES);
+    const World world(workload.scenario);
+    scene_ = summarize_scene(scenario, world.state());
+    yardsticks_.push_back(floor_yardstick(world.state().casters.models));
     for (const CaseSpec& spec : options.cases) {
-      cases_.emplace_back(TimedCase(graphics, workload.scenario, spec, options.execution), counted);
+      cases_.emplace_back(graphics, workload, spec, options.execution, counted);
     }
-    yardsticks_.push_back(floor_yardstick(cases_.front().timed().state().casters.models));
     if (options.bare_loop) {
       const auto bare = std::make_shared<TimedCase>(
           graphics, workload.scenario, CaseSpec{built_in_policy("none")}, Execution::record_only);
@@ -130,19 +159,26 @@ class WorkloadBench {
   }
 
   BenchResult run() {
-    const SceneSummary scene = summarize_scene(*workload_.scenario, cases_.front().timed().state());
     const double frame_seconds = warm_up();
     take_turns(block_for(*workload_.scenario, options_.frames.value_or(0) > 0
                                                   ? *options_.frames
                                                   : options_.seconds / std::max(frame_seconds, 1e-9)));
     BenchResult result{.environment = current_environment(graphics_),
-                       .scene = scene,
+                       .scene = scene_,
                        .record_only = options_.execution == Execution::record_only,
                        .floor_us = summarize(yardsticks_.front().samples).median};
     if (options_.bare_loop) result.bare_loop_us = summarize(yardsticks_.back().samples).median;
-    for (const SampledCase& sampled : cases_) result.cases.push_back(sampled.result(workload_.name));
+    std::vector<const TimedCase*> finished;
+    for (const SampledCase& sampled : cases_) {
+      if (sampled.failed()) {
+        result.errors.push_back(sampled.failure());
+      } else {
+        result.cases.push_back(sampled.result());
+        finished.push_back(&sampled.timed());
+      }
+    }
     add_speedups(result.cases);
-    if (!result.record_only) add_stale_texels(result.cases);
+    if (!result.record_only && !finished.empty()) add_stale_texels(finished, result.cases);
     return result;
   }
 
@@ -154,7 +190,7 @@ class WorkloadBench {
     for (std::uint32_t frame = 0; frame < frames; ++frame) {
       progress_(0);
       const Stopwatch span;
-      for (SampledCase& sampled : cases_) sampled.timed().play_frame();
+      for (SampledCase& sampled : cases_) sampled.warm_up();
       seconds = span.seconds();
     }
     return seconds;
@@ -168,7 +204,7 @@ class WorkloadBench {
       const double by_time = std::max(clock.seconds() / options_.seconds, double{1} * timed / MOST_FRAMES);
       const double done = options_.frames ? double{1} * timed / *options_.frames
                                           : std::min(by_time, double{1} * played / FEWEST_FRAMES);
-      if (done >= 1) return;
+      if (done >= 1 || std::ranges::all_of(cases_, &SampledCase::failed)) return;
       if (options_.frames && !is_played_whole(*workload_.scenario)) {
         block.timed = std::min(block.timed, *options_.frames - timed);
       }
@@ -194,15 +230,14 @@ class WorkloadBench {
   }
 
   /// Holds every atlas to a fresh redraw of the last frame, which also judges a case that is listed alone.
-  void add_stale_texels(std::vector<CaseResult>& results) {
-    const TimedCase& first = cases_.front().timed();
+  void add_stale_texels(std::span<const TimedCase* const> finished, std::vector<CaseResult>& results) {
+    const TimedCase& first = *finished.front();
     ShadowRenderer fresh(graphics_, first.resources(), RecorderKind::indirect);
     fresh.draw(first.state(), shadow_cache::make_policy("none")->plan(pass_inputs(first.state())));
     AtlasComparer comparer(graphics_);
-    for (std::size_t index = 0; index < cases_.size(); ++index) {
+    for (std::size_t index = 0; index < finished.size(); ++index) {
       std::uint64_t texels = 0;
-      for (const FaceDifference& face :
-           comparer.compare(cases_[index].timed().renderer(), fresh, first.state())) {
+      for (const FaceDifference& face : comparer.compare(finished[index]->renderer(), fresh, first.state())) {
         texels += face.texels;
       }
       results[index].stale_texels = texels;
@@ -213,6 +248,7 @@ class WorkloadBench {
   const Workload& workload_;
   const BenchOptions& options_;
   std::function<void(double)> progress_;
+  SceneSummary scene_;
   std::vector<SampledCase> cases_;
   std::vector<Yardstick> yardsticks_;
 };
@@ -246,6 +282,7 @@ BenchResult run_bench(Graphics& graphics, std::span<const Workload> workloads, c
       all = std::move(one);
     } else {
       all.cases.insert(all.cases.end(), one.cases.begin(), one.cases.end());
+      all.errors.insert(all.errors.end(), one.errors.begin(), one.errors.end());
     }
   }
   return all;

@@ -43,6 +43,12 @@ struct CaseResult {
   std::optional<std::uint64_t> stale_texels;
 };
 
+/// A case whose policy crashed, hung or gave a plan that cannot be carried out. It has no figures.
+struct FailedCase {
+  CaseId id;
+  std::string message;
+};
+
 struct BenchResult {
   Environment environment;
   SceneSummary scene;
@@ -50,12 +56,13 @@ struct BenchResult {
   double floor_us = 0;
   std::optional<double> bare_loop_us;
   std::vector<CaseResult> cases;
+  std::vector<FailedCase> errors;
 
   [[nodiscard]] bool passed() const {
     for (const CaseResult& result : cases) {
       if (result.stale_texels.value_or(0) > 0) return false;
     }
-    return true;
+    return errors.empty();
   }
 };
 

@@ -145,6 +145,11 @@ class PairedGate {
 
     const std::vector<OfferedCase>& ours = offers_[OURS].cases;
     const std::vector<OfferedCase>& theirs = offers_[THEIRS].cases;
+    if (options_.across_policies && std::ranges::any_of(theirs, [&](const OfferedCase& other) {
+          return other.id.cache != theirs.front().id.cache;
+        })) {
+      throw InputError("the other side must be one policy, and not a list");
+    }
     for (std::size_t index = 0; index < ours.size(); ++index) {
       const CaseId& id = ours[index].id;
       if (!passes_filter(id, options_.filters)) continue;

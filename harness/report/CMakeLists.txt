@@ -3,9 +3,10 @@ if(SHADOWBENCH_TESTS)
 endif()
 shadowbench_module(report PUBLIC check measure soak PRIVATE nlohmann_json::nlohmann_json TEST pugixml::pugixml)
 
-# The page's style sheet and script are embedded, so that the program needs no files beside it.
+# The page's style sheets and script are embedded, so that the program needs no files beside it.
+file(READ plots.css plot_style)
 file(READ page.css page_style)
 file(READ page.js page_script)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page.css page.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS plots.css page.css page.js)
 configure_file(page_assets.hpp.in page_assets.hpp @ONLY)
 target_include_directories(report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -85,6 +85,10 @@ JsonOutput bench_object(const BenchResult& result) {
   if (result.bare_loop_us) object["bare_loop_us"] = in_thousandths(*result.bare_loop_us);
   object["results"] = JsonOutput::array();
   for (const CaseResult& row : result.cases) object["results"].push_back(case_object(row));
+  object["errors"] = JsonOutput::array();
+  for (const FailedCase& failed : result.errors) {
+    object["errors"].emplace_back(case_heading(failed.id))["message"] = failed.message;
+  }
   return object;
 }
 

@@ -1,6 +1,7 @@
 #include "report/bench_report.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -38,6 +39,7 @@ Table bench_table(const BenchResult& result) {
   if (speedups) table.headings.emplace_back("speed-up");
   if (gpu) table.headings.emplace_back("GPU µs");
   table.headings.insert(table.headings.end(), COUNTER_NAMES.begin(), COUNTER_NAMES.end());
+  table.headings.emplace_back("policy KiB");
   for (const CaseResult& row : result.cases) {
     const TimeSummary& cpu = row.cpu_us;
     std::vector<std::string> cells = {row.id.workload,
@@ -50,6 +52,7 @@ Table bench_table(const BenchResult& result) {
     if (speedups) cells.push_back(row.speedup ? figure(*row.speedup) + "×" : "");
     if (gpu) cells.push_back(row.gpu_us ? count_figure(row.gpu_us->median) : "");
     for (const double counter : row.counters) cells.push_back(count_figure(counter));
+    cells.push_back(count_figure(std::ceil(static_cast<double>(row.policy_bytes) / 1024)));
     table.rows.push_back(std::move(cells));
   }
   return table;
@@ -71,6 +74,9 @@ std::string bench_text(const BenchResult& result) {
   if (result.bare_loop_us) {
     text += fmt::format("A bare loop of as many draw calls as none with direct makes takes {} µs.\n",
                         figure(*result.bare_loop_us));
+  }
+  for (const FailedCase& failed : result.errors) {
+    text += printable(fmt::format("FAILED: {}: {}", failed.id.name(), failed.message)) + "\n";
   }
   if (result.record_only) return text + "Frames were recorded and not submitted, so no atlas was compared.\n";
   if (result.passed()) return text + "Every case ended with the same atlas as an uncached redraw.\n";

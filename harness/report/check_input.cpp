@@ -82,6 +82,9 @@ CheckResult read_check(const JsonValue& result) {
   const Environment environment = read_environment(result);
   CheckResult check{.device = {.name = environment.device, .driver = environment.driver},
                     .validation = environment.validation,
+                    .version = environment.version,
+                    .build_type = environment.build_type,
+                    .cpu = environment.cpu,
                     .blind = text_or_empty(result, "blind")};
   if (const auto shard = present(result, "shard")) {
     const auto count = shard->at("count").integer<std::uint32_t>(1);

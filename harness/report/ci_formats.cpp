@@ -8,6 +8,7 @@
 
 #include "io/text.hpp"
 #include "report/bench_report.hpp"
+#include "report/check_report.hpp"
 #include "report/gate_report.hpp"
 #include "report/markup.hpp"
 

@@ -31,17 +31,22 @@ GateResult read_gate(const JsonValue& result) {
   return gate;
 }
 
-// People edit baselines, so unlike a result, an entry with a misspelt or missing key is refused.
+// People edit baselines, so unlike a result, one with a misspelt or missing key is refused.
 Baseline read_baseline(const std::filesystem::path& file) {
-  const JsonDocument document = JsonDocument::read(file);
+  constexpr std::uint64_t MAX_BASELINE_BYTES = 4U << 20U;
+  constexpr std::size_t MAX_BUDGETS = 4096;
+  const JsonDocument document = JsonDocument::read(file, MAX_BASELINE_BYTES);
   const JsonValue root = document.root();
   root.format_version("schema", RESULT_SCHEMA);
   if (!root.find("budgets")) root.fail("not a baseline: it has no \"budgets\"; `gate --save` writes one");
+  root.allow_keys({"schema", "version", "build_type", "cpu", "validation", "device", "scene_flags",
+                   "scene_file", "frames", "budgets"});
 
-  Baseline baseline{.scene_words = read_texts(root.at("scene_flags")),
-                    .frames = root.at("frames").integer<std::uint32_t>(1, 1'000'000)};
+  Baseline baseline{.scene_flags = read_texts(root.at("scene_flags")),
+                    .frames = root.at("frames").integer<std::uint32_t>(1, 1'000'000),
+                    .scene_file = text_or_empty(root, "scene_file")};
   if (present(root, "device")) baseline.timed_on = read_environment(root);
-  for (const JsonValue& entry : root.at("budgets").items()) {
+  for (const JsonValue& entry : root.at("budgets").items(MAX_BUDGETS)) {
     entry.allow_keys({"workload", "cache", "recorder", "fingerprint", "draws", "faces", "texels", "commands",
                       "least_speedup"});
     for (const std::string_view counter : COUNTER_NAMES) read_amount(entry.at(counter));

@@ -58,7 +58,8 @@ std::string calibration_json(const Calibration& calibration) {
 std::string baseline_json(const Baseline& baseline) {
   JsonOutput object = {{"schema", RESULT_SCHEMA}};
   if (baseline.timed_on) object = result_heading(*baseline.timed_on);
-  object["scene_flags"] = baseline.scene_words;
+  object["scene_flags"] = baseline.scene_flags;
+  if (!baseline.scene_file.empty()) object["scene_file"] = baseline.scene_file;
   object["frames"] = baseline.frames;
   for (const BaselineCase& saved : baseline.cases) {
     JsonOutput entry = case_heading(saved.id);

@@ -18,6 +18,7 @@ namespace shadowbench {
 namespace {
 
 constexpr std::size_t MAX_PLOTTED_RUNS = 1000;
+constexpr std::uint64_t MAX_ENTRY_BYTES = 4U << 20U;
 
 struct HistoryEntry {
   RunStamp stamp;
@@ -25,7 +26,7 @@ struct HistoryEntry {
 };
 
 HistoryEntry read_entry(const std::filesystem::path& file) {
-  const JsonDocument document = JsonDocument::read(file);
+  const JsonDocument document = JsonDocument::read(file, MAX_ENTRY_BYTES);
   const JsonValue root = document.root();
   root.format_version("schema", RESULT_SCHEMA);
   const JsonValue time = root.at("recorded_at");
@@ -75,7 +76,7 @@ std::filesystem::path add_to_history(const std::filesystem::path& folder, const 
 }
 
 bool is_history_entry(const std::filesystem::path& file) {
-  return file.string().ends_with(".run.json");
+  return lower_case(file.string()).ends_with(".run.json");
 }
 
 std::string MachineHistory::commit_range(const Trend& trend, const LastingStep& step) const {
@@ -91,7 +92,7 @@ History read_history(const std::filesystem::path& folder) {
   std::error_code error;
   std::vector<std::filesystem::path> files;
   for (const auto& item : std::filesystem::directory_iterator(folder, error)) {
-    if (item.path().extension() == ".json") files.push_back(item.path());
+    if (lower_case(item.path().extension().string()) == ".json") files.push_back(item.path());
   }
   if (error) throw InputError(fmt::format("{}: {}", printable(folder.string()), error.message()));
   std::sort(files.begin(), files.end());

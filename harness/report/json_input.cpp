@@ -107,6 +107,10 @@ BenchResult read_bench(const JsonValue& result) {
   if (const auto scene = present(result, "scene")) bench.scene = read_scene(*scene);
   if (const auto record_only = present(result, "record_only")) bench.record_only = record_only->boolean();
   for (const JsonValue& entry : result.at("results").items()) bench.cases.push_back(read_case(entry));
+  if (const auto errors = present(result, "errors")) {
+    for (const JsonValue& entry : errors->items())
+      bench.errors.push_back({read_case_id(entry), entry.at("message").text()});
+  }
   return bench;
 }
 

@@ -71,7 +71,7 @@ std::string report_page(const Results& results) {
 <meta http-equiv="Content-Security-Policy"
  content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <title>shadowbench: {}</title>
-<style>{}</style>
+<style>{}{}</style>
 </head>
 <body>
 {}<nav>{}</nav>
@@ -79,8 +79,8 @@ std::string report_page(const Results& results) {
 </body>
 </html>
 )",
-                     escaped(verdict_line(findings(results))), PAGE_STYLE, verdict_banner(results), links,
-                     sections, PAGE_SCRIPT);
+                     escaped(verdict_line(findings(results))), PLOT_STYLE, PAGE_STYLE,
+                     verdict_banner(results), links, sections, PAGE_SCRIPT);
 }
 
 }  // namespace shadowbench

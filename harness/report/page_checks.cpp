@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <fmt/format.h>
 
+#include "report/check_report.hpp"
 #include "report/markup.hpp"
 #include "report/page.hpp"
 #include "report/plots.hpp"

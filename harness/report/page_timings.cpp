@@ -1,27 +1,15 @@
 // The page's sections on time: this run's, over scene sizes, and over the history.
 #include <algorithm>
-#include <map>
 
 #include <fmt/core.h>
-#include <shadow_cache/policy.hpp>
 
 #include "report/bench_report.hpp"
 #include "report/markup.hpp"
 #include "report/page.hpp"
-#include "report/plots.hpp"
+#include "report/scaling_plots.hpp"
 
 namespace shadowbench {
 namespace {
-
-/// Each built-in policy has its own, and plug-ins share the next.
-std::size_t policy_color(const CaseId& id) {
-  const auto& names = shadow_cache::POLICY_NAMES;
-  return static_cast<std::size_t>(std::find(names.begin(), names.end(), id.cache) - names.begin());
-}
-
-std::string line_name(const CaseId& id) {
-  return std::filesystem::path(id.cache).filename().string() + ", " + id.recorder;
-}
 
 /// The entry with this key, made at the end if there is none: a map that keeps the order of arrival.
 template <class Value>
@@ -36,7 +24,8 @@ std::string interval_plots(const BenchResult& bench) {
   double least = bench.cases.front().cpu_us.low;
   double most = 0;
   for (const CaseResult& row : bench.cases) {
-    entry_for(workloads, row.id.workload).push_back({line_name(row.id), policy_color(row.id), row.cpu_us});
+    entry_for(workloads, row.id.workload)
+        .push_back({case_label(row.id), policy_color(row.id.cache), row.cpu_us});
     least = std::min(least, row.cpu_us.low);
     most = std::max({most, row.cpu_us.p95, row.cpu_us.high});
   }
@@ -45,51 +34,8 @@ std::string interval_plots(const BenchResult& bench) {
   return "<div class=\"plots pairs\">" + html + "</div>\n";
 }
 
-enum class Swept : std::uint8_t { meshes, lights };
-
-/// Timings share a plot when all but the swept size is the same.
-std::string sweep_plots(const std::vector<const BenchResult*>& benches, Swept swept) {
-  struct Sweep {
-    std::string title;
-    std::vector<std::pair<std::string, PlotLine>> lines;
-  };
-  std::vector<std::pair<std::string, Sweep>> sweeps;
-  for (const BenchResult* bench : benches) {
-    const SceneSummary& scene = bench->scene;
-    const std::uint32_t lights = scene.point_lights + scene.spot_lights;
-    const double size = swept == Swept::meshes ? scene.meshes : lights;
-    if (size == 0) continue;
-    const std::string fixed = swept == Swept::meshes
-                                  ? fmt::format("{} light{}", lights, lights == 1 ? "" : "s")
-                                  : count_figure(scene.meshes) + " meshes";
-    for (const CaseResult& row : bench->cases) {
-      const std::string title = fmt::format("{}: {}, {}{}", row.id.workload, scene.name, fixed,
-                                            bench->record_only ? ", record only" : "");
-      Sweep& sweep = entry_for(
-          sweeps, fmt::format("{} {} {}", title, scene.point_size, environment_text(bench->environment)));
-      sweep.title = title;
-      PlotLine& line = entry_for(sweep.lines, row.id.name());
-      if (line.points.empty()) line = {line_name(row.id), policy_color(row.id), row.id.recorder == "direct"};
-      const auto after = std::find_if(line.points.begin(), line.points.end(),
-                                      [size](const PlotPoint& point) { return point.x >= size; });
-      if (after == line.points.end() || after->x != size)
-        line.points.insert(after, {size, row.cpu_us.median});
-    }
-  }
-  std::string html;
-  for (const auto& [key, sweep] : sweeps) {
-    std::vector<PlotLine> lines;
-    for (const auto& [name, line] : sweep.lines) {
-      if (line.points.size() > 1) lines.push_back(line);
-    }
-    if (!lines.empty())
-      html += scaling_plot(sweep.title, swept == Swept::meshes ? "meshes" : "lights", lines);
-  }
-  return html;
-}
-
 std::string machine_trend(const MachineHistory& machine, const Trend& trend) {
-  PlotLine line{trend.id.name(), policy_color(trend.id)};
+  PlotLine line{trend.id.name(), policy_color(trend.id.cache)};
   for (std::size_t point = 0; point < trend.runs.size(); ++point) {
     line.points.push_back({static_cast<double>(trend.runs[point]), trend.cpu_us[point]});
   }
@@ -117,20 +63,15 @@ std::string timings_section(const Results& results) {
   }
   if (html.empty()) return "";
   return "<p>CPU microseconds per frame. A dot is the median, the thick bar its 95% interval, and the thin "
-         "line "
-         "reaches the 95th percentile. Speed-up is over none with direct.</p>\n" +
+         "line reaches the 95th percentile. Speed-up is over none with direct.</p>\n" +
          html;
 }
 
 std::string scaling_section(const Results& results) {
-  std::vector<const BenchResult*> benches;
-  for (const auto* group : {&results.scaling, &results.benches}) {
-    for (const BenchResult& bench : *group) benches.push_back(&bench);
-  }
-  const std::string plots = sweep_plots(benches, Swept::meshes) + sweep_plots(benches, Swept::lights);
+  std::string plots;
+  for (const ScalingPlot& plot : scaling_plots(results)) plots += scaling_figure(plot);
   if (plots.empty()) return "";
-  return "<p>Median CPU microseconds per frame. Both axes are logarithmic.</p>\n<div class=\"plots\">" +
-         plots + "</div>\n";
+  return "<p>Times are medians. Both axes are logarithmic.</p>\n<div class=\"plots\">" + plots + "</div>\n";
 }
 
 std::string trends_section(const History& history) {

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <limits>
 
 #include <fmt/core.h>
+#include <shadow_cache/policy.hpp>
 
+#include "page_assets.hpp"
 #include "report/markup.hpp"
 
 namespace shadowbench {
@@ -96,6 +99,10 @@ std::string upright_lines(const Axis& x, double top, double bottom) {
   return svg;
 }
 
+std::string line_classes(const PlotLine& line) {
+  return color_class(line.color) + (line.dashed ? " dashed" : "");
+}
+
 std::string svg_series(const PlotLine& line, const Axis& x, const Axis& y, bool with_dots) {
   std::string corners;
   std::string dots;
@@ -103,18 +110,16 @@ std::string svg_series(const PlotLine& line, const Axis& x, const Axis& y, bool 
     corners += fmt::format("{:.1f},{:.1f} ", x.place(point.x), y.place(point.y));
     if (with_dots) {
       dots +=
-          svg_dot({x.place(point.x), y.place(point.y)}, fmt::format("{}: {} µs", line.name, figure(point.y)));
+          svg_dot({x.place(point.x), y.place(point.y)}, fmt::format("{}: {}", line.name, figure(point.y)));
     }
   }
-  return fmt::format(R"(<g class="{}{}"><polyline points="{}"/>{}</g>)", color_class(line.color),
-                     line.dashed ? " dashed" : "", corners, dots);
+  return fmt::format(R"(<g class="{}"><polyline points="{}"/>{}</g>)", line_classes(line), corners, dots);
 }
 
-std::string svg_figure(const std::string& title, double height, const std::string& svg,
-                       const std::string& legend = "") {
+std::string svg_figure(const std::string& title, double height, const std::string& svg) {
   return fmt::format(
-             R"(<figure class="plot">{}<svg viewBox="0 0 {} {}" role="img" aria-label="{}">{}</svg>{}</figure>)",
-             element("figcaption", title), PLOT_WIDTH, height, escaped(title), svg, legend) +
+             R"(<figure class="plot">{}<svg viewBox="0 0 {} {}" role="img" aria-label="{}">{}</svg></figure>)",
+             element("figcaption", title), PLOT_WIDTH, height, escaped(title), svg) +
          "\n";
 }
 
@@ -128,6 +133,49 @@ std::pair<double, double> height_range(std::span<const PlotLine> lines) {
   return range;
 }
 
+constexpr double SCALING_BOTTOM = 200;
+constexpr double LEGEND_TOP = SCALING_BOTTOM + 44;
+constexpr double LEGEND_ROW = 14;
+
+double scaling_height(const ScalingPlot& plot) {
+  return LEGEND_TOP + LEGEND_ROW * std::ceil(static_cast<double>(plot.lines.size()) / 2);
+}
+
+/// In two columns.
+std::string svg_legend(std::span<const PlotLine> lines) {
+  std::string svg;
+  PlotPoint at{PLOT_LEFT, LEGEND_TOP};
+  for (const PlotLine& line : lines) {
+    svg +=
+        fmt::format(R"(<g class="{}">{}</g>{})", line_classes(line), svg_line("key", at, {at.x + 18, at.y}),
+                    svg_text(at.x + 23, at.y + 3, "start", line.name));
+    at = at.x == PLOT_LEFT ? PlotPoint{(PLOT_LEFT + PLOT_RIGHT) / 2, at.y}
+                           : PlotPoint{PLOT_LEFT, at.y + LEGEND_ROW};
+  }
+  return svg;
+}
+
+std::string scaling_drawing(const ScalingPlot& plot) {
+  constexpr double TOP = 24;
+  constexpr double RIGHT = PLOT_RIGHT - 10;
+  std::vector<double> sizes;
+  for (const PlotLine& line : plot.lines) {
+    for (const PlotPoint& point : line.points) sizes.push_back(point.x);
+  }
+  std::sort(sizes.begin(), sizes.end());
+  sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
+  const Axis x = sizes.size() <= 5 ? Axis(sizes, true, PLOT_LEFT, RIGHT)
+                                   : Axis::decades(sizes.front(), sizes.back(), PLOT_LEFT, RIGHT);
+  const auto [least, most] = height_range(plot.lines);
+  const Axis y = Axis::decades(least, most, SCALING_BOTTOM, TOP);
+
+  std::string svg = level_lines(y) + upright_lines(x, TOP, SCALING_BOTTOM) +
+                    svg_text(PLOT_LEFT, TOP - 10, "start", plot.y_name) +
+                    svg_text((PLOT_LEFT + PLOT_RIGHT) / 2, SCALING_BOTTOM + 28, "middle", plot.x_name);
+  for (const PlotLine& line : plot.lines) svg += svg_series(line, x, y, true);
+  return svg + svg_legend(plot.lines);
+}
+
 }  // namespace
 
 std::string color_class(std::size_t color) {
@@ -135,30 +183,33 @@ std::string color_class(std::size_t color) {
   return fmt::format("c{}", color % COLORS);
 }
 
-std::string scaling_plot(const std::string& title, const std::string& x_name,
-                         std::span<const PlotLine> lines) {
-  constexpr double TOP = 10;
-  constexpr double BOTTOM = 200;
-  std::vector<double> sizes;
-  for (const PlotLine& line : lines) {
-    for (const PlotPoint& point : line.points) sizes.push_back(point.x);
-  }
-  std::sort(sizes.begin(), sizes.end());
-  sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
-  const Axis x = sizes.size() <= 6 ? Axis(sizes, true, PLOT_LEFT, PLOT_RIGHT - 10)
-                                   : Axis::decades(sizes.front(), sizes.back(), PLOT_LEFT, PLOT_RIGHT - 10);
-  const auto [least, most] = height_range(lines);
-  const Axis y = Axis::decades(least, most, BOTTOM, TOP);
+std::size_t policy_color(const std::string& cache) {
+  return static_cast<std::size_t>(std::ranges::find(shadow_cache::POLICY_NAMES, cache) -
+                                  shadow_cache::POLICY_NAMES.begin());
+}
 
-  std::string svg = level_lines(y) + upright_lines(x, TOP, BOTTOM) +
-                    svg_text((PLOT_LEFT + PLOT_RIGHT) / 2, BOTTOM + 28, "middle", x_name);
-  std::string legend;
-  for (const PlotLine& line : lines) {
-    svg += svg_series(line, x, y, true);
-    legend += fmt::format(R"(<li><i class="{}{}"></i>{}</li>)", color_class(line.color),
-                          line.dashed ? " dashed" : "", escaped(line.name));
-  }
-  return svg_figure(title, BOTTOM + 34, svg, "<ul class=\"legend\">" + legend + "</ul>");
+std::string case_label(const CaseId& id) {
+  return std::filesystem::path(id.cache).filename().string() + ", " + id.recorder;
+}
+
+std::string scaling_figure(const ScalingPlot& plot) {
+  return svg_figure(plot.title, scaling_height(plot), scaling_drawing(plot));
+}
+
+std::string scaling_svg_file(const ScalingPlot& plot) {
+  constexpr double HEADING = 36;
+  constexpr double ENLARGED = 1.25;
+  const double height = HEADING + scaling_height(plot);
+  return fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" class="plot" width="{}" height="{}" viewBox="0 0 {} {}">
+{}<style>{}</style>
+<rect class="paper" width="100%" height="100%"/><g class="heading">{}</g>{}
+<g transform="{}">{}</g>
+</svg>
+)",
+      ENLARGED * PLOT_WIDTH, ENLARGED * height, PLOT_WIDTH, height, element("title", plot.title), PLOT_STYLE,
+      svg_text(8, 16, "start", plot.title), svg_text(8, 30, "start", plot.source),
+      fmt::format("translate(0 {})", HEADING), scaling_drawing(plot));
 }
 
 std::string trend_plot(const PlotLine& line, double last_run, const std::string& first_label,

@@ -1,11 +1,11 @@
-// Plots as inline SVG. Their colours come from the page's style sheet.
+// Plots as SVG. Their look is in plots.css.
 #pragma once
 
 #include <span>
 #include <string>
 #include <vector>
 
-#include "measure/statistics.hpp"
+#include "measure/bench_result.hpp"
 
 namespace shadowbench {
 
@@ -22,9 +22,21 @@ struct PlotLine {
   std::vector<PlotPoint> points;
 };
 
-/// Microseconds against a size, both on logarithmic axes, with a legend.
-std::string scaling_plot(const std::string& title, const std::string& x_name,
-                         std::span<const PlotLine> lines);
+/// A cost against a size, both on logarithmic axes.
+struct ScalingPlot {
+  /// For its file.
+  std::string name;
+  std::string title;
+  /// The device and driver.
+  std::string source;
+  std::string x_name;
+  std::string y_name;
+  std::vector<PlotLine> lines;
+};
+
+std::string scaling_figure(const ScalingPlot& plot);
+/// The same as a whole SVG file, with its own title, legend and style.
+std::string scaling_svg_file(const ScalingPlot& plot);
 
 struct TrendMark {
   double x = 0;
@@ -44,6 +56,11 @@ struct PlotInterval {
 /// Each median with its interval and 95th percentile, on one logarithmic axis from `least` to `most`.
 std::string interval_plot(const std::string& title, std::span<const PlotInterval> rows, double least,
                           double most);
+
+/// Each built-in policy has a colour number of its own, and plug-ins share the next.
+std::size_t policy_color(const std::string& cache);
+/// Such as "precise, indirect". A plug-in goes by its file's name.
+std::string case_label(const CaseId& id);
 
 /// The style sheet's class for a colour number.
 std::string color_class(std::size_t color);

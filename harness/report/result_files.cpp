@@ -83,7 +83,8 @@ class ResultReader {
     }
     std::set<fs::path> files;
     for (const auto& item : fs::recursive_directory_iterator(path)) {
-      if (item.path().extension() == ".json" && !item.is_directory()) files.insert(item.path());
+      if (lower_case(item.path().extension().string()) == ".json" && !item.is_directory())
+        files.insert(item.path());
     }
     bool found = false;
     for (const fs::path& file : files)
@@ -135,8 +136,9 @@ class ResultReader {
       return earlier.device.driver == check.device.driver && earlier.blind == check.blind;
     });
     if (joined == checks.end()) {
-      joined = checks.insert(joined,
-                             {.device = check.device, .validation = check.validation, .blind = check.blind});
+      joined = checks.insert(joined, check);
+      joined->shard.reset();
+      joined->scenarios.clear();
     }
     if (check.shard) shards_[{joined - checks.begin(), check.shard->count}].insert(check.shard->index);
     for (ScenarioResult& scenario : check.scenarios) {

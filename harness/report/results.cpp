@@ -55,8 +55,11 @@ std::vector<Finding> findings(const Results& results) {
   for (const BenchResult& bench : results.benches) {
     for (const CaseResult& row : bench.cases) {
       const std::string failure = atlas_failure(row);
-      all.push_back(
-          {"bench", timing_name(bench, row), failure.empty() ? Standing::passed : Standing::failed, failure});
+      all.push_back({"bench", timing_name(bench, row.id),
+                     failure.empty() ? Standing::passed : Standing::failed, failure});
+    }
+    for (const FailedCase& failed : bench.errors) {
+      all.push_back({"bench", timing_name(bench, failed.id), Standing::failed, failed.message});
     }
   }
   for (const GateResult& gate : results.gates) {
@@ -99,8 +102,8 @@ std::string results_text(const Results& results) {
   return text + verdict_line(all) + ".\n";
 }
 
-std::string timing_name(const BenchResult& bench, const CaseResult& row) {
-  return fmt::format("{}/lights:{}/meshes:{}{}", row.id.name(),
+std::string timing_name(const BenchResult& bench, const CaseId& id) {
+  return fmt::format("{}/lights:{}/meshes:{}{}", id.name(),
                      bench.scene.point_lights + bench.scene.spot_lights, bench.scene.meshes,
                      bench.record_only ? "/record_only" : "");
 }

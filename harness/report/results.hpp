@@ -56,9 +56,8 @@ std::string verdict_line(std::span<const Finding> all);
 std::string results_text(const Results& results);
 
 /// Such as "still/precise/indirect/lights:4/meshes:200": the same from run to run.
-std::string timing_name(const BenchResult& bench, const CaseResult& row);
+std::string timing_name(const BenchResult& bench, const CaseId& id);
 
-Table waste_table(const CheckResult& check);
 Table steps_table(const MachineHistory& machine);
 
 }  // namespace shadowbench

@@ -15,7 +15,7 @@ std::vector<std::pair<std::string, TimeSummary>> named_cpu_times(const Results& 
   std::vector<std::pair<std::string, TimeSummary>> times;
   for (const BenchResult& bench : results.benches) {
     for (const CaseResult& row : bench.cases)
-      times.emplace_back(names.claim(timing_name(bench, row)), row.cpu_us);
+      times.emplace_back(names.claim(timing_name(bench, row.id)), row.cpu_us);
   }
   return times;
 }

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+
+#include "report/results.hpp"
+
+namespace shadowbench {
+
+/// Writes report.html and the CI formats, and gives the page's path. Throws OutputError.
+std::filesystem::path write_reports(const std::filesystem::path& folder, const Results& results);
+
+/// Writes each scaling plot as an SVG file that stands alone, and gives how many there are.
+std::size_t write_scaling_plots(const std::filesystem::path& folder, const Results& results);
+
+}  // namespace shadowbench
