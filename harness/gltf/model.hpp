@@ -113,13 +113,14 @@ struct NodePose {
 
 /// A node draws one primitive. The others of its mesh are its `parts`: its first children, at its own place.
 struct Node {
+  /// Empty for a part.
   std::string name;
   std::optional<std::uint32_t> parent;
   /// One past its last descendant.
   std::uint32_t end = 0;
   std::uint32_t parts = 0;
-  /// The node whose morph weights apply: itself, or for a part its parent.
-  std::uint32_t weights_from = 0;
+  /// Itself, or for a part its parent: the node whose morph weights apply.
+  std::uint32_t owner = 0;
   /// Nodes outside the scene show nothing, but can be joints.
   bool in_scene = false;
   NodePose rest;

@@ -125,7 +125,7 @@ class NodeReader {
     const JsonValue& json = source_.json("nodes", index);
     Node node{.name = source_.name("nodes", index, "node"),
               .parent = parent,
-              .weights_from = places_[index],
+              .owner = places_[index],
               .in_scene = in_scene};
     if (!parsed.matrix.empty()) {
       node.matrix = glm::make_mat4(parsed.matrix.data());
@@ -161,12 +161,7 @@ class NodeReader {
     const auto instances = instancing ? read_instances(source_, instancing->at("attributes")) : nullptr;
     std::size_t targets = 0;
     for (std::uint32_t part = 0; part < primitives.size(); ++part) {
-      if (part > 0)
-        add({.name = fmt::format("{}/{}", model_.nodes[owner].name, part),
-             .parent = owner,
-             .weights_from = owner,
-             .in_scene = true},
-            json);
+      if (part > 0) add({.parent = owner, .owner = owner, .in_scene = true}, json);
       model_.nodes[owner].parts = part;
       Node& node = model_.nodes.back();
       const Primitive& primitive = model_.primitives[primitives[part]];

@@ -1,4 +1,7 @@
 shadowbench_module(measure PUBLIC render)
+if(SHADOWBENCH_SANITIZE)
+  set(sanitized +sanitizers)
+endif()
 target_compile_definitions(measure PRIVATE
-  SHADOWBENCH_BUILD_TYPE="$<CONFIG>$<$<BOOL:${SHADOWBENCH_SANITIZE}>:+sanitizers>"
+  SHADOWBENCH_BUILD_TYPE="$<CONFIG>${sanitized}"
   SHADOWBENCH_VERSION="${PROJECT_VERSION}")

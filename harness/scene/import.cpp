@@ -106,7 +106,12 @@ class ModelImporter {
     object.has_mesh = node.primitive && !node.instances;
     object.link = std::make_shared<const NodeLink>(NodeLink{index});
     auto& [object_index, block_index] = imported_.entries[index];
-    object_index = add(scene_.objects, node.name, object);
+    const std::uint32_t owner = node.owner;
+    const std::string name =
+        owner == index
+            ? node.name
+            : fmt::format("{}/{}", scene_.objects.name(*imported_.entries[owner].object), index - owner);
+    object_index = add(scene_.objects, name, object);
     if (node.instances)
       block_index =
           add(scene_.blocks, scene_.objects.name(*object_index), {drawable, node.instances, false, index});

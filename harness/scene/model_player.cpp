@@ -91,7 +91,7 @@ void ModelPlayer::place_nodes(std::uint32_t frame) {
     globals_[index] = node.parent ? globals_[*node.parent] * local : local;
     // Joints alone place a skinned mesh, so only a patch to its node can move it as a whole.
     const glm::dmat4 drawn =
-        node.skin ? edited_matrix(glm::dmat4(1), edits_[node.weights_from], frame) : globals_[index];
+        node.skin ? edited_matrix(glm::dmat4(1), edits_[node.owner], frame) : globals_[index];
     const glm::mat4 model = glm::mat4(imported_.placement * drawn) + 0.0F;
     if (std::exchange(models_[index], model) != model) moved_.push_back(index);
   }
@@ -105,7 +105,7 @@ void ModelPlayer::deform(const gltf::Node& node, Deformation& deformation) const
     for (std::size_t joint = 0; joint < joints.size(); ++joint)
       joints[joint] = globals_[skin.joints[joint]] * skin.inverse_binds[joint];
   }
-  const std::vector<double>& weights = poses_[node.weights_from].weights;
+  const std::vector<double>& weights = poses_[node.owner].weights;
   Shape& shape = deformation.shape;
   if (shape.positions && joints == deformation.joints && weights == deformation.weights) return;
   std::vector<glm::vec3> positions =
