@@ -5,20 +5,14 @@
 #include <span>
 #include <vector>
 
-#include "shadow_cache/inputs.hpp"
+#include "world_box.hpp"
 
 namespace shadow_cache {
 
-/// How far the device's arithmetic may stray from ours, relative to the largest term of a transform.
-inline constexpr float ROUNDING_SLACK = 1.0F / (1U << 18);
-/// The extent of an instance that could be anywhere: a number is not finite, the matrix is projective, or
-/// the mesh or material is not listed.
-inline constexpr float UNBOUNDED = 1e30F;
-
 /// World-space boxes as one array per component, which is what vectorised culling reads.
 struct BoundsTable {
-  /// Arrays are padded to a multiple of this with entries that no light sees, so loops need no tail.
-  static constexpr std::uint32_t LANES = 32;
+  /// Arrays are padded to whole vectors with entries that no light sees, so loops need no tail.
+  static constexpr std::uint32_t padded(std::uint32_t entries) { return (entries + 7) / 8 * 8; }
 
   std::uint32_t count = 0;
   std::array<std::vector<float>, 3> center;

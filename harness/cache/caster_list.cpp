@@ -1,6 +1,7 @@
 #include "caster_list.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -19,7 +20,8 @@ struct NearbyBox {
   Vec3 center;
   Vec3 extent;
 
-  NearbyBox(const BoundsTable& bounds, std::size_t entry, const Vec3& light)
+  template <class Table>
+  NearbyBox(const Table& bounds, std::size_t entry, const Vec3& light)
       : center{bounds.center[0][entry] - light[0], bounds.center[1][entry] - light[1],
                bounds.center[2][entry] - light[2]},
         extent{bounds.extent[0][entry], bounds.extent[1][entry], bounds.extent[2][entry]} {}
@@ -124,6 +126,59 @@ bool sweep(const BoundsTable& bounds, std::size_t first, std::size_t count, cons
   return true;
 }
 
+/// Writes the slots whose entry in `faces` has this face, and returns how many there are.
+std::uint32_t slots_on_face(std::span<const std::uint32_t> slots, const FaceSet* faces, std::uint32_t face,
+                            std::uint32_t* listed) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::uint64_t LOW_BITS = 0x0101'0101'0101'0101;
+  // Multiplying by this gathers the low bit of each byte in the top byte.
+  constexpr std::uint64_t GATHER = 0x0102'0408'1020'4080;
+  const Column<std::uint64_t> eights(faces, 1);
+  std::uint32_t count = 0;
+  std::size_t entry = 0;
+  while (entry + 8 <= slots.size()) {
+    const std::size_t first = entry;
+    std::uint64_t found = 0;
+    for (; entry + 8 <= std::min(first + 64, slots.size()); entry += 8) {
+      found |= (((eights[entry] >> face) & LOW_BITS) * GATHER >> 56U) << (entry - first);
+    }
+    for (; found != 0; found &= found - 1)
+      listed[count++] = slots[first + static_cast<std::size_t>(std::countr_zero(found))];
+  }
+  for (; entry < slots.size(); ++entry) {
+    listed[count] = slots[entry];
+    count += (faces[entry] >> face) & 1U;
+  }
+  return count;
+}
+
+/// Keeps those of at most a run of listed slots whose bounds reach the pyramid, and returns their number.
+SHADOW_CACHE_VECTORISED std::uint32_t keep_inside(const RectPyramid& pyramid, const Vec3 light,
+                                                  const BoundsTable& bounds, std::uint32_t* listed,
+                                                  std::uint32_t count) {
+  struct {
+    std::array<std::array<float, SWEEP_RUN>, 3> center;
+    std::array<std::array<float, SWEEP_RUN>, 3> extent;
+  } run;
+  const std::uint32_t padded = BoundsTable::padded(count);
+  // Gathered apart from the test, so that in a large scene the cache misses overlap.
+  for (std::uint32_t i = 0; i < padded; ++i) {
+    const std::uint32_t slot = listed[std::min(i, count - 1)];
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      run.center[axis][i] = bounds.center[axis][slot];
+      run.extent[axis][i] = bounds.extent[axis][slot];
+    }
+  }
+  std::array<float, SWEEP_RUN> overlaps;
+  for (std::uint32_t i = 0; i < padded; ++i) overlaps[i] = pyramid.overlap({run, i, light});
+  std::uint32_t kept = 0;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    listed[kept] = listed[i];
+    kept += overlaps[i] < 0 ? 0 : 1;
+  }
+  return kept;
+}
+
 }  // namespace
 
 void CasterList::resize(std::size_t entries) {
@@ -172,26 +227,17 @@ std::size_t CasterList::bytes_kept() const {
 void add_redraw(Redraw redraw, const std::vector<std::uint32_t>& slots, const std::vector<FaceSet>& faces,
                 const BoundsTable& bounds, const LightView& light, Plan& plan) {
   redraw.first_caster = static_cast<std::uint32_t>(plan.casters.size());
-  plan.casters.resize(plan.casters.size() + slots.size());
-  std::uint32_t* const listed = plan.casters.data() + redraw.first_caster;
-
-  std::uint32_t count = 0;
-  for (std::size_t entry = 0; entry < slots.size(); ++entry) {
-    listed[count] = slots[entry];
-    count += (faces[entry] >> redraw.face) & 1U;
-  }
-  if (redraw.rect != light.whole_face()) {
-    const RectPyramid pyramid(light.axes(redraw.face), redraw.rect, light.size);
-    const std::uint32_t on_face = std::exchange(count, 0);
-    for (std::uint32_t entry = 0; entry < on_face; ++entry) {
-      const std::uint32_t slot = listed[entry];
-      listed[count] = slot;
-      count += pyramid.overlap({bounds, slot, light.position}) < 0 ? 0 : 1;
+  std::array<std::uint32_t, SWEEP_RUN> listed;
+  for (std::size_t first = 0; first < slots.size(); first += SWEEP_RUN) {
+    const std::span run(&slots[first], std::min<std::size_t>(SWEEP_RUN, slots.size() - first));
+    std::uint32_t count = slots_on_face(run, &faces[first], redraw.face, listed.data());
+    if (redraw.rect != light.whole_face()) {
+      count = keep_inside({light.axes(redraw.face), redraw.rect, light.size}, light.position, bounds,
+                          listed.data(), count);
     }
+    plan.casters.insert(plan.casters.end(), listed.begin(), listed.begin() + count);
   }
-
-  redraw.caster_count = count;
-  plan.casters.resize(std::size_t{redraw.first_caster} + count);
+  redraw.caster_count = static_cast<std::uint32_t>(plan.casters.size()) - redraw.first_caster;
   plan.redraws.push_back(redraw);
 }
 

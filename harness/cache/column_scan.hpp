@@ -6,7 +6,7 @@
 #include <cstring>
 #include <vector>
 
-#include "shadow_cache/column.hpp"
+#include "shadow_cache/inputs.hpp"
 
 namespace shadow_cache {
 
@@ -26,35 +26,43 @@ bool same_bits(const void* a, const T& b) {
   }
 }
 
-/// Calls `visit(index)`, in order, for each index in [begin, end) whose bits differ, until it returns false.
-template <class T, class Visit>
-void scan_differences(Column<T> column, const std::vector<T>& kept, std::uint32_t begin, std::uint32_t end,
-                      Visit visit) {
+/// The first index in [begin, end) whose bits differ, or `end`.
+template <class T>
+std::uint32_t first_difference(Column<T> column, const std::vector<T>& kept, std::uint32_t begin,
+                               std::uint32_t end) {
   // Long enough for memcmp to reach full speed, short enough that a lone change rescans little.
   constexpr std::uint32_t CHUNK = 1024 / sizeof(T);
   const T* values = kept.data();
   for (std::uint32_t first = begin, last = 0; first < end; first = last) {
-    last = first + std::min(CHUNK, end - first);
+    last = first + std::min(CHUNK - first % CHUNK, end - first);
     if (column.packed() &&
         std::memcmp(column.address(first), values + first, (last - first) * sizeof(T)) == 0) {
       continue;
     }
     for (std::uint32_t index = first; index < last; ++index) {
-      if (!same_bits(column.address(index), values[index]) && !visit(index)) return;
+      if (!same_bits(column.address(index), values[index])) return index;
     }
   }
+  return end;
 }
 
-/// The first index in [begin, end) whose bits differ, or `end`.
-template <class T>
-std::uint32_t first_difference(Column<T> column, const std::vector<T>& kept, std::uint32_t begin,
-                               std::uint32_t end) {
-  std::uint32_t found = end;
-  scan_differences(column, kept, begin, end, [&found](std::uint32_t index) {
-    found = index;
-    return false;
-  });
-  return found;
+/// Calls `visit(first, last)`, in order, for each run [first, last) within [begin, end) whose bits all
+/// differ.
+template <class T, class Visit>
+void scan_differences(Column<T> column, const std::vector<T>& kept, std::uint32_t begin, std::uint32_t end,
+                      Visit visit) {
+  // Where matrices differ, they nearly always do in this word: the translation's x and y.
+  constexpr std::size_t TELLING_WORD = std::is_same_v<T, Matrix> ? 6 : 0;
+  using Word = std::conditional_t<std::is_same_v<T, Matrix>, std::uint64_t, T>;
+  const auto differs = [column, values = kept.data()](std::uint32_t index) {
+    const Column<Word> words(column.address(index), sizeof(Word));
+    return words[TELLING_WORD] != Column<Word>(values + index, sizeof(Word))[TELLING_WORD] ||
+           !same_bits(column.address(index), values[index]);
+  };
+  for (std::uint32_t last = begin; (begin = first_difference(column, kept, last, end)) < end;) {
+    for (last = begin + 1; last < end && differs(last);) ++last;
+    visit(begin, last);
+  }
 }
 
 template <class T>

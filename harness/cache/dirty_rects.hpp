@@ -22,6 +22,11 @@ class DirtyRects {
 
   /// `face` is the whole face, which takes the place of a rectangle that covers most of it.
   void add(Rect rect, Cause cause, const Rect& face);
+  /// Drops every entry for this one.
+  void become(const Rect& rect, Cause cause) {
+    entries_[0] = {rect, cause};
+    count_ = 1;
+  }
   void clear() { count_ = 0; }
 
   [[nodiscard]] std::span<const Entry> entries() const { return {entries_.data(), count_}; }

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "bounds_table.hpp"
+#include "world_box.hpp"
 
 namespace shadow_cache {
 namespace {
@@ -17,13 +17,15 @@ float dot(const Vec3& a, const Vec3& b) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-CornerValues corners_along(const Vec3& direction, const Vec3& center, const std::array<Vec3, 3>& half_axes) {
+inline CornerValues corners_along(const Vec3& direction, const Vec3& center,
+                                  const std::array<Vec3, 3>& half_axes) {
   static constexpr std::array<CornerValues, 3> SIGNS = {
       {{-1, 1, -1, 1, -1, 1, -1, 1}, {-1, -1, 1, 1, -1, -1, 1, 1}, {-1, -1, -1, -1, 1, 1, 1, 1}}};
   const float middle = dot(direction, center);
   const Vec3 steps = {dot(direction, half_axes[0]), dot(direction, half_axes[1]),
                       dot(direction, half_axes[2])};
   CornerValues values;
+#pragma GCC unroll 1
   for (std::size_t corner = 0; corner < CORNERS; ++corner) {
     values[corner] =
         middle + SIGNS[0][corner] * steps[0] + SIGNS[1][corner] * steps[1] + SIGNS[2][corner] * steps[2];
@@ -42,9 +44,15 @@ struct Interval {
 };
 
 Interval span_of(const CornerValues& values) {
-  Interval span;
-  for (const float value : values) span.include(value);
-  return span;
+  // In halves, since a running minimum waits on each comparison in turn.
+  Vec4 low;
+  Vec4 high;
+  for (std::size_t i = 0; i < 4; ++i) {
+    low[i] = std::min(values[i], values[i + 4]);
+    high[i] = std::max(values[i], values[i + 4]);
+  }
+  return {std::min(std::min(low[0], low[1]), std::min(low[2], low[3])),
+          std::max(std::max(high[0], high[1]), std::max(high[2], high[3]))};
 }
 
 /// Where the part of the box that lies beyond `near` falls along one side of the face. That part is convex,
@@ -81,20 +89,16 @@ std::pair<std::uint32_t, std::uint32_t> texels_under(Interval span, float margin
 }  // namespace
 
 Footprint::Footprint(const Matrix& model, const Box& box, const LightView& light) : light_(light) {
-  float size = 0;
+  const WorldBox world = transformed(model, box);
+  float size = world.size;
   for (std::size_t row = 0; row < 3; ++row) {
-    center_[row] = model[12 + row];
-    size += std::abs(center_[row]) + std::abs(light.position[row]);
+    center_[row] = world.center[row] - light.position[row];
+    size += std::abs(light.position[row]);
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      const float shift = model[4 * axis + row] * (0.5F * (box.min[axis] + box.max[axis]));
       half_axes_[axis][row] = model[4 * axis + row] * (0.5F * (box.max[axis] - box.min[axis]));
-      center_[row] += shift;
-      size += std::abs(shift) + std::abs(half_axes_[axis][row]);
     }
-    center_[row] -= light.position[row];
   }
-  const bool affine = model[3] == 0 && model[7] == 0 && model[11] == 0 && model[15] == 1;
-  slack_ = affine && light.finite && size < UNBOUNDED ? size * ROUNDING_SLACK : UNBOUNDED;
+  slack_ = is_affine(model) && light.finite && size < UNBOUNDED ? size * ROUNDING_SLACK : UNBOUNDED;
 }
 
 Rect Footprint::on_face(std::uint32_t face) const {

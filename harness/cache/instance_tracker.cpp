@@ -1,16 +1,19 @@
 #include "instance_tracker.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "block_scan.hpp"
 #include "column_scan.hpp"
 #include "slot_matching.hpp"
+#include "vectorised.hpp"
 
 namespace shadow_cache {
 namespace {
 
 constexpr std::uint32_t LONG_AGO = 1U << 30;
+constexpr std::uint32_t LONG_RUN = 16;
 
 /// Moves each value to its slot in `slots_now`. The `added` slots take theirs from `fresh`.
 template <class T>
@@ -20,6 +23,20 @@ void shift_values(std::vector<T>& values, std::span<const std::uint32_t> slots_n
   for (std::size_t slot = 0; slot < slots_now.size(); ++slot) shifted[slots_now[slot]] = values[slot];
   for (const std::uint32_t slot : added) shifted[slot] = fresh[slot];
   values = std::move(shifted);
+}
+
+/// The start of the first run of 16 slots that may have one from `low` to `high`.
+SHADOW_CACHE_VECTORISED std::size_t first_run_within(std::span<const std::uint32_t> slots, std::uint32_t low,
+                                                     std::uint32_t high) {
+  constexpr std::size_t RUN = 16;
+  std::size_t first = 0;
+  for (; first + RUN <= slots.size(); first += RUN) {
+    std::uint32_t nearest = ~0U;
+#pragma GCC unroll 1
+    for (std::size_t i = 0; i < RUN; ++i) nearest = std::min(nearest, slots[first + i] - low);
+    if (nearest <= high - low) break;
+  }
+  return first;
 }
 
 }  // namespace
@@ -47,11 +64,12 @@ void InstanceTracker::find_changes(const FrameInputs& frame) {
   const bool slots_shifted = count != ids_.size() || first_difference(instances.ids, ids_, 0, count) < count;
   if (slots_shifted) follow_ids(instances);
   compare_models(frame, slots_shifted);
-  compare_assets(frame, assets_changed);
-  scan_differences(instances.layers, layers_, 0, count, [this](std::uint32_t slot) {
-    note(slot, Change::layers);
-    return true;
-  });
+  if (changed_slots_.size() < count) {
+    compare_assets(frame, assets_changed);
+    scan_differences(instances.layers, layers_, 0, count, [this](std::uint32_t first, std::uint32_t last) {
+      note_run(first, last, Change::layers);
+    });
+  }
   update_bounds(frame, slots_shifted);
 }
 
@@ -60,6 +78,18 @@ inline void InstanceTracker::note(std::uint32_t slot, Change change) {
   changes_[slot] = change;
   changed_on_[slot] = frame_number_;
   changed_slots_.push_back(slot);
+}
+
+void InstanceTracker::note_run(std::uint32_t first, std::uint32_t last, Change change) {
+  if (last - first < LONG_RUN || !changed_slots_.empty()) {
+    for (std::uint32_t slot = first; slot < last; ++slot) note(slot, change);
+    return;
+  }
+  // The first run of a frame meets no earlier note, so it is written in bulk.
+  std::fill_n(&changes_[first], last - first, change);
+  std::fill_n(&changed_on_[first], last - first, std::uint32_t{frame_number_});
+  changed_slots_.resize(last - first);
+  std::iota(changed_slots_.begin(), changed_slots_.end(), first);
 }
 
 void InstanceTracker::follow_ids(const Instances& instances) {
@@ -97,10 +127,9 @@ void InstanceTracker::follow_ids(const Instances& instances) {
 void InstanceTracker::compare_models(const FrameInputs& frame, bool slots_shifted) {
   const Instances& instances = frame.instances;
   const auto compare = [&](std::uint32_t begin, std::uint32_t end, Change change) {
-    scan_differences(instances.models, models_, begin, end, [this, change](std::uint32_t slot) {
-      note(slot, change);
-      return true;
-    });
+    scan_differences(
+        instances.models, models_, begin, end,
+        [this, change](std::uint32_t first, std::uint32_t last) { note_run(first, last, change); });
   };
 
   std::uint32_t from = 0;
@@ -109,7 +138,7 @@ void InstanceTracker::compare_models(const FrameInputs& frame, bool slots_shifte
     const auto [begin, end] = block_slots(block, from, instances.count);
     compare(from, begin, Change::moved);
     if (block.id == ANONYMOUS_BLOCK) {
-      for (std::uint32_t slot = begin; slot < end; ++slot) note(slot, Change::unknown);
+      note_run(begin, end, Change::unknown);
     } else if (slots_shifted || index >= blocks_.size() || blocks_[index] != block) {
       compare(begin, end, Change::block);
     }
@@ -120,10 +149,8 @@ void InstanceTracker::compare_models(const FrameInputs& frame, bool slots_shifte
 
 void InstanceTracker::compare_assets(const FrameInputs& frame, bool assets_changed) {
   const Instances& instances = frame.instances;
-  scan_differences(instances.meshes, meshes_, 0, instances.count, [this](std::uint32_t slot) {
-    note(slot, Change::mesh);
-    return true;
-  });
+  scan_differences(instances.meshes, meshes_, 0, instances.count,
+                   [this](std::uint32_t first, std::uint32_t last) { note_run(first, last, Change::mesh); });
   for (std::uint32_t slot = 0; assets_changed && slot < instances.count; ++slot) {
     if (changed(slot)) continue;
     const std::uint32_t material = instances.materials[slot];
@@ -133,11 +160,13 @@ void InstanceTracker::compare_assets(const FrameInputs& frame, bool assets_chang
                                             : assets_.change_of_mesh(meshes_[slot], material);
     if (change) note(slot, Change::asset);
   }
-  scan_differences(instances.materials, materials_, 0, instances.count, [&](std::uint32_t slot) {
-    const std::uint32_t before = std::exchange(materials_[slot], instances.materials[slot]);
-    if (!assets_.cast_alike(before, materials_[slot])) note(slot, Change::material);
-    return true;
-  });
+  scan_differences(
+      instances.materials, materials_, 0, instances.count, [&](std::uint32_t first, std::uint32_t last) {
+        for (std::uint32_t slot = first; slot < last; ++slot) {
+          const std::uint32_t before = std::exchange(materials_[slot], instances.materials[slot]);
+          if (!assets_.cast_alike(before, materials_[slot])) note(slot, Change::material);
+        }
+      });
 }
 
 void InstanceTracker::update_bounds(const FrameInputs& frame, bool slots_shifted) {
@@ -156,6 +185,12 @@ void InstanceTracker::update_bounds(const FrameInputs& frame, bool slots_shifted
   } else {
     all_bounded_ = changed_bounds_.compute(frame, changed_slots_);
     bounds_.scatter(changed_bounds_, changed_slots_);
+    lowest_changed_ = count;
+    highest_changed_ = any_removed_ ? ~0U : 0;
+    for (const std::uint32_t slot : changed_slots_) {
+      lowest_changed_ = std::min(lowest_changed_, slot);
+      highest_changed_ = std::max(highest_changed_, slot);
+    }
   }
 }
 
@@ -165,6 +200,7 @@ void InstanceTracker::finish(const FrameInputs& frame) {
   if (all_changed_) {
     copy_column(instances.models, instances.count, models_);
     copy_column(instances.meshes, instances.count, meshes_);
+    copy_column(instances.materials, instances.count, materials_);
     copy_column(instances.layers, instances.count, layers_);
     std::ranges::fill(changes_, Change::none);
   } else {
@@ -189,6 +225,17 @@ void InstanceTracker::resize(std::size_t slots) {
   models_.resize(slots);
   changes_.resize(slots);
   for (auto* values : {&meshes_, &materials_, &layers_, &ids_, &changed_on_}) values->resize(slots);
+}
+
+std::size_t InstanceTracker::first_changed(std::span<const std::uint32_t> slots) const {
+  const auto change = [&](std::size_t entry) { return static_cast<std::uint32_t>(changes_[slots[entry]]); };
+  std::size_t entry = first_run_within(slots, lowest_changed_, highest_changed_);
+  // Most have not changed, so they are passed over four to a branch.
+  while (entry + 4 <= slots.size() &&
+         (change(entry) | change(entry + 1) | change(entry + 2) | change(entry + 3)) == 0)
+    entry += 4;
+  while (entry < slots.size() && change(entry) == 0) ++entry;
+  return entry;
 }
 
 Cause InstanceTracker::cause(const FrameInputs& frame, std::uint32_t slot) const {

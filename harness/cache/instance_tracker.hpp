@@ -27,12 +27,14 @@ class InstanceTracker {
   [[nodiscard]] std::span<const std::uint32_t> shifted_slots() const { return shifted_slots_; }
 
   [[nodiscard]] bool any_changed() const { return !changed_slots_.empty() || any_removed_; }
-  /// Whether every instance changed. `changed_bounds` is then `bounds`, whose entries are slots.
+  /// Whether every instance changed. `changed_bounds` is then not computed: `bounds` says the same.
   [[nodiscard]] bool all_changed() const { return all_changed_; }
   [[nodiscard]] bool changed(std::uint32_t slot) const { return changes_[slot] != Change::none; }
+  /// The position in `slots` of the first that changed, or their number. Not for a frame on which all did.
+  [[nodiscard]] std::size_t first_changed(std::span<const std::uint32_t> slots) const;
   /// The changed instances that still exist, and their new bounds in the same order.
   [[nodiscard]] std::span<const std::uint32_t> changed_slots() const { return changed_slots_; }
-  [[nodiscard]] const BoundsTable& changed_bounds() const { return all_changed_ ? bounds_ : changed_bounds_; }
+  [[nodiscard]] const BoundsTable& changed_bounds() const { return changed_bounds_; }
 
   /// For a changed slot.
   [[nodiscard]] Cause cause(const FrameInputs& frame, std::uint32_t slot) const;
@@ -65,6 +67,7 @@ class InstanceTracker {
   };
 
   void note(std::uint32_t slot, Change change);
+  void note_run(std::uint32_t first, std::uint32_t last, Change change);
   void follow_ids(const Instances& instances);
   void compare_models(const FrameInputs& frame, bool slots_shifted);
   void compare_assets(const FrameInputs& frame, bool assets_changed);
@@ -86,6 +89,9 @@ class InstanceTracker {
 
   std::vector<std::uint32_t> shifted_slots_;
   std::vector<std::uint32_t> changed_slots_;
+  /// Around every changed or removed slot. Engines tend to keep what moves together.
+  std::uint32_t lowest_changed_ = 0;
+  std::uint32_t highest_changed_ = 0;
   BoundsTable changed_bounds_;
   std::uint32_t frame_number_ = 0;
   bool any_removed_ = false;

@@ -31,15 +31,16 @@ std::optional<Cause> TrackedRow::visit(const FrameInputs& frame, std::uint32_t l
                                        std::uint64_t frame_number) {
   const Lights& lights = frame.lights;
   const std::uint32_t id = lights.ids[light];
-  Key key = {lights.positions[light], lights.ranges[light]};
-  if (lights.kinds[light] != LightKind::point) {
-    key.direction = lights.directions[light];
-    key.outer_angle = lights.outer_angles[light];
-  }
-
+  const bool is_point = lights.kinds[light] == LightKind::point;
   const bool visited = std::exchange(visited_on_, frame_number) + 1 == frame_number;
   const bool same_owner = std::exchange(owner_, id) == id;
-  const bool same_key = std::exchange(key_, key) == key;
+  const bool same_key = key_.position == lights.positions[light] && key_.range == lights.ranges[light] &&
+                        (is_point || (key_.direction == lights.directions[light] &&
+                                      key_.outer_angle == lights.outer_angles[light]));
+  if (!same_key) {
+    key_ = {lights.positions[light], lights.ranges[light], is_point ? Vec3{} : lights.directions[light],
+            is_point ? 0 : lights.outer_angles[light]};
+  }
   if (!visited || !same_owner) return Cause{Reason::row_changed_owner, id};
   if (!same_key) return Cause{Reason::light_moved, id};
   if (view.caster_mask != lights.caster_masks[light]) return Cause{Reason::caster_mask_changed, id};
@@ -53,10 +54,8 @@ void TrackedRow::rebuild(const FrameInputs& frame, std::uint32_t light, const In
   casters.select(instances.bounds(), view);
   const Rect whole = view.whole_face();
   for (std::uint32_t face = 0; face < view.faces(); ++face) {
-    dirty[face].clear();
-    dirty[face].add(whole, cause, whole);
-    static_dirty[face].clear();
-    static_dirty[face].add(whole, {Reason::static_layer}, whole);
+    dirty[face].become(whole, cause);
+    static_dirty[face].become(whole, {Reason::static_layer});
   }
 }
 
@@ -64,21 +63,21 @@ void TrackedRow::shift_slots(std::span<const std::uint32_t> slots_now) {
   for (std::uint32_t& slot : casters.slots) slot = slots_now[slot];
 }
 
-/// Moves the changed casters' entries to `departed`, and lists those that reach the light now in `arrived`.
-void TrackedRow::exchange_changed(const InstanceTracker& instances, Scratch& scratch) {
+/// Moves the changed casters' entries to `departed`, and gives those that reach the light now.
+const CasterList& TrackedRow::exchange_changed(const InstanceTracker& instances, Scratch& scratch) {
   auto& [departed, arrived] = scratch;
-  arrived.select(instances.changed_bounds(), view);
   if (instances.all_changed()) {
     departed = casters;
-    casters = arrived;
-    return;
+    casters.select(instances.bounds(), view);
+    return casters;
   }
 
+  arrived.select(instances.changed_bounds(), view);
   for (std::uint32_t& entry : arrived.slots) entry = instances.changed_slots()[entry];
   departed.resize(0);
   std::size_t kept = casters.size();
-  for (std::size_t entry = kept; entry-- > 0;) {
-    if (!instances.changed(casters.slots[entry])) continue;
+  for (std::size_t entry = 0;
+       (entry += instances.first_changed({casters.slots.data() + entry, kept - entry})) < kept;) {
     --kept;
     departed.slots.push_back(std::exchange(casters.slots[entry], casters.slots[kept]));
     departed.faces.push_back(std::exchange(casters.faces[entry], casters.faces[kept]));
@@ -86,6 +85,7 @@ void TrackedRow::exchange_changed(const InstanceTracker& instances, Scratch& scr
   }
   casters.resize(kept);
   casters.append(arrived);
+  return arrived;
 }
 
 void TrackedRow::dirty_whole_faces(const FrameInputs& frame, const InstanceTracker& instances,
@@ -97,21 +97,20 @@ void TrackedRow::dirty_whole_faces(const FrameInputs& frame, const InstanceTrack
   }
   for (std::size_t entry = 0; wanted != 0; ++entry) {
     for_each_face(changed.faces[entry] & wanted, [&](std::uint32_t face) {
-      dirty[face].add(whole, instances.cause(frame, changed.slots[entry]), whole);
+      dirty[face].become(whole, instances.cause(frame, changed.slots[entry]));
     });
     wanted &= ~changed.faces[entry];
   }
 
   FaceSet baked = 0;
   for (const FaceSet faces : changed.baked) baked |= faces;
-  for_each_face(baked,
-                [&](std::uint32_t face) { static_dirty[face].add(whole, {Reason::static_layer}, whole); });
+  for_each_face(baked, [&](std::uint32_t face) { static_dirty[face].become(whole, {Reason::static_layer}); });
 }
 
 bool TrackedRow::follow(const FrameInputs& frame, const InstanceTracker& instances, Scratch& scratch,
                         FaceRects& dirty) {
-  exchange_changed(instances, scratch);
-  const auto& [departed, arrived] = scratch;
+  const CasterList& arrived = exchange_changed(instances, scratch);
+  const CasterList& departed = scratch.departed;
   const std::size_t changed = std::max(departed.size(), arrived.size());
   if (changed > CROWD && changed * 4 > casters.size()) {
     dirty_whole_faces(frame, instances, arrived, dirty);

@@ -46,11 +46,9 @@ class TrackedRow {
     float range = 0;
     Vec3 direction{};
     float outer_angle = 0;
-
-    bool operator==(const Key&) const = default;
   };
 
-  void exchange_changed(const InstanceTracker& instances, Scratch& scratch);
+  const CasterList& exchange_changed(const InstanceTracker& instances, Scratch& scratch);
   void dirty_whole_faces(const FrameInputs& frame, const InstanceTracker& instances,
                          const CasterList& changed, FaceRects& dirty);
 

@@ -61,8 +61,7 @@ void DrawContext::use_pipeline(VkPipeline pipeline) {
 
   // These wait for the first draw, because a frame that only clears needs none of them.
   resources_.meshes().bind(commands);
-  pipelines_.shadow_layout.bind(
-      commands, 0, {buffers_.models, buffers_.views, buffers_.entries, resources_.materials().buffer()});
+  pipelines_.shadow_layout.bind(commands, 0, {buffers_.models, buffers_.views, buffers_.entries});
   counters.commands += 3;
 }
 
@@ -73,8 +72,8 @@ void DrawContext::use_opaque() {
 void DrawContext::use_cutout(std::int32_t texture) {
   use_pipeline(pipelines_.cutout);
   if (std::exchange(texture_, texture) == texture) return;
-  pipelines_.shadow_layout.bind(commands, Pipelines::CUTOUT_TEXTURE_BINDING,
-                                {resources_.textures().binding(texture)});
+  pipelines_.shadow_layout.bind(commands, Pipelines::FIRST_CUTOUT_BINDING,
+                                {resources_.materials().buffer(), resources_.textures().binding(texture)});
   ++counters.commands;
 }
 

@@ -15,7 +15,7 @@
 namespace shadowbench {
 
 Pipelines::Pipelines(const Device& device)
-    : shadow_layout(device, VK_PIPELINE_BIND_POINT_GRAPHICS, CUTOUT_TEXTURE_BINDING, 1,
+    : shadow_layout(device, VK_PIPELINE_BIND_POINT_GRAPHICS, FIRST_CUTOUT_BINDING + 1, 1,
                     sizeof(shader::DrawConstants)),
       opaque(make_graphics_pipeline(device, shadow_layout,
                                     {.vertex_shader = SHADOW_OPAQUE_VERT,

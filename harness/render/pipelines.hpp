@@ -13,8 +13,8 @@ inline constexpr VkFormat COLOR_TEXTURE_FORMAT = VK_FORMAT_R8G8B8A8_SRGB;
 struct Pipelines {
   explicit Pipelines(const Device& device);
 
-  /// The shadow layout's bindings: models, views, entries, materials, then a cutout's texture.
-  static constexpr std::uint32_t CUTOUT_TEXTURE_BINDING = 4;
+  /// The shadow layout's bindings: models, views, entries, and for cutouts alone, materials and a texture.
+  static constexpr std::uint32_t FIRST_CUTOUT_BINDING = 3;
 
   ShaderLayout shadow_layout;
   OwnedPipeline opaque;
