@@ -41,6 +41,7 @@ FaultList geometry_faults() {
       misled(
           "vertices", "blind to rewritten meshes", "precise",
           all_of({meshes(&Meshes::generations), meshes(&Meshes::uv_generations), meshes(&Meshes::bounds)})),
+      misled("positions", "trusts a mesh whose bounds stay", "precise", meshes(&Meshes::generations)),
       misled("uvs", "blind to rewritten UVs", "precise", meshes(&Meshes::uv_generations)),
       misled("blocks", "blind to block generations", "precise",
              hidden(&FrameInputs::blocks, &shadow_cache::Blocks::generations)),

@@ -39,6 +39,11 @@ Proposal read_proposal(const std::filesystem::path& folder) {
   return proposal;
 }
 
+bool holds_bytes(const std::filesystem::path& file, std::string_view bytes) {
+  std::error_code ignored;
+  return file_size(file, ignored) == bytes.size() && read_file(file, MAX_IMAGE_FILE_BYTES) == bytes;
+}
+
 }  // namespace
 
 std::filesystem::path failure_folder(const std::filesystem::path& out, std::string_view scenario) {
@@ -89,7 +94,7 @@ Approval approve(const Proposal& proposal) {
       approval.refused.push_back(file);
     } else if (image.png.empty()) {
       if (entry.images.erase(image.file_name) > 0) approval.dropped.push_back(file);
-    } else {
+    } else if (!before.images.contains(image.file_name) || !holds_bytes(file, image.png)) {
       (exists(file) ? approval.replaced : approval.added).push_back(file);
       write_file(file, image.png);
       entry.images.insert(image.file_name);

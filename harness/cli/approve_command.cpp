@@ -14,7 +14,13 @@
 namespace shadowbench {
 namespace {
 
-std::vector<Approval> approve_by_playing(const Arguments& arguments) {
+struct Approvals {
+  std::vector<Approval> each;
+  /// Whether the scenarios that were played passed all but their goldens.
+  bool checks_passed = true;
+};
+
+Approvals approve_by_playing(const Arguments& arguments) {
   if (arguments.operands(0, SIZE_MAX).empty()) throw InputError("approve needs scenarios, or --from DIR");
   if (arguments.has("only")) throw InputError("--only chooses among the images of --from DIR");
   std::vector<Approval> approvals;
@@ -37,8 +43,8 @@ std::vector<Approval> approve_by_playing(const Arguments& arguments) {
     throw InputError(R"(nothing to approve: no scenario given lists golden frames, as in "golden": [0, 2])");
   }
   Graphics graphics(device_options(arguments));
-  check_scenarios(graphics, scenarios, options);
-  return approvals;
+  const bool passed = check_scenarios(graphics, scenarios, options).passed();
+  return {approvals, passed};
 }
 
 /// Keeps the proposals for the operands, which are scenarios' names, files or folders. A file that is not the
@@ -51,7 +57,11 @@ void keep_named_proposals(std::vector<Proposal>& proposals, const Arguments& arg
     const bool is_file = is_regular_file(file, ignored);
     const auto proposal =
         std::ranges::find(proposals, is_file ? file.stem().string() : file.string(), &Proposal::scenario);
-    if (proposal == proposals.end()) continue;
+    if (proposal == proposals.end()) {
+      if (is_file) continue;
+      throw InputError(
+          fmt::format("{} is neither a file nor a scenario with failed goldens", in_quotes(file.string())));
+    }
     kept.push_back(*proposal);
     if (!is_file || equivalent(file, proposal->source, ignored)) continue;
     kept.back().source = file;
@@ -106,8 +116,8 @@ std::vector<Approval> approve_from_output(const Arguments& arguments, const std:
 
 Outcome run_approve_command(const Arguments& arguments) {
   const std::optional<std::string> from = arguments.text("from");
-  const std::vector<Approval> approvals =
-      from ? approve_from_output(arguments, *from) : approve_by_playing(arguments);
+  const auto [approvals, checks_passed] =
+      from ? Approvals{approve_from_output(arguments, *from)} : approve_by_playing(arguments);
 
   std::set<std::filesystem::path> folders;
   std::vector<std::filesystem::path> orphans;
@@ -116,10 +126,10 @@ Outcome run_approve_command(const Arguments& arguments) {
     std::ranges::move(GoldenStore(approval.golden_folder).orphans(), std::back_inserter(orphans));
   }
   print_text(arguments, approval_text(approvals, orphans));
-  write_json_result(arguments, approval_json(approvals, orphans));
-  const bool none_refused =
-      std::ranges::all_of(approvals, [](const Approval& one) { return one.refused.empty(); });
-  return none_refused ? Outcome::passed : Outcome::regressed;
+  const bool passed = checks_passed &&
+                      std::ranges::all_of(approvals, [](const Approval& one) { return one.refused.empty(); });
+  write_json_result(arguments, approval_json(approvals, orphans, passed));
+  return passed ? Outcome::passed : Outcome::regressed;
 }
 
 }  // namespace

@@ -8,10 +8,13 @@ namespace shadowbench {
 namespace {
 
 Scenarios scenarios_to_check(const Arguments& arguments, Shard shard) {
-  if (!arguments.operands(0, SIZE_MAX).empty() || !describes_scene(arguments)) {
+  const bool chooses_files = arguments.has("filter") || arguments.has("shard");
+  const bool generated =
+      describes_scene(arguments) || (!chooses_files && (arguments.has("size") || arguments.has("frames")));
+  if (!arguments.operands(0, SIZE_MAX).empty() || !generated) {
     return load_scenarios(sharded(selected_files(arguments), shard), arguments);
   }
-  if (arguments.has("filter") || arguments.has("shard")) {
+  if (chooses_files) {
     throw InputError("--filter and --shard choose among files, and the scene flags describe one scene");
   }
   return {selected_scenario(arguments)};
@@ -35,7 +38,9 @@ Outcome run_check_command(const Arguments& arguments) {
   const CheckResult result = check_shard(graphics, scenarios, options, shard);
 
   print_text(arguments, check_summary_text(result));
-  write_json_result(arguments, check_json(result));
+  keep_result(arguments,
+              shard ? fmt::format("check-{}-of-{}.json", shard->index, shard->count) : "check.json",
+              check_json(result));
   return result.passed() ? Outcome::passed : Outcome::regressed;
 }
 

@@ -8,6 +8,7 @@
 #include "cli/common_flags.hpp"
 #include "cli/shipped_files.hpp"
 #include "io/errors.hpp"
+#include "io/files.hpp"
 #include "io/text.hpp"
 #include "measure/environment.hpp"
 
@@ -82,6 +83,11 @@ Scenarios load_scenarios(const ScenarioFiles& files, const Arguments& arguments)
 
 Flag golden_flag() {
   return {"golden", "DIR", "where goldens live (default: golden, beside the scenario's folder)"};
+}
+
+void keep_result(const Arguments& arguments, std::string_view file_name, std::string_view json) {
+  write_json_result(arguments, json);
+  if (arguments.has("out") && !arguments.has("json")) write_file(out_folder(arguments) / file_name, json);
 }
 
 std::vector<Flag> check_flags() {

@@ -21,7 +21,7 @@ Outcome run_selftest_command(const Arguments& arguments) {
   line.erase();
 
   print_text(arguments, selftest_text(result));
-  write_json_result(arguments, selftest_json(result));
+  keep_result(arguments, "selftest.json", selftest_json(result));
   return result.passed() ? Outcome::passed : Outcome::regressed;
 }
 

@@ -146,9 +146,9 @@ DifferencePictures difference_pictures(const DepthImage& expected, const DepthIm
     // From a thousandth of the range to all of it.
     pixel = blended(colors[0], colors[1], 1 + std::log10(std::max(1e-3F, std::abs(gap))) / 3);
   }
-  std::vector<CaptionWords> legend = {{"actual is "},
+  std::vector<CaptionWords> legend = {{"actual: "},
                                       {"nearer", NEARER_COLORS[1]},
-                                      {" or "},
+                                      {" / "},
                                       {"farther", FARTHER_COLORS[1]},
                                       {fmt::format(" by up to {:.3g}%  ", 100 * largest)}};
   if (std::ranges::count(texels.pixels, TexelMatch::forgiven) > 0)

@@ -111,9 +111,9 @@ std::string check_json(const CheckResult& result) {
   return json_file_text(object);
 }
 
-std::string approval_json(std::span<const Approval> approvals,
-                          std::span<const std::filesystem::path> orphans) {
-  JsonOutput object = {{"schema", RESULT_SCHEMA}, {"passed", true}};
+std::string approval_json(std::span<const Approval> approvals, std::span<const std::filesystem::path> orphans,
+                          bool passed) {
+  JsonOutput object = {{"schema", RESULT_SCHEMA}, {"passed", passed}};
   for (const char* key : {"added", "replaced", "dropped", "refused", "orphaned"})
     object[key] = JsonOutput::array();
   const auto list = [&object](const char* key, std::span<const std::filesystem::path> files) {
@@ -126,7 +126,6 @@ std::string approval_json(std::span<const Approval> approvals,
     list("refused", approval.refused);
   }
   list("orphaned", orphans);
-  object["passed"] = object["refused"].empty();
   return json_file_text(object);
 }
 

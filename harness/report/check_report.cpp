@@ -23,6 +23,25 @@ std::string image_lines(const FailureImages& images) {
          labelled_line("difference", images.difference);
 }
 
+
+/// An entry's failures share the command that reproduces them, so it is given once, after them.
+std::string entry_failure_lines(const ScenarioResult& entry, std::set<std::string_view>& said) {
+  constexpr std::size_t MAX_SHOWN = 6;
+  std::string text;
+  std::string approve;
+  std::size_t count = 0;
+  for (const Failure& failure : entry.failures) {
+    if (!said.insert(failure.message).second) continue;
+    if (approve.empty()) approve = failure.approve;
+    if (++count > MAX_SHOWN && failure.kind != "stale") continue;
+    text += failure_lines({.message = failure.message, .images = failure.images});
+  }
+  if (count == 0) return "";
+  if (count > MAX_SHOWN) text += fmt::format("      {} failures in all, which --json lists\n", count);
+  return text + labelled_line("reproduce", entry.failures.front().reproduce) +
+         labelled_line("if intended", approve);
+}
+
 std::string explanation_lines(std::span<const ScenarioResult> entries) {
   Table table{{"     ", "cache", "frame", "light", "faces", "reason", "culprit", "texels"}, 7};
   for (const ScenarioResult& entry : entries) {
@@ -59,9 +78,7 @@ std::string scenario_text(std::span<const ScenarioResult> entries, bool explain)
   std::set<std::string_view> said;
   for (const ScenarioResult& entry : entries) {
     if (!entry.passed()) failing.push_back(contender_title(entry));
-    for (const Failure& failure : entry.failures) {
-      if (said.insert(failure.message).second) details += failure_lines(failure);
-    }
+    details += entry_failure_lines(entry, said);
   }
   if (explain) details += explanation_lines(entries);
   const std::string& name = entries.front().name;

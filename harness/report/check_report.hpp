@@ -27,8 +27,8 @@ std::string check_json(const CheckResult& result);
 
 std::string approval_text(std::span<const Approval> approvals,
                           std::span<const std::filesystem::path> orphans);
-std::string approval_json(std::span<const Approval> approvals,
-                          std::span<const std::filesystem::path> orphans);
+std::string approval_json(std::span<const Approval> approvals, std::span<const std::filesystem::path> orphans,
+                          bool passed);
 
 std::string selftest_text(const SelftestResult& result);
 std::string selftest_json(const SelftestResult& result);
