@@ -9,6 +9,7 @@
 #include "check/golden_check.hpp"
 #include "check/pictures.hpp"
 #include "check/twin.hpp"
+#include "check/view_check.hpp"
 #include "io/files.hpp"
 #include "io/text.hpp"
 
@@ -38,7 +39,8 @@ class ScenarioCheck {
       : scenario_(*scenario),
         options_(options),
         contenders_(checked_contenders(options)),
-        twin_(graphics, comparer, scenario, contenders_, Readback::every_frame) {
+        twin_(graphics, comparer, scenario, contenders_, Readback::every_frame),
+        view_(graphics, twin_, scenario_.name, options.warn) {
     for (const Contender& contender : contenders_) {
       entries_.push_back({.name = scenario_.name,
                           .file = scenario_.file.string(),
@@ -57,6 +59,7 @@ class ScenarioCheck {
 
   void play_frame() {
     twin_.step();
+    view_.step();
     const Step* step = step_on(scenario_, frame());
     if (step != nullptr && !step->summary.empty()) last_edit_ = step;
     for (const LightMap& map : twin_.maps()) {
@@ -64,6 +67,7 @@ class ScenarioCheck {
     }
 
     const std::vector<LightFaces> changed = visible_changes(twin_.previous_maps(), twin_.maps());
+    const bool has_goldens = std::ranges::count(scenario_.golden_frames, frame()) > 0;
     bool passed_twin = true;
     for (std::size_t seat = 0; seat < entries_.size(); ++seat) {
       const Turn& turn = twin_.turn(seat);
@@ -75,13 +79,15 @@ class ScenarioCheck {
       FrameResult report = report_turn(turn, twin_.world());
       report.edit = step != nullptr ? step->summary : "";
       report.changed = changed;
+      report.cookies = view_.layers();
       report.waste += needed_redraws(twin_.changes());
       if (!report.stale.empty()) fail_if_first_stale(seat, report);
+      if (has_goldens && turn.stale.empty() && !hold_view_to_twin(seat)) passed_twin = false;
       if (step != nullptr) hold_to_expectation(seat, step->expect, report);
       if (frame() > 0) entries_[seat].waste += report.waste;
       entries_[seat].frames.push_back(std::move(report));
     }
-    if (goldens_ && std::ranges::count(scenario_.golden_frames, frame()) > 0) hold_to_goldens(passed_twin);
+    if (goldens_ && has_goldens) hold_to_goldens(passed_twin);
   }
 
   std::vector<ScenarioResult> finish(double seconds) {
@@ -110,6 +116,11 @@ class ScenarioCheck {
     return command + options_.flags;
   }
 
+  [[nodiscard]] std::filesystem::path picture_folder(const ScenarioResult& entry) const {
+    return failure_folder(options_.out, scenario_.name) /
+           fmt::format("{}-{}", safe_file_name(entry.cache), entry.recorder);
+  }
+
   Failure& fail(std::size_t seat, const char* kind, std::string_view cause) {
     std::string message = fmt::format("{}: frame {}, {}", printable(scenario_.name), frame(), cause);
     if (last_edit_ != nullptr) {
@@ -135,23 +146,34 @@ class ScenarioCheck {
     const auto index =
         std::ranges::find_if(cached, [&](const LightMap& map) { return map.light.name == light; }) -
         cached.begin();
-    const std::filesystem::path stem = failure_folder(options_.out, scenario_.name) /
-                                       fmt::format("{}-{}", safe_file_name(entry.cache), entry.recorder) /
-                                       fmt::format("{}-{}", frame(), safe_file_name(light));
+    const std::filesystem::path stem =
+        picture_folder(entry) / fmt::format("{}-{}", frame(), safe_file_name(light));
     failure.images.push_back(
         write_difference_pictures(stale_map_pictures(twin_.maps()[index], cached[index]), light, stem));
+    std::ranges::move(view_.write_pictures(seat, picture_folder(entry)), std::back_inserter(failure.images));
+  }
+
+  /// With equal maps, views can differ only if the lit pass reads what no light owns.
+  bool hold_view_to_twin(std::size_t seat) {
+    const std::string difference = view_.difference(seat);
+    if (difference.empty()) return true;
+    const std::string cause = fmt::format("under {} {}", printable(entries_[seat].cache), difference);
+    fail(seat, "stale", cause).images = view_.write_pictures(seat, picture_folder(entries_[seat]));
+    return false;
   }
 
   void hold_to_expectation(std::size_t seat, const Expectation& expect, const FrameResult& report) {
     for (const std::string& broken :
-         {broken_changes(expect, report), broken_redrawn(expect, entries_[seat].cache, report)}) {
+         {broken_changes(expect, report), broken_redrawn(expect, entries_[seat].cache, report),
+          view_.broken_cookies(expect)}) {
       if (!broken.empty()) fail(seat, "expectation", broken);
     }
   }
 
   /// Goldens are the twin's, so a mismatch fails every entry.
   void hold_to_goldens(bool passed_twin) {
-    const std::vector<GoldenPicture> pictures = map_pictures(twin_.maps(), twin_.world().state());
+    std::vector<GoldenPicture> pictures = map_pictures(twin_.maps(), twin_.world().state());
+    if (std::optional<GoldenPicture> view = view_.golden_picture()) pictures.push_back(std::move(*view));
     for (Failure& failure : goldens_->compare(frame(), pictures, passed_twin)) {
       if (passed_twin) {
         failure.approve = fmt::format("{} approve --from {} {}", options_.program, path_word(options_.out),
@@ -168,6 +190,7 @@ class ScenarioCheck {
   const CheckOptions& options_;
   std::vector<Contender> contenders_;
   Twin twin_;
+  ViewCheck view_;
   std::optional<GoldenCheck> goldens_;
   std::vector<ScenarioResult> entries_;
   std::vector<std::string> lights_;

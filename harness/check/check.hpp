@@ -46,6 +46,8 @@ struct CheckOptions {
   /// after a space.
   std::string flags;
   CheckProgress progress;
+  /// Told of each cookie fill that is refused.
+  std::function<void(const std::string&)> warn;
   /// Called with each scenario's results as soon as they are known.
   std::function<void(std::span<const ScenarioResult>)> finished;
   /// With GoldenUse::approve, called with what became of each scenario's goldens.

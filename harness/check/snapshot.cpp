@@ -1,9 +1,12 @@
 #include "check/snapshot.hpp"
 
+#include <fmt/core.h>
+
 #include "image/color_files.hpp"
 #include "image/depth_files.hpp"
 #include "image/depth_pictures.hpp"
 #include "io/files.hpp"
+#include "render/lit_view.hpp"
 
 namespace shadowbench {
 
@@ -11,15 +14,20 @@ std::vector<std::filesystem::path> write_snapshot(Graphics& graphics,
                                                   std::shared_ptr<const Scenario> scenario,
                                                   const Contender& contender, std::uint32_t frame,
                                                   const std::filesystem::path& out,
-                                                  const std::function<void(double)>& progress) {
+                                                  const std::function<void(double)>& progress,
+                                                  const std::function<void(const std::string&)>& warn) {
   World world(std::move(scenario));
   SceneResources resources(graphics);
   ShadowRenderer renderer(graphics, resources, contender.recorder);
+  LitView view(graphics, resources, [&](const std::string& message) {
+    if (warn) warn(fmt::format("frame {}, {}", world.state().frame, message));
+  });
   const std::unique_ptr<shadow_cache::Policy> policy = contender.policy.make();
   for (std::uint32_t played = 0; played <= frame; ++played) {
     if (progress) progress(played / (frame + 1.0));
     if (played > 0) world.advance();
     resources.sync(world.state());
+    view.advance(world.state());
     renderer.draw(world.state(), policy->plan(policy_inputs(world.state())));
   }
 
@@ -35,6 +43,7 @@ std::vector<std::filesystem::path> write_snapshot(Graphics& graphics,
     write(name == "view" && world.state().camera ? "%76iew.png" : name + ".png",
           encode_png(depth_preview(depths)));
   }
+  if (world.state().camera) write("view.png", encode_png(view.picture(world.state(), renderer)));
   return files;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/bench_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
+#include "measure/view_bench.hpp"
 #include "report/bench_report.hpp"
 
 namespace shadowbench {
@@ -12,7 +13,11 @@ Outcome run_bench_command(const Arguments& arguments) {
   const Workload workload = workload_of(selected_scenario(arguments));
 
   Graphics graphics(device_options(arguments));
-  const BenchResult result = run_bench(graphics, {&workload, 1}, options);
+  BenchResult result = run_bench(graphics, {&workload, 1}, options);
+  if (!result.record_only && !arguments.has("no-view")) {
+    line.show(1, "timing the lit view");
+    result.view = time_view(graphics, workload.scenario, options.seconds / 8);
+  }
   line.erase();
 
   print_text(arguments, bench_text(result));
@@ -27,7 +32,11 @@ Command bench_command() {
           .operands = "[SCENE]",
           .summary = "time one workload under each listed policy with each listed recorder",
           .example = "shadowbench bench --movers 1 --cache none,precise --record-only",
-          .flags = joined_flags({bench_flags(), {json_flag()}, scene_flags(), device_flags()}),
+          .flags = joined_flags(
+              {bench_flags(),
+               {{"no-view", "", "leave out the timing of the lit pass and of cookie fills"}, json_flag()},
+               scene_flags(),
+               device_flags()}),
           .run = run_bench_command};
 }
 

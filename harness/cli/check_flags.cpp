@@ -97,6 +97,13 @@ std::vector<Flag> check_flags() {
                        device_flags()});
 }
 
+std::function<void(const std::string&)> warning_printer(ProgressLine& line) {
+  return [&line](const std::string& message) {
+    line.erase();
+    fmt::print(stderr, "warning: {}\n", message);
+  };
+}
+
 CheckOptions check_options(const Arguments& arguments, ProgressLine& line) {
   return {.policies = selected_policies(arguments, CHECKED_POLICIES),
           .recorders = selected_recorders(arguments, CHECKED_RECORDERS),
@@ -105,7 +112,8 @@ CheckOptions check_options(const Arguments& arguments, ProgressLine& line) {
           .out = out_folder(arguments),
           .program = shell_word(program_invocation_name),
           .flags = flags_to_repeat(arguments, joined_flags({scene_flags(), device_flags()})),
-          .progress = [&line](double done, std::string_view scenario) { line.show(done, scenario); }};
+          .progress = [&line](double done, std::string_view scenario) { line.show(done, scenario); },
+          .warn = warning_printer(line)};
 }
 
 CheckResult check_shard(Graphics& graphics, const Scenarios& scenarios, const CheckOptions& options,

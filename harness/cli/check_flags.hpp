@@ -42,4 +42,7 @@ CheckOptions check_options(const Arguments& arguments, ProgressLine& line);
 CheckResult check_shard(Graphics& graphics, const Scenarios& scenarios, const CheckOptions& options,
                         std::optional<Shard> shard);
 
+/// Prints to standard error, out of the line's way.
+std::function<void(const std::string&)> warning_printer(ProgressLine& line);
+
 }  // namespace shadowbench

@@ -36,13 +36,14 @@ Outcome run_render_command(const Arguments& arguments) {
 
   Graphics graphics(device_options(arguments));
   ProgressLine line;
-  const std::vector<std::filesystem::path> files =
-      write_snapshot(graphics, scenario, contender, frame, out_folder(arguments),
-                     [&](double done) { line.show(done, scenario->name); });
+  const std::vector<std::filesystem::path> files = write_snapshot(
+      graphics, scenario, contender, frame, out_folder(arguments),
+      [&](double done) { line.show(done, scenario->name); }, warning_printer(line));
   line.erase();
   for (const std::filesystem::path& file : files) print_text(arguments, printable(file.string()) + "\n");
   if (files.empty())
-    print_text(arguments, fmt::format("nothing to write: no light has a map on frame {}\n", frame));
+    print_text(arguments,
+               fmt::format("nothing to write: frame {} has no camera, and no light with a map\n", frame));
   return Outcome::passed;
 }
 
@@ -51,7 +52,7 @@ Outcome run_render_command(const Arguments& arguments) {
 Command render_command() {
   return {.name = "render",
           .operands = "[SCENE]",
-          .summary = "play up to a frame through the cache, and write its maps as images",
+          .summary = "play up to a frame through the cache, and write its maps and lit view as images",
           .example = "shadowbench render scenes/caster-moves.json --frame 2 --out out",
           .flags = joined_flags({{{"frame", "N", "the frame to write, counted from 0 (default 0)"},
                                   out_flag(),

@@ -49,6 +49,22 @@ struct FailedCase {
   std::string message;
 };
 
+struct WorkTimes {
+  std::uint32_t samples = 0;
+  TimeSummary cpu_us;
+  TimeSummary gpu_us;
+};
+
+/// The work that is no part of the shadow pass, and so of no case's figures.
+struct ViewTimes {
+  std::optional<WorkTimes> lit_pass;
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  /// Rasterizing and copying one cookie: the mean over the scene's `fills`.
+  std::optional<WorkTimes> fill;
+  std::uint64_t fills = 0;
+};
+
 struct BenchResult {
   Environment environment;
   SceneSummary scene;
@@ -57,6 +73,7 @@ struct BenchResult {
   std::optional<double> bare_loop_us;
   std::vector<CaseResult> cases;
   std::vector<FailedCase> errors;
+  ViewTimes view;
 
   [[nodiscard]] bool passed() const {
     for (const CaseResult& result : cases) {

@@ -1,5 +1,6 @@
 #include "render/graphics.hpp"
 
+#include "render/lit_pass.hpp"
 #include "render/pipelines.hpp"
 
 namespace shadowbench {
@@ -13,6 +14,11 @@ Graphics::~Graphics() = default;
 
 const DeviceInfo& Graphics::info() const {
   return device_->info();
+}
+
+const ViewPipelines& Graphics::view_pipelines() {
+  if (!view_pipelines_) view_pipelines_ = std::make_unique<ViewPipelines>(*device_);
+  return *view_pipelines_;
 }
 
 bool Graphics::validating() const {

@@ -68,10 +68,17 @@ void TexturePool::draw_live(const Texture& texture, std::uint32_t frame, VkComma
                     VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
 }
 
+const TexturePool::Texture& TexturePool::texture_at(std::int32_t slot) const {
+  return slot == shadow_cache::NO_TEXTURE ? white_ : textures_[static_cast<std::size_t>(slot)];
+}
+
+const DeviceImage& TexturePool::image(std::int32_t slot) const {
+  const Texture& texture = texture_at(slot);
+  return *(texture.live_target ? texture.live_target : texture.uploaded);
+}
+
 Binding TexturePool::binding(std::int32_t slot) const {
-  const Texture& texture =
-      slot == shadow_cache::NO_TEXTURE ? white_ : textures_[static_cast<std::size_t>(slot)];
-  return {(texture.live_target ? texture.live_target : texture.uploaded)->view(), texture.sampler};
+  return {image(slot).view(), texture_at(slot).sampler};
 }
 
 }  // namespace shadowbench

@@ -18,6 +18,7 @@ class TexturePool {
 
   /// What a slot shows on this frame, sampled bilinearly with its wrap modes. NO_TEXTURE gives white.
   [[nodiscard]] Binding binding(std::int32_t slot) const;
+  [[nodiscard]] const DeviceImage& image(std::int32_t slot) const;
 
  private:
   struct Texture {
@@ -28,6 +29,7 @@ class TexturePool {
     VkSampler sampler = VK_NULL_HANDLE;
   };
 
+  [[nodiscard]] const Texture& texture_at(std::int32_t slot) const;
   void update(Texture& texture, const TextureSlot& slot, std::uint32_t frame, Uploader& uploader);
   void draw_live(const Texture& texture, std::uint32_t frame, VkCommandBuffer commands) const;
 

@@ -41,6 +41,13 @@ JsonOutput scene_object(const SceneSummary& scene) {
   return object;
 }
 
+JsonOutput work_object(JsonOutput object, const WorkTimes& times) {
+  object.update({{"samples", times.samples},
+                 {"cpu_us", times_object(times.cpu_us)},
+                 {"gpu_us", times_object(times.gpu_us)}});
+  return object;
+}
+
 JsonOutput case_object(const CaseResult& result) {
   JsonOutput object = case_heading(result.id);
   object["frames"] = result.frames;
@@ -83,6 +90,10 @@ JsonOutput bench_object(const BenchResult& result) {
   object["record_only"] = result.record_only;
   object["floor_us"] = in_thousandths(result.floor_us);
   if (result.bare_loop_us) object["bare_loop_us"] = in_thousandths(*result.bare_loop_us);
+  const ViewTimes& view = result.view;
+  if (view.lit_pass)
+    object["lit_pass"] = work_object({{"width", view.width}, {"height", view.height}}, *view.lit_pass);
+  if (view.fill) object["cookie_fill"] = work_object({{"fills", view.fills}}, *view.fill);
   object["results"] = JsonOutput::array();
   for (const CaseResult& row : result.cases) object["results"].push_back(case_object(row));
   object["errors"] = JsonOutput::array();

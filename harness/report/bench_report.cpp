@@ -8,6 +8,23 @@
 #include "io/text.hpp"
 
 namespace shadowbench {
+namespace {
+
+std::string view_text(const ViewTimes& view) {
+  const auto cost = [](const WorkTimes& times) {
+    return fmt::format("{} µs of CPU and {} µs of GPU time", figure(times.cpu_us.median),
+                       count_figure(times.gpu_us.median));
+  };
+  std::string text;
+  if (view.lit_pass) {
+    text += fmt::format("The lit pass, which the table leaves out, takes {} at {} x {}.\n",
+                        cost(*view.lit_pass), view.width, view.height);
+  }
+  if (view.fill) text += fmt::format("One cookie fill takes {}.\n", cost(*view.fill));
+  return text;
+}
+
+}  // namespace
 
 std::string environment_text(const Environment& environment) {
   return printable(fmt::format("{}, {}; {}; shadowbench {}, {} build{}", environment.device,
@@ -75,6 +92,7 @@ std::string bench_text(const BenchResult& result) {
     text += fmt::format("A bare loop of as many draw calls as none with direct makes takes {} µs.\n",
                         figure(*result.bare_loop_us));
   }
+  text += view_text(result.view);
   for (const FailedCase& failed : result.errors) {
     text += printable(fmt::format("FAILED: {}: {}", failed.id.name(), failed.message)) + "\n";
   }

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <chrono>
+
+#include "gpu/commands.hpp"
+#include "gpu/work_cost.hpp"
+
+namespace shadowbench {
+
+/// A command buffer that times its own recording and execution.
+class MeteredCommands {
+ public:
+  explicit MeteredCommands(Device& device) : commands_(device), timer_(device) {}
+
+  /// Replaces what was recorded with the commands of `write(VkCommandBuffer)`.
+  template <class Write>
+  void record(Write write) {
+    commands_.reset();
+    const auto start = std::chrono::steady_clock::now();
+    VkCommandBuffer commands = commands_.begin();
+    timer_.start(commands);
+    write(commands);
+    timer_.stop(commands);
+    commands_.end();
+    cpu_us_ = std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+  }
+
+  /// Runs what was recorded and waits.
+  WorkCost submit() {
+    commands_.submit();
+    return {cpu_us_, timer_.take_microseconds()};
+  }
+
+ private:
+  Commands commands_;
+  GpuTimer timer_;
+  double cpu_us_ = 0;
+};
+
+}  // namespace shadowbench

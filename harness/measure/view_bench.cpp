@@ -1,0 +1,76 @@
+#include "measure/view_bench.hpp"
+
+#include <functional>
+
+#include <shadow_cache/policy.hpp>
+
+#include "measure/stopwatch.hpp"
+#include "render/lit_view.hpp"
+#include "scene/world.hpp"
+
+namespace shadowbench {
+namespace {
+
+/// A scenario played until its script has ended and no fill is under way. No shadow is drawn on the way.
+struct SettledScene {
+  SettledScene(Graphics& graphics, const std::shared_ptr<const Scenario>& scenario)
+      : world(scenario), resources(graphics), view(graphics, resources) {
+    // A live texture's fills never end. This is long enough to fill every layer once.
+    constexpr std::uint32_t MOST_SETTLING_FRAMES = 600;
+    const std::uint32_t last_step = scenario->steps.empty() ? 0 : scenario->steps.back().frame;
+    for (;; world.advance()) {
+      const WorldState& state = world.state();
+      resources.sync(state);
+      view.advance(state);
+      fills = view.cookies().queue().observe();
+      const bool idle = fills.queued == 0 && !fills.active;
+      if (state.frame >= last_step + (idle ? 0 : MOST_SETTLING_FRAMES)) return;
+    }
+  }
+
+  World world;
+  SceneResources resources;
+  LitView view;
+  QueueObservation fills;
+};
+
+WorkTimes sample_work(double seconds, const std::function<WorkCost()>& run) {
+  constexpr std::size_t FEWEST_SAMPLES = 3;
+  constexpr std::size_t MOST_SAMPLES = 1000;
+  SampleBlocks cpu_us;
+  SampleBlocks gpu_us;
+  const Stopwatch clock;
+  while (cpu_us.size() < FEWEST_SAMPLES || (clock.seconds() < seconds && cpu_us.size() < MOST_SAMPLES)) {
+    const WorkCost cost = run();
+    cpu_us.push_back({cost.cpu_us});
+    gpu_us.push_back({cost.gpu_us});
+  }
+  return {static_cast<std::uint32_t>(cpu_us.size()), summarize(cpu_us), summarize(gpu_us)};
+}
+
+}  // namespace
+
+ViewTimes time_view(Graphics& graphics, const std::shared_ptr<const Scenario>& scenario, double seconds) {
+  ViewTimes times;
+  SettledScene scene(graphics, scenario);
+  if (scene.fills.written > 0) {
+    times.fills = scene.fills.written;
+    times.fill = sample_work(seconds, [&] {
+      const QueueObservation fills = SettledScene(graphics, scenario).fills;
+      const auto count = static_cast<double>(fills.written);
+      return WorkCost{fills.cost.cpu_us / count, fills.cost.gpu_us / count};
+    });
+  }
+
+  const WorldState& state = scene.world.state();
+  if (!state.camera) return times;
+  ShadowRenderer shadows(graphics, scene.resources, RecorderKind::indirect);
+  shadows.draw(state, shadow_cache::make_policy("none")->plan(pass_inputs(state)));
+  scene.view.draw(state, shadows);
+  times.width = state.camera->width;
+  times.height = state.camera->height;
+  times.lit_pass = sample_work(seconds, [&] { return scene.view.draw(state, shadows); });
+  return times;
+}
+
+}  // namespace shadowbench

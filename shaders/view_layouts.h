@@ -1,0 +1,56 @@
+// What the host writes for cookie fills and the lit view, in a form that both C++ and GLSL compile.
+#ifndef SHADOWBENCH_SHADERS_VIEW_LAYOUTS_H
+#define SHADOWBENCH_SHADERS_VIEW_LAYOUTS_H
+
+#include "layouts.h"
+
+#ifdef __cplusplus
+namespace shadowbench::shader {
+#endif
+
+// The largest half float.
+const float BRIGHTEST_COOKIE = 65504.0F;
+
+struct FillConstants {
+  // Tint times gain.
+  vec3 scale;
+  // 0 stretches across, and 1 down.
+  uint axis;
+  uint resolution;
+};
+
+struct ViewConstants {
+  // As in FaceView, with depth near_plane / w.
+  vec3 right;
+  float near_plane;
+  vec3 down;
+  float ambient;
+  vec3 forward;
+  uint light_count;
+  vec3 position;
+  uint material;
+  uint cutout;
+};
+
+const uint LIGHT_IS_SPOT = 1U;
+const uint LIGHT_HAS_MAP = 2U;
+const uint LIGHT_HAS_COOKIE = 4U;
+
+struct ViewLight {
+  // A spot's face, or a point light's first. Its position is measured from the camera.
+  FaceView face;
+  // Colour times intensity.
+  vec3 power;
+  float range;
+  // The cone's edges, as distances between unit vectors: a narrow cone's cosine would round to 1.
+  float inner_chord;
+  float outer_chord;
+  uint flags;
+  uint cookie_layer;
+};
+
+#ifdef __cplusplus
+}  // namespace shadowbench::shader
+#endif
+
+#endif
