@@ -72,8 +72,7 @@ class ScenarioCheck {
     for (std::size_t seat = 0; seat < entries_.size(); ++seat) {
       const Turn& turn = twin_.turn(seat);
       passed_twin = passed_twin && twin_.playing(seat) && turn.stale.empty();
-      if (turn.error)
-        fail(seat, "policy", printable(fmt::format("{} failed: {}", entries_[seat].cache, *turn.error)));
+      if (turn.error) fail_policy(seat, *turn.error);
       if (!twin_.playing(seat)) continue;
 
       FrameResult report = report_turn(turn, twin_.world());
@@ -91,6 +90,9 @@ class ScenarioCheck {
   }
 
   std::vector<ScenarioResult> finish(double seconds) {
+    for (std::size_t seat = 0; seat < entries_.size(); ++seat) {
+      if (const std::optional<std::string> error = twin_.close(seat)) fail_policy(seat, *error);
+    }
     if (options_.goldens == GoldenUse::approve) {
       const Approval approval = approve(goldens_->proposal());
       if (options_.approved) options_.approved(approval);
@@ -129,6 +131,10 @@ class ScenarioCheck {
     }
     return entries_[seat].failures.emplace_back(Failure{
         .kind = kind, .frame = frame(), .message = message, .reproduce = reproduce_command(entries_[seat])});
+  }
+
+  void fail_policy(std::size_t seat, const std::string& error) {
+    fail(seat, "policy", printable(fmt::format("{} failed: {}", entries_[seat].cache, error)));
   }
 
   /// A stale texel stays, so later frames are listed in the result but make no more failures.

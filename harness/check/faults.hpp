@@ -24,7 +24,11 @@ struct PlantedFault {
 
   /// Any policy with this fault, under its own name.
   [[nodiscard]] PolicySource wrap(const PolicySource& source) const {
-    return {source.name, [make = source.make, planter = plant] { return planter(make()); }};
+    const auto planted = [planter = plant](const PolicyMaker& make) -> PolicyMaker {
+      return [planter, make] { return planter(make()); };
+    };
+    return {source.name, planted(source.make),
+            [source, planted](const std::string& workload) { return planted(source.timed_maker(workload)); }};
   }
 };
 

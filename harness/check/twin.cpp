@@ -81,6 +81,17 @@ void Twin::retire(std::size_t contender) {
   seats_.at(contender).leave();
 }
 
+std::optional<std::string> Twin::close(std::size_t contender) {
+  std::optional<std::string> error;
+  try {
+    if (auto* policy = dynamic_cast<ClosablePolicy*>(seats_.at(contender).policy.get())) policy->close();
+  } catch (const PolicyError& failure) {
+    error = failure.what();
+  }
+  retire(contender);
+  return error;
+}
+
 bool Twin::playing(std::size_t contender) const {
   return seats_.at(contender).renderer != nullptr;
 }

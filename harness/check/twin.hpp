@@ -48,6 +48,9 @@ class Twin {
 
   /// Stops playing a contender, and frees its policy and atlases.
   void retire(std::size_t contender);
+  /// Retires a contender that played to the end, and gives the PolicyError, if any, that its policy ended
+  /// with.
+  std::optional<std::string> close(std::size_t contender);
   [[nodiscard]] bool playing(std::size_t contender) const;
   [[nodiscard]] const Turn& turn(std::size_t contender) const;
   /// For a contender that is playing.

@@ -12,6 +12,7 @@ Outcome run_bench_command(const Arguments& arguments) {
   const BenchOptions options = bench_options(arguments, line);
   const Workload workload = workload_of(selected_scenario(arguments));
 
+  supervise_timed_plugins(arguments);
   Graphics graphics(device_options(arguments));
   BenchResult result = run_bench(graphics, {&workload, 1}, options);
   if (!result.record_only && !arguments.has("no-view")) {

@@ -9,6 +9,8 @@
 #include "io/errors.hpp"
 #include "io/files.hpp"
 #include "io/text.hpp"
+#include "plugin/plugin_policy.hpp"
+#include "plugin/supervisor.hpp"
 #include "scene/limits.hpp"
 
 namespace shadowbench {
@@ -125,11 +127,21 @@ Flag cache_flag(std::string_view defaults) {
 std::vector<PolicySource> selected_policies(const Arguments& arguments, std::string_view defaults) {
   std::vector<PolicySource> policies;
   for (const std::string& item : list_or(arguments, "cache", defaults)) {
+    if (names_plugin(item)) {
+      policies.push_back(plugin_policy(item, {.timeout_seconds = device_options(arguments).timeout_seconds}));
+      continue;
+    }
     const std::string name(shadow_cache::POLICY_NAMES.at(choose("cache", item, shadow_cache::POLICY_NAMES)));
     if (std::ranges::count(policies, name, &PolicySource::name) == 0)
       policies.push_back(built_in_policy(name));
   }
   return policies;
+}
+
+void supervise_timed_plugins(const Arguments& arguments) {
+  if (std::ranges::any_of(arguments.list("cache"), names_plugin)) {
+    continue_under_supervisor(device_options(arguments).timeout_seconds);
+  }
 }
 
 Flag recorder_flag(std::string_view defaults) {

@@ -34,6 +34,9 @@ std::shared_ptr<const Scenario> selected_scenario(const Arguments& arguments);
 /// `defaults` is a comma-separated list, for the help and for when the flag is absent.
 Flag cache_flag(std::string_view defaults);
 std::vector<PolicySource> selected_policies(const Arguments& arguments, std::string_view defaults);
+/// A command that times policies calls this before it opens a device, to outlive a plug-in that crashes or
+/// hangs.
+void supervise_timed_plugins(const Arguments& arguments);
 Flag recorder_flag(std::string_view defaults);
 std::vector<RecorderKind> selected_recorders(const Arguments& arguments, std::string_view defaults);
 

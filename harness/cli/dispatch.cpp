@@ -7,6 +7,7 @@
 #include "gpu/device_info.hpp"
 #include "io/errors.hpp"
 #include "io/text.hpp"
+#include "plugin/host.hpp"
 
 namespace shadowbench {
 
@@ -71,6 +72,10 @@ bool asks_for_help(std::string_view word) {
 Outcome dispatch(const std::vector<std::string>& words) {
   const std::vector<Command> commands = all_commands();
   if (words.empty()) throw InputError("no command was given\n\n" + program_help(commands));
+  if (words.size() == 2 && words.front() == HOST_ARGUMENT) {
+    serve_plugin(words.back());
+    return Outcome::passed;
+  }
   if (words.front() == "--version") {
     fmt::print("shadowbench {}\n", SHADOWBENCH_VERSION);
     return Outcome::passed;

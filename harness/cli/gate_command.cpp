@@ -15,6 +15,7 @@
 #include "measure/case_filter.hpp"
 #include "measure/exchange.hpp"
 #include "measure/paired_gate.hpp"
+#include "plugin/plugin_policy.hpp"
 #include "report/gate_report.hpp"
 
 namespace shadowbench {
@@ -199,6 +200,7 @@ Outcome save_baseline(const Arguments& arguments) {
 
   ProgressLine line;
   const BaselineOptions options = baseline_options(arguments, gated_workloads(scene), line);
+  supervise_timed_plugins(arguments);
   Graphics graphics(device_options(arguments));
   Baseline baseline =
       measure_baseline(graphics, options, load_options(scene).frames.value_or(COUNTED_FRAMES));
@@ -238,6 +240,7 @@ Outcome hold_to_baseline(const Arguments& arguments) {
   const BaselineOptions options = baseline_options(
       arguments,
       scene_words(arguments).empty() ? saved_workloads(baseline, file) : gated_workloads(arguments), line);
+  supervise_timed_plugins(arguments);
   Graphics graphics(device_options(arguments));
   GateResult result = gate_on_baseline(graphics, baseline, options);
   result.against = file;

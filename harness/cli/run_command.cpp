@@ -62,6 +62,7 @@ class FullRun {
   }
 
   Outcome run() {
+    supervise_timed_plugins(arguments_);
     Graphics graphics(device_options(arguments_));
     make_folder(out_);
     if (history_) make_folder(*history_);

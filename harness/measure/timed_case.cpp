@@ -7,13 +7,22 @@
 #include "scene/world.hpp"
 
 namespace shadowbench {
+namespace {
+
+/// Tells apart the workloads of one command, whose sweeps play one name at many sizes.
+std::string workload_key(const std::shared_ptr<const Scenario>& scenario) {
+  const std::string name = workload_of(scenario).name;
+  return scenario->generated ? name + "/" + std::to_string(scenario->generated->meshes) : name;
+}
+
+}  // namespace
 
 struct TimedCase::Playthrough {
   explicit Playthrough(const TimedCase& owner)
       : world(owner.scenario_),
         resources(*owner.graphics_),
         renderer(*owner.graphics_, resources, owner.spec_.recorder, owner.execution_ == Execution::submit),
-        policy(owner.spec_.policy.make()) {}
+        policy(owner.make_policy_()) {}
 
   World world;
   SceneResources resources;
@@ -41,6 +50,7 @@ TimedCase::TimedCase(Graphics& graphics, std::shared_ptr<const Scenario> scenari
       scenario_(std::move(scenario)),
       spec_(std::move(spec)),
       execution_(execution),
+      make_policy_(spec_.policy.timed_maker(workload_key(scenario_))),
       play_(std::make_unique<Playthrough>(*this)) {}
 
 TimedCase::TimedCase(TimedCase&&) noexcept = default;

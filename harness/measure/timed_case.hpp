@@ -73,6 +73,7 @@ class TimedCase {
   std::shared_ptr<const Scenario> scenario_;
   CaseSpec spec_;
   Execution execution_;
+  PolicyMaker make_policy_;
   std::unique_ptr<Playthrough> play_;
 };
 

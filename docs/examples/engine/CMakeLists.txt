@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(engine LANGUAGES C)
+
+set(SHADOW_CACHE_GIT "" CACHE STRING "A git URL to fetch the library from, in place of an installed one")
+set(SHADOW_CACHE_TAG main CACHE STRING "The commit, tag or branch to fetch")
+if(SHADOW_CACHE_GIT)
+  include(FetchContent)
+  FetchContent_Declare(shadow_cache GIT_REPOSITORY ${SHADOW_CACHE_GIT} GIT_TAG ${SHADOW_CACHE_TAG})
+  FetchContent_MakeAvailable(shadow_cache)
+else()
+  find_package(shadow_cache 0.1 REQUIRED)
+endif()
+
+add_executable(engine engine.c)
+target_link_libraries(engine PRIVATE shadow_cache::shadow_cache)

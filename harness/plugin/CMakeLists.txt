@@ -1,0 +1,23 @@
+shadowbench_module(plugin PUBLIC render PRIVATE ${CMAKE_DL_LIBS} TEST nlohmann_json::nlohmann_json)
+
+# shadowbench_plugin(NAME SOURCE): plugins/libNAME.so in the build folder.
+function(shadowbench_plugin name source)
+  add_library(${name}_plugin MODULE ${source})
+  target_link_libraries(${name}_plugin PRIVATE shadow_cache m)
+  set_target_properties(${name}_plugin PROPERTIES
+    OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins UNITY_BUILD OFF)
+  if(TARGET plugin_test)
+    add_dependencies(plugin_test ${name}_plugin)
+  endif()
+endfunction()
+
+foreach(example contents precise transforms)
+  shadowbench_plugin(${example} ${PROJECT_SOURCE_DIR}/docs/examples/${example}.c)
+endforeach()
+
+if(TARGET plugin_test)
+  add_dependencies(plugin_test shadowbench)
+  shadowbench_plugin(faulty faulty_plugin.c)
+  shadowbench_plugin(incomplete faulty_plugin.c)
+  target_compile_definitions(incomplete_plugin PRIVATE shadow_cache_plugin_update=misspelt_update)
+endif()

@@ -1,0 +1,54 @@
+// The socket between the program and a plug-in's host. Both ends are the same executable, so structs cross
+// it as they lie in memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <shadow_cache/shadow_cache.h>
+#include <shadow_cache/inputs.hpp>
+#include <shadow_cache/plan.hpp>
+
+#include "plugin/library.hpp"
+
+namespace shadowbench {
+
+/// The host's end of the socket.
+inline constexpr int HOST_DESCRIPTOR = 3;
+
+/// The other end is gone, too slow, or talks nonsense.
+struct ChannelBroken {
+  bool timed_out = false;
+};
+
+/// Each call is answered by an error text, empty for success, and a plan. All functions throw ChannelBroken.
+class Channel {
+ public:
+  /// Takes over the socket.
+  explicit Channel(int socket) : socket_(socket) {}
+  Channel(const Channel&) = delete;
+  Channel& operator=(const Channel&) = delete;
+  ~Channel();
+
+  /// `frame` goes with an update, and is null otherwise.
+  void send_call(PluginCall call, const shadow_cache::FrameInputs* frame);
+  /// Columns keep their strides, and are overwritten in place by the next frame, so that a plug-in which
+  /// ignores a stride or keeps a pointer goes wrong here as it would in an engine.
+  PluginCall receive_call(shadow_cache_frame& frame);
+
+  void send_answer(const std::string& error, const shadow_cache::Plan& plan);
+  std::string receive_answer(shadow_cache::Plan& plan);
+
+ private:
+  void queue(const void* bytes, std::size_t count);
+  void flush();
+  void receive(void* bytes, std::size_t count) const;
+
+  int socket_;
+  std::vector<char> outgoing_;
+  std::vector<std::vector<char>> columns_;
+};
+
+}  // namespace shadowbench

@@ -1,0 +1,115 @@
+// Plug-ins under each command that takes --cache.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include "io/files.hpp"
+#include "testing/program.hpp"
+
+namespace shadowbench {
+namespace {
+
+class PluginCommands : public testing::Test {
+ protected:
+  PluginCommands() {
+    for (const auto& plugin : std::filesystem::directory_iterator(build_folder() / "plugins")) {
+      create_symlink(plugin.path(), folder / plugin.path().filename());
+    }
+    create_symlink(build_folder() / "shadowbench", folder / "shadowbench");
+    folder.write("one.json",
+                 R"({"generate": {"meshes": 6, "point_lights": 1, "movers": 1, "size": 16}, "frames": 4})");
+    folder.write("two.json",
+                 R"({"generate": {"meshes": 6, "point_lights": 2, "movers": 1, "size": 16}, "frames": 4})");
+  }
+
+  /// Gives the JSON on standard output.
+  nlohmann::json run(const std::string& environment, const std::string& arguments, int exit_code) {
+    output = run_shell(fmt::format("{} ./shadowbench {} --device llvmpipe --json -", environment, arguments),
+                       folder.path());
+    EXPECT_EQ(output.exit_code, exit_code) << environment << "\n" << output.err;
+    return nlohmann::json::parse(output.out);
+  }
+
+  ScratchFolder folder;
+  ProgramOutput output;
+};
+
+constexpr const char* SMALL_BENCH = "bench --meshes 6 --size 16 --movers 1 --recorder indirect --record-only";
+
+TEST_F(PluginCommands, ACrashFailsOnlyItsOwnScenarioAndPolicy) {
+  const nlohmann::json result = run("FAULT=segfault FAULT_LIGHTS=1",
+                                    "check one.json two.json --cache libfaulty.so,precise --validate", 1);
+  std::vector<bool> passed;
+  for (const auto& entry : result["scenarios"]) passed.push_back(entry["passed"].get<bool>());
+  EXPECT_THAT(passed, testing::ElementsAre(false, true, true, true));
+  EXPECT_EQ(result["scenarios"][0]["frames"].size(), 2U);
+  EXPECT_THAT(output.err, testing::HasSubstr("crashed with signal 11 (Segmentation fault) on frame 2"));
+}
+
+TEST_F(PluginCommands, CheckNamesWhatIsWrongWithAPlanOrAnEnding) {
+  const std::vector<std::pair<std::string, const char*>> faults = {
+      {"plan-light", "names light 99"},
+      {"plan-face", "names face 6"},
+      {"plan-rect", "leaves its face"},
+      {"plan-operation", "unknown operation 7"},
+      {"plan-slot", "lists slot 1000000"},
+      {"plan-culprit", "stale"},
+      {"destroy", "in shadow_cache_plugin_destroy"}};
+  for (const auto& [fault, message] : faults) {
+    run("FAULT=" + fault, "check one.json --cache ./libfaulty.so --explain", 1);
+    EXPECT_THAT(output.err, testing::HasSubstr(message));
+  }
+}
+
+TEST_F(PluginCommands, BenchOutlivesAPluginInItsOwnProcess) {
+  const std::vector<std::pair<std::string, const char*>> faults = {
+      {"stack", "(Segmentation fault) on frame 2"},
+      {"heap", "crashed with signal"},
+      {"exit", "exit code 0 on frame 2"},
+      {"hang --timeout 3", "hung for more than 3 s"},
+      {"destroy", "in shadow_cache_plugin_destroy"},
+      {"later --frames 1000", "(Aborted)"},
+      {"plan-slot", "lists slot 1000000"}};
+  for (const auto& [words, message] : faults) {
+    const std::string fault = words.substr(0, words.find(' '));
+    const nlohmann::json result = run("FAULT=" + fault,
+                                      fmt::format("{} --seconds 0.01 --cache ./libfaulty.so,precise{}",
+                                                  SMALL_BENCH, words.substr(fault.size())),
+                                      1);
+    ASSERT_EQ(result["results"].size(), 1U) << fault;
+    EXPECT_EQ(result["results"][0]["cache"], "precise");
+    EXPECT_THAT(result["errors"].dump(), testing::HasSubstr(message));
+  }
+}
+
+TEST_F(PluginCommands, WhatAPluginPrintsStaysOutOfTheJson) {
+  for (const std::string& command :
+       {std::string("check one.json"), fmt::format("{} --frames 4", SMALL_BENCH)}) {
+    run("FAULT=print", command + " --cache ./libfaulty.so", 0);
+    EXPECT_THAT(output.err, testing::HasSubstr("a word from the plug-in"));
+  }
+}
+
+TEST_F(PluginCommands, RunWritesItsReportAroundAPluginThatCrashes) {
+  run("FAULT=abort",
+      "run one.json --meshes 6 --size 16 --frames 4 --recorder indirect --record-only --cache "
+      "./libfaulty.so,./libprecise.so",
+      1);
+  const auto read = [this](const char* name) { return read_file(folder / "out" / name, 1U << 24); };
+  const nlohmann::json bench = nlohmann::json::parse(read("bench.json"));
+  EXPECT_EQ(bench["results"].size(), 4U);
+  EXPECT_EQ(bench["errors"].size(), 4U);
+  EXPECT_EQ(nlohmann::json::parse(read("check.json"))["scenarios"][1]["passed"], true);
+  EXPECT_THAT(read("report.html"), testing::HasSubstr("crashed with signal 6"));
+}
+
+TEST_F(PluginCommands, GateHoldsOnePluginAgainstAnother) {
+  const std::string gate =
+      "gate one.json --recorder indirect --against ./libprecise.so --cache ./libfaulty.so";
+  run("", gate + " --budget 10000", 0);
+  run("FAULT=abort", gate, 1);
+  EXPECT_THAT(output.err, testing::HasSubstr("signal 6"));
+}
+
+}  // namespace
+}  // namespace shadowbench

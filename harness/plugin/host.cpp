@@ -1,0 +1,83 @@
+#include "plugin/host.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+#include <csignal>
+#include <cstdio>
+#include <optional>
+
+#include <fmt/core.h>
+
+#include "io/errors.hpp"
+#include "plugin/channel.hpp"
+#include "plugin/library.hpp"
+
+namespace shadowbench {
+namespace {
+
+class Host {
+ public:
+  explicit Host(std::filesystem::path file) : file_(std::move(file)) {}
+
+  void answer_call() {
+    const PluginCall call = channel_.receive_call(frame_);
+    plan_.clear();
+    std::string error;
+    try {
+      obey(call);
+    } catch (const PolicyError& failure) {
+      error = failure.what();
+    }
+    channel_.send_answer(error, plan_);
+  }
+
+ private:
+  void obey(PluginCall call) {
+    switch (call.stage) {
+      case PluginCall::Stage::load:
+        library_.emplace(file_);
+        break;
+      case PluginCall::Stage::create:
+        policy_ = library_->create();
+        break;
+      case PluginCall::Stage::update:
+        library_->update(policy_, frame_, call.frame, plan_);
+        break;
+      case PluginCall::Stage::destroy:
+        library_->destroy(policy_);
+        break;
+      case PluginCall::Stage::unload:
+        library_.reset();
+        break;
+    }
+  }
+
+  std::filesystem::path file_;
+  Channel channel_{HOST_DESCRIPTOR};
+  std::optional<PluginLibrary> library_;
+  void* policy_ = nullptr;
+  shadow_cache_frame frame_{};
+  shadow_cache::Plan plan_;
+};
+
+}  // namespace
+
+void serve_plugin(const std::filesystem::path& file) {
+  if (fcntl(HOST_DESCRIPTOR, F_SETFD, FD_CLOEXEC) != 0) {
+    throw InputError(
+        fmt::format("{} is for the program's own use; pass a plug-in with --cache", HOST_ARGUMENT));
+  }
+  // The host ends with the program, and an interrupt must not pass for the plug-in's crash.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  std::signal(SIGINT, SIG_IGN);
+  // What a plug-in prints just before it crashes is what its author most wants to read.
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
+  try {
+    for (Host host(file);;) host.answer_call();
+  } catch (const ChannelBroken&) {
+    return;
+  }
+}
+
+}  // namespace shadowbench

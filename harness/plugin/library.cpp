@@ -1,0 +1,120 @@
+#include "plugin/library.hpp"
+
+#include <dlfcn.h>
+#include <sys/wait.h>
+#include <cstring>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "io/errors.hpp"
+#include "io/text.hpp"
+
+namespace shadowbench {
+namespace {
+
+template <class Function>
+void find_function(void* handle, const char* name, Function& function) {
+  function = reinterpret_cast<Function>(dlsym(handle, name));
+  if (function != nullptr) return;
+  throw PolicyError(fmt::format(
+      "does not export {}; a plug-in defines the functions of <shadow_cache/plugin.h>, and includes it",
+      name));
+}
+
+template <class Function>
+void expect_success(PluginCall call, Function function) {
+  shadow_cache_status status = SHADOW_CACHE_OK;
+  try {
+    status = function();
+  } catch (const std::exception& error) {
+    throw PolicyError(fmt::format("threw {} {}", in_quotes(error.what()), call.text()));
+  } catch (...) {
+    throw PolicyError(fmt::format("threw an exception {}", call.text()));
+  }
+  if (status == SHADOW_CACHE_OK) return;
+  throw PolicyError(
+      fmt::format("returned status {} ({}) {}", status, shadow_cache_status_name(status), call.text()));
+}
+
+template <class T>
+void copy_answer(const char* what, const void* first, std::uint32_t count, std::uint32_t limit,
+                 PluginCall call, std::vector<T>& values) {
+  if (count > limit) {
+    throw PolicyError(fmt::format("planned {} {} {}, and the limit is {}", count, what, call.text(), limit));
+  }
+  if (count > 0 && first == nullptr) {
+    throw PolicyError(fmt::format("planned {} {} {}, and their array is null", count, what, call.text()));
+  }
+  values.resize(count);
+  if (count > 0) std::memcpy(static_cast<void*>(values.data()), first, count * sizeof(T));
+}
+
+}  // namespace
+
+std::string PluginCall::text() const {
+  switch (stage) {
+    case Stage::load:
+      return "while it was loaded";
+    case Stage::create:
+      return "in shadow_cache_plugin_create";
+    case Stage::update:
+      return fmt::format("on frame {}", frame);
+    case Stage::destroy:
+      return "in shadow_cache_plugin_destroy";
+    default:
+      return "while it was unloaded";
+  }
+}
+
+std::string ending_text(int wait_status) {
+  if (WIFEXITED(wait_status))
+    return fmt::format("ended its process with exit code {}", WEXITSTATUS(wait_status));
+  return fmt::format("crashed with signal {} ({})", WTERMSIG(wait_status), strsignal(WTERMSIG(wait_status)));
+}
+
+std::string hang_text(double timeout_seconds) {
+  return fmt::format("hung for more than {} s (--timeout)", timeout_seconds);
+}
+
+PluginLibrary::PluginLibrary(const std::filesystem::path& file)
+    // A bare name would be looked for among the system's libraries.
+    : handle_(dlopen(absolute(file).c_str(), RTLD_NOW | RTLD_LOCAL), dlclose) {
+  if (!handle_) {
+    std::string cause = dlerror();
+    if (const std::string own = absolute(file).string() + ": "; cause.starts_with(own))
+      cause.erase(0, own.size());
+    throw PolicyError("cannot be loaded as a shared library: " + printable(cause));
+  }
+  decltype(&shadow_cache_plugin_version) version = nullptr;
+  find_function(handle_.get(), "shadow_cache_plugin_version", version);
+  if (const std::uint32_t theirs = version(); theirs != SHADOW_CACHE_PLUGIN_VERSION) {
+    throw PolicyError(
+        fmt::format("was built for version {} of the plug-in interface, and this program has version {}",
+                    theirs, SHADOW_CACHE_PLUGIN_VERSION));
+  }
+  find_function(handle_.get(), "shadow_cache_plugin_create", create_);
+  find_function(handle_.get(), "shadow_cache_plugin_update", update_);
+  find_function(handle_.get(), "shadow_cache_plugin_destroy", destroy_);
+  bytes_kept_ =
+      reinterpret_cast<decltype(bytes_kept_)>(dlsym(handle_.get(), "shadow_cache_plugin_bytes_kept"));
+}
+
+void* PluginLibrary::create() const {
+  void* policy = nullptr;
+  expect_success({PluginCall::Stage::create}, [&] { return create_(&policy); });
+  return policy;
+}
+
+void PluginLibrary::update(void* policy, const shadow_cache_frame& frame, std::uint32_t frame_number,
+                           shadow_cache::Plan& plan) const {
+  const PluginCall call{PluginCall::Stage::update, frame_number};
+  shadow_cache_plan answer{.struct_size = sizeof(answer)};
+  expect_success(call, [&] { return update_(policy, &frame, &answer); });
+  plan.lists_casters = answer.lists_casters != 0;
+  copy_answer("redraws", answer.redraws, answer.redraw_count, MAX_PLUGIN_REDRAWS, call, plan.redraws);
+  copy_answer("casters", answer.casters, plan.lists_casters ? answer.caster_count : 0, MAX_PLUGIN_CASTERS,
+              call, plan.casters);
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,127 @@
+#include "plugin/supervisor.hpp"
+
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <map>
+#include <new>
+#include <system_error>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace shadowbench {
+namespace {
+
+/// What the child last told the supervisor, in memory that both see.
+struct Activity {
+  /// Odd while a plug-in has control.
+  std::atomic<std::uint64_t> marks = 0;
+  Suspect suspect = 0;
+  PluginCall call;
+
+  void mark() { marks.store(marks.load(std::memory_order_relaxed) + 1, std::memory_order_release); }
+  [[nodiscard]] bool in_plugin() const { return marks % 2 == 1; }
+};
+
+Activity unwatched;
+Activity* activity = &unwatched;
+/// Each child inherits those made before it.
+std::map<Suspect, std::string> convictions;
+
+/// The child's wait status, or nothing if it hung in a plug-in and was killed.
+std::optional<int> watch(pid_t child, double timeout_seconds, const sigset_t& child_signal) {
+  // Counting looks, and not reading a clock, leaves out any time for which the job was suspended.
+  const double look_seconds = std::min(timeout_seconds / 4, 0.25);
+  const timespec pause{0, static_cast<long>(look_seconds * 1e9)};
+  std::uint64_t marks = 0;
+  double stuck_seconds = 0;
+  int status = 0;
+  while (waitpid(child, &status, WNOHANG) == 0) {
+    if (stuck_seconds >= timeout_seconds) {
+      kill(child, SIGKILL);
+      waitpid(child, &status, 0);
+      return std::nullopt;
+    }
+    sigtimedwait(&child_signal, nullptr, &pause);
+    const std::uint64_t before = std::exchange(marks, activity->marks.load());
+    stuck_seconds = marks == before && marks % 2 == 1 ? stuck_seconds + look_seconds : 0;
+  }
+  return status;
+}
+
+bool ended_by(int status, std::initializer_list<int> signals) {
+  return WIFSIGNALED(status) && std::ranges::count(signals, WTERMSIG(status)) > 0;
+}
+
+/// Nothing if no plug-in is to blame for how the child ended.
+std::optional<std::string> charge(std::optional<int> status, double timeout_seconds) {
+  if (!status) return hang_text(timeout_seconds) + " " + activity->call.text();
+  if (activity->suspect == 0 || ended_by(*status, {SIGHUP, SIGINT, SIGQUIT, SIGTERM})) return std::nullopt;
+  if (activity->in_plugin()) return ending_text(*status) + " " + activity->call.text();
+  if (!ended_by(*status, {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE})) return std::nullopt;
+  return fmt::format("has probably corrupted memory: it was the last to run before the program {}",
+                     ending_text(*status));
+}
+
+[[noreturn]] void end_like(int status) {
+  if (WIFSIGNALED(status)) {
+    prctl(PR_SET_DUMPABLE, 0);  // The core worth having is the child's.
+    std::signal(WTERMSIG(status), SIG_DFL);
+    std::raise(WTERMSIG(status));
+  }
+  _exit(WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status));
+}
+
+}  // namespace
+
+void continue_under_supervisor(double timeout_seconds) {
+  const auto cannot = [] {
+    return std::system_error(errno, std::generic_category(), "cannot supervise plug-ins");
+  };
+  void* page = mmap(nullptr, sizeof(Activity), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (page == MAP_FAILED) throw cannot();
+  sigset_t child_signal;
+  sigset_t blocked_before;
+  sigemptyset(&child_signal);
+  sigaddset(&child_signal, SIGCHLD);
+  std::signal(SIGCHLD, SIG_DFL);
+  sigprocmask(SIG_BLOCK, &child_signal, &blocked_before);
+  std::fflush(nullptr);
+
+  while (true) {
+    activity = new (page) Activity;
+    const pid_t child = fork();
+    if (child < 0) throw cannot();
+    if (child == 0) break;
+    const std::optional<int> status = watch(child, timeout_seconds, child_signal);
+    const std::optional<std::string> deed = charge(status, timeout_seconds);
+    // A convict never runs again, so the starts come to an end.
+    if (!deed || !convictions.emplace(activity->suspect, *deed).second) end_like(status.value_or(SIGKILL));
+    fmt::print(stderr, "note: a plug-in {}; starting again, with that workload as its failure\n", *deed);
+  }
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  sigprocmask(SIG_SETMASK, &blocked_before, nullptr);
+}
+
+std::optional<std::string> conviction_of(Suspect suspect) {
+  const auto found = convictions.find(suspect);
+  return found != convictions.end() ? std::optional(found->second) : std::nullopt;
+}
+
+PluginCallMark::PluginCallMark(Suspect suspect, PluginCall call) {
+  activity->suspect = suspect;
+  activity->call = call;
+  activity->mark();
+}
+
+PluginCallMark::~PluginCallMark() {
+  activity->mark();
+}
+
+}  // namespace shadowbench
