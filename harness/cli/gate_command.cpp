@@ -100,8 +100,7 @@ void refuse_bad_selection(const Arguments& arguments) {
 
 bool names_policy(const std::string& word) {
   const std::string name = lower_case(std::filesystem::path(word).filename().string());
-  return name.ends_with(".so") || name.find(".so.") != std::string::npos ||
-         shadow_cache::make_policy(lower_case(word)) != nullptr;
+  return is_library_name(name) || shadow_cache::make_policy(lower_case(word)) != nullptr;
 }
 
 /// What this program under --cache is held against.

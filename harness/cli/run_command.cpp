@@ -88,11 +88,6 @@ class FullRun {
     line_.erase();
     print_text(arguments_, bench_text(bench) + "\n");
     write_file(out_ / "bench.json", bench_json(bench));
-    if (history_) {
-      add_to_history(*history_,
-                     current_stamp(arguments_.text("commit"), arguments_.text("machine").value_or("")),
-                     bench);
-    }
 
     BenchOptions sweep = timing_;
     std::erase_if(sweep.cases, [&bench](const CaseSpec& spec) {
@@ -102,6 +97,12 @@ class FullRun {
     if (!sweep.cases.empty())
       results_.scaling = sweep_scene_sizes(graphics, generate_options(arguments_), sweep);
     write_file(out_ / "scaling.json", scaling_json(results_.scaling));
+    // Last, since a plug-in that crashes in the sweep starts the timings again.
+    if (history_) {
+      add_to_history(*history_,
+                     current_stamp(arguments_.text("commit"), arguments_.text("machine").value_or("")),
+                     bench);
+    }
   }
 
   void check(Graphics& graphics) {
