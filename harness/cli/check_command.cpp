@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "cli/check_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
