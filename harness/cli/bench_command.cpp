@@ -14,7 +14,7 @@ Outcome run_bench_command(const Arguments& arguments) {
 
   supervise_timed_plugins(arguments);
   Graphics graphics(device_options(arguments));
-  BenchResult result = run_bench(graphics, {&workload, 1}, options);
+  BenchResult result = bench_with_commands(graphics, {&workload, 1}, options, arguments);
   if (!result.record_only && !arguments.has("no-view")) {
     line.show(1, "timing the lit view");
     result.view = time_view(graphics, workload.scenario, options.seconds / 8);

@@ -1,9 +1,30 @@
 #include "cli/bench_flags.hpp"
 
+#include <algorithm>
+#include <cerrno>
+
+#include <fmt/core.h>
+
 #include "cli/check_flags.hpp"
 #include "cli/common_flags.hpp"
+#include "io/text.hpp"
 
 namespace shadowbench {
+namespace {
+
+std::string bench_case_command(const CaseId& id, const Scenario& scenario, const Arguments& arguments) {
+  std::vector<Flag> repeated = joined_flags({scene_flags(), {blind_flag()}, device_flags()});
+  std::erase_if(repeated,
+                [](const Flag& flag) { return flag.name == "movers" || flag.name == "moving-lights"; });
+  const std::string scene = scenario.file.empty()
+                                ? fmt::format("--movers {} --moving-lights {}", scenario.generated->movers,
+                                              scenario.generated->moving_lights)
+                                : shell_word(("." / scenario.file).string());
+  return fmt::format("{} bench {} --cache {} --recorder {}{}", shell_word(program_invocation_name), scene,
+                     shell_word(id.cache), id.recorder, flags_to_repeat(arguments, repeated));
+}
+
+}  // namespace
 
 std::vector<CaseSpec> selected_cases(const Arguments& arguments) {
   std::vector<PolicySource> policies = selected_policies(arguments, TIMED_POLICIES);
@@ -36,13 +57,24 @@ BenchOptions bench_options(const Arguments& arguments, ProgressLine& line) {
   return options;
 }
 
-bool describes_motion(const Arguments& arguments) {
-  return arguments.has("movers") || arguments.has("moving-lights");
+BenchResult bench_with_commands(Graphics& graphics, std::span<const Workload> workloads,
+                                const BenchOptions& options, const Arguments& arguments) {
+  BenchResult result = run_bench(graphics, workloads, options);
+  const auto command = [&](const CaseId& id) {
+    return bench_case_command(id, *std::ranges::find(workloads, id.workload, &Workload::name)->scenario,
+                              arguments);
+  };
+  for (FailedCase& failed : result.errors) failed.reproduce = command(failed.id);
+  for (CaseResult& row : result.cases) {
+    if (row.stale_texels.value_or(0) > 0) row.reproduce = command(row.id);
+  }
+  return result;
 }
 
 std::vector<Workload> generated_workloads(const Arguments& arguments) {
   const GenerateOptions scene = generate_options(arguments);
-  if (describes_motion(arguments)) return {workload_of(generate_scenario(scene, load_options(arguments)))};
+  if (arguments.has("movers") || arguments.has("moving-lights"))
+    return {workload_of(generate_scenario(scene, load_options(arguments)))};
   return standard_workloads(scene, load_options(arguments));
 }
 

@@ -17,8 +17,10 @@ std::vector<Flag> bench_flags();
 /// `line` shows the progress, and must outlive the options.
 BenchOptions bench_options(const Arguments& arguments, ProgressLine& line);
 
-/// Whether --movers or --moving-lights says what moves.
-bool describes_motion(const Arguments& arguments);
+/// `run_bench`, with a command for each case that fails.
+BenchResult bench_with_commands(Graphics& graphics, std::span<const Workload> workloads,
+                                const BenchOptions& options, const Arguments& arguments);
+
 /// The scene flags' scene under each standard workload, or under the one motion that they describe.
 std::vector<Workload> generated_workloads(const Arguments& arguments);
 

@@ -75,6 +75,11 @@ class FullRun {
     check(graphics);
     if (history_) results_.history = read_history(*history_);
 
+    for (const BenchResult& bench : results_.benches) {
+      const Table speedups = speedup_table(bench);
+      if (!speedups.rows.empty())
+        print_text(arguments_, "\nSpeed-up in CPU time over none with direct:\n" + terminal_table(speedups));
+    }
     const std::filesystem::path page = write_reports(out_, results_);
     print_text(arguments_,
                fmt::format("\n{}The report is {}\n", results_text(results_), printable(page.string())));
@@ -84,7 +89,8 @@ class FullRun {
 
  private:
   void time_workloads(Graphics& graphics) {
-    const BenchResult& bench = results_.benches.emplace_back(run_bench(graphics, workloads_, timing_));
+    const BenchResult& bench =
+        results_.benches.emplace_back(bench_with_commands(graphics, workloads_, timing_, arguments_));
     line_.erase();
     print_text(arguments_, bench_text(bench) + "\n");
     write_file(out_ / "bench.json", bench_json(bench));

@@ -41,12 +41,15 @@ struct CaseResult {
   std::uint64_t policy_bytes = 0;
   /// Texels of the last frame's atlas that differ from an uncached redraw. Absent if nothing was submitted.
   std::optional<std::uint64_t> stale_texels;
+  /// For a stale atlas, a shell command that fails in the same way.
+  std::string reproduce;
 };
 
 /// A case whose policy crashed, hung or gave a plan that cannot be carried out. It has no figures.
 struct FailedCase {
   CaseId id;
   std::string message;
+  std::string reproduce;
 };
 
 struct WorkTimes {

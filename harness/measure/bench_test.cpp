@@ -69,6 +69,26 @@ TEST(Bench, AStaleAtlasFailsEvenWhenItsCaseIsAlone) {
   EXPECT_FALSE(result.cases.at(0).speedup);
 }
 
+TEST(Bench, APolicyThatFailsEndsItsOwnCaseAlone) {
+  class FailingPolicy : public IdlePolicy {
+    const shadow_cache::Plan& plan(const shadow_cache::FrameInputs& frame) override {
+      if (++frames_ == 7) throw PolicyError("it crashed");
+      return IdlePolicy::plan(frame);
+    }
+    int frames_ = 0;
+  };
+  const PolicySource failing{"failing", [] { return std::make_unique<FailingPolicy>(); }};
+  const BenchResult result = bench_of(generate_scenario(small_yard(1)),
+                                      {.cases = {{failing}, {built_in_policy("precise")}}, .frames = 9});
+  EXPECT_FALSE(result.passed());
+  EXPECT_EQ(result.errors.at(0).id.name() + ": " + result.errors[0].message,
+            "one_mover/failing/direct: it crashed");
+  ASSERT_EQ(result.cases.size(), 1);
+  EXPECT_EQ(result.cases[0].frames, 9);
+  EXPECT_EQ(result.cases[0].stale_texels, 0);
+  EXPECT_EQ(bench_of(generate_scenario(small_yard()), {.cases = {{failing}}}).errors.size(), 1);
+}
+
 TEST(Bench, CountersDoNotDependOnHowLongItSamples) {
   BenchOptions options{.cases = {{built_in_policy("precise"), RecorderKind::indirect}},
                        .execution = Execution::record_only,

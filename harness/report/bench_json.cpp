@@ -57,6 +57,7 @@ JsonOutput case_object(const CaseResult& result) {
   object.update(counters_object(result.counters));
   object["policy_bytes"] = result.policy_bytes;
   object["stale_texels"] = value_or_null(result.stale_texels);
+  if (!result.reproduce.empty()) object["reproduce"] = result.reproduce;
   return object;
 }
 
@@ -98,7 +99,9 @@ JsonOutput bench_object(const BenchResult& result) {
   for (const CaseResult& row : result.cases) object["results"].push_back(case_object(row));
   object["errors"] = JsonOutput::array();
   for (const FailedCase& failed : result.errors) {
-    object["errors"].emplace_back(case_heading(failed.id))["message"] = failed.message;
+    object["errors"]
+        .emplace_back(case_heading(failed.id))
+        .update({{"message", failed.message}, {"reproduce", failed.reproduce}});
   }
   return object;
 }

@@ -75,11 +75,31 @@ Table bench_table(const BenchResult& result) {
   return table;
 }
 
-std::string atlas_failure(const CaseResult& row) {
-  if (row.stale_texels.value_or(0) == 0) return "";
-  return fmt::format(
-      "{} ended with {} texels that differ from an uncached redraw; `check` finds the first stale frame",
-      printable(row.id.name()), *row.stale_texels);
+Table speedup_table(const BenchResult& result) {
+  Table table{{"cache", "recorder"}, 2};
+  for (const CaseResult& row : result.cases) {
+    if (!row.speedup || row.id.is_reference()) continue;
+    auto column = std::find(table.headings.begin() + 2, table.headings.end(), row.id.workload);
+    if (column == table.headings.end()) column = table.headings.insert(column, row.id.workload);
+    auto cells = std::ranges::find_if(
+        table.rows, [&row](const auto& one) { return one[0] == row.id.cache && one[1] == row.id.recorder; });
+    if (cells == table.rows.end()) cells = table.rows.insert(cells, {row.id.cache, row.id.recorder});
+    for (std::vector<std::string>& each : table.rows) each.resize(table.headings.size());
+    (*cells)[static_cast<std::size_t>(column - table.headings.begin())] = figure(*row.speedup) + "×";
+  }
+  return table;
+}
+
+std::vector<FailedCase> bench_failures(const BenchResult& result) {
+  std::vector<FailedCase> failures = result.errors;
+  for (const CaseResult& row : result.cases) {
+    if (row.stale_texels.value_or(0) == 0) continue;
+    failures.push_back(
+        {row.id,
+         fmt::format("it ended with {} texels that differ from an uncached redraw", *row.stale_texels),
+         row.reproduce});
+  }
+  return failures;
 }
 
 std::string bench_text(const BenchResult& result) {
@@ -93,15 +113,12 @@ std::string bench_text(const BenchResult& result) {
                         figure(*result.bare_loop_us));
   }
   text += view_text(result.view);
-  for (const FailedCase& failed : result.errors) {
+  for (const FailedCase& failed : bench_failures(result)) {
     text += printable(fmt::format("FAILED: {}: {}", failed.id.name(), failed.message)) + "\n";
+    if (!failed.reproduce.empty()) text += "  reproduce  " + printable(failed.reproduce) + "\n";
   }
   if (result.record_only) return text + "Frames were recorded and not submitted, so no atlas was compared.\n";
-  if (result.passed()) return text + "Every case ended with the same atlas as an uncached redraw.\n";
-  for (const CaseResult& row : result.cases) {
-    if (const std::string failure = atlas_failure(row); !failure.empty()) text += "FAILED: " + failure + "\n";
-  }
-  return text;
+  return result.passed() ? text + "Every case ended with the same atlas as an uncached redraw.\n" : text;
 }
 
 }  // namespace shadowbench

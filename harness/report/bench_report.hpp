@@ -14,8 +14,10 @@ std::string scene_text(const SceneSummary& scene);
 
 /// Columns that no case has a figure for are left out.
 Table bench_table(const BenchResult& result);
-/// What is wrong with the atlas that the case ended with, or empty.
-std::string atlas_failure(const CaseResult& row);
+/// The speed-ups alone, with a column for each workload. It has no rows if there are none.
+Table speedup_table(const BenchResult& result);
+/// The cases whose policy failed, then those that ended with a stale atlas.
+std::vector<FailedCase> bench_failures(const BenchResult& result);
 std::string bench_text(const BenchResult& result);
 
 std::string bench_json(const BenchResult& result);

@@ -42,7 +42,8 @@ CaseResult read_case(const JsonValue& entry) {
                     .cpu_us = read_times(entry.at("cpu_us")),
                     .speedup = number_if_present(entry, "speedup"),
                     .counters = read_counters(entry),
-                    .policy_bytes = whole_or_zero<std::uint64_t>(entry, "policy_bytes")};
+                    .policy_bytes = whole_or_zero<std::uint64_t>(entry, "policy_bytes"),
+                    .reproduce = text_or_empty(entry, "reproduce")};
   if (const auto gpu = present(entry, "gpu_us")) result.gpu_us = read_times(*gpu);
   if (const auto stale = present(entry, "stale_texels"))
     result.stale_texels = stale->integer<std::uint64_t>();
@@ -109,7 +110,8 @@ BenchResult read_bench(const JsonValue& result) {
   for (const JsonValue& entry : result.at("results").items()) bench.cases.push_back(read_case(entry));
   if (const auto errors = present(result, "errors")) {
     for (const JsonValue& entry : errors->items())
-      bench.errors.push_back({read_case_id(entry), entry.at("message").text()});
+      bench.errors.push_back(
+          {read_case_id(entry), entry.at("message").text(), text_or_empty(entry, "reproduce")});
   }
   return bench;
 }

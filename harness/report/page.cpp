@@ -1,5 +1,6 @@
 #include "report/page.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
@@ -23,6 +24,11 @@ std::string verdict_banner(const Results& results) {
     list += fmt::format("<li>{} {}</li>\n", element("b", finding.name), escaped(finding.headline()));
   }
   if (troubles > MAX_LISTED) list += fmt::format("<li>and {} more</li>\n", troubles - MAX_LISTED);
+  const auto is_pictured = [](const Finding& finding) {
+    return finding.standing == Standing::failed && (finding.suite == "check" || finding.suite == "bench");
+  };
+  if (std::ranges::any_of(all, is_pictured))
+    list += "<li><a href=\"#failures\">Pictures, and commands to reproduce</a></li>\n";
   std::size_t steps = 0;
   for (const MachineHistory& machine : results.history.machines) steps += steps_table(machine).rows.size();
   if (steps > 0)

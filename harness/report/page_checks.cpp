@@ -36,7 +36,7 @@ class RedrawStrips {
     first_ = std::min(center - std::min(center, shown_ / 2), frames_.size() - shown_);
   }
 
-  std::string html() {
+  std::string html(bool open) {
     std::string rows = "<tr><th></th><th>frame</th>";
     std::string edits;
     for (const FrameResult& frame : frames_.subspan(first_, shown_)) {
@@ -55,7 +55,7 @@ class RedrawStrips {
     return fmt::format(
         "<details{}><summary>{}{}</summary><div class=\"scroll\"><table class=\"strip\">{}</table></div>"
         "<ul class=\"legend\">{}</ul><ul class=\"edits\">{}</ul></details>\n",
-        failed_at_ ? " open" : "", escaped(entries_.front().name),
+        open || failed_at_ ? " open" : "", escaped(entries_.front().name),
         failed_at_ ? " <b class=\"bad\">failed</b>" : "", rows, legend, edits);
   }
 
@@ -142,7 +142,7 @@ std::string redraws_section(const Results& results) {
       const auto end = std::find_if(first, check.scenarios.end(), [&first](const ScenarioResult& entry) {
         return entry.name != first->name;
       });
-      html += RedrawStrips({first, end}).html();
+      html += RedrawStrips({first, end}).html(first == check.scenarios.begin());
       first = end;
     }
   }

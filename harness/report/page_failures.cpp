@@ -3,6 +3,7 @@
 
 #include "io/errors.hpp"
 #include "io/files.hpp"
+#include "report/bench_report.hpp"
 #include "report/markup.hpp"
 #include "report/page.hpp"
 
@@ -27,6 +28,10 @@ std::string base64(std::string_view bytes) {
   return text;
 }
 
+std::string reproduce_box(const std::string& command) {
+  return command.empty() ? "" : "<p>To reproduce it:</p>" + element("pre", command);
+}
+
 class FailureGallery {
  public:
   std::string failure(const ScenarioResult& scenario, const Failure& failure) {
@@ -34,7 +39,7 @@ class FailureGallery {
                        element("h3", fmt::format("{} under {}, frame {}: {}", scenario.name, scenario.cache,
                                                  failure.frame, failure.kind)) +
                        element("p", failure.message);
-    if (!failure.reproduce.empty()) html += "<p>To reproduce it:</p>" + element("pre", failure.reproduce);
+    html += reproduce_box(failure.reproduce);
     if (!failure.approve.empty())
       html += "<p>If the new picture is right:</p>" + element("pre", failure.approve);
     for (const FailureImages& images : failure.images) html += pictures(images);
@@ -90,6 +95,12 @@ std::string failures_section(const Results& results) {
   for (const CheckResult& check : results.checks) {
     for (const ScenarioResult& scenario : check.scenarios) {
       for (const Failure& failure : scenario.failures) html += gallery.failure(scenario, failure);
+    }
+  }
+  for (const BenchResult& bench : results.benches) {
+    for (const FailedCase& failed : bench_failures(bench)) {
+      html += "<article class=\"failure\">" + element("h3", "Timing " + failed.id.name()) +
+              element("p", failed.message) + reproduce_box(failed.reproduce) + "</article>\n";
     }
   }
   return html;

@@ -55,15 +55,18 @@ std::string timings_section(const Results& results) {
   std::string html;
   for (const BenchResult& bench : results.benches) {
     if (bench.cases.empty()) continue;
+    const Table speedups = speedup_table(bench);
     html +=
         element("h3", scene_text(bench.scene) + (bench.record_only ? ", record only" : "")) +
-        element("p", environment_text(bench.environment)) + interval_plots(bench) +
+        element("p", environment_text(bench.environment)) +
+        (speedups.rows.empty() ? "" : html_table(speedups)) + interval_plots(bench) +
         html_table(bench_table(bench)) +
         element("p", fmt::format("One memcmp of the model matrices takes {} µs.", figure(bench.floor_us)));
   }
   if (html.empty()) return "";
-  return "<p>CPU microseconds per frame. A dot is the median, the thick bar its 95% interval, and the thin "
-         "line reaches the 95th percentile. Speed-up is over none with direct.</p>\n" +
+  return "<p>A speed-up is in CPU time, over none with direct. The plots give CPU microseconds per frame: a "
+         "dot is the median, the thick bar its 95% interval, and the thin line reaches the 95th "
+         "percentile.</p>\n" +
          html;
 }
 

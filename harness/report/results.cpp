@@ -54,12 +54,11 @@ std::vector<Finding> findings(const Results& results) {
   }
   for (const BenchResult& bench : results.benches) {
     for (const CaseResult& row : bench.cases) {
-      const std::string failure = atlas_failure(row);
-      all.push_back({"bench", timing_name(bench, row.id),
-                     failure.empty() ? Standing::passed : Standing::failed, failure});
+      if (row.stale_texels.value_or(0) == 0) all.push_back({"bench", timing_name(bench, row.id)});
     }
-    for (const FailedCase& failed : bench.errors) {
-      all.push_back({"bench", timing_name(bench, failed.id), Standing::failed, failed.message});
+    for (const FailedCase& failed : bench_failures(bench)) {
+      all.push_back({"bench", timing_name(bench, failed.id), Standing::failed, failed.message,
+                     failed.reproduce.empty() ? "" : failed.reproduce + "\n"});
     }
   }
   for (const GateResult& gate : results.gates) {

@@ -32,7 +32,7 @@ class SweepCollector {
     for (const CaseResult& row : bench.cases) {
       ScalingPlot& plot = plot_for(bench, row.id.workload, sweep);
       if (sweep == Sweep::time_by_meshes && bench.floor_us > 0) {
-        add_point(plot, {"memcmp of the matrices", FLOOR_COLOR}, {size, bench.floor_us});
+        add_point(plot, {"memcmp floor", FLOOR_COLOR}, {size, bench.floor_us});
       }
       const std::size_t color = policy_color(row.id.cache);
       if (sweep != Sweep::memory_by_meshes) {

@@ -1,0 +1,64 @@
+#include <gmock/gmock.h>
+
+#include "io/json_reader.hpp"
+#include "testing/program.hpp"
+
+namespace shadowbench {
+namespace {
+
+ProgramOutput bench_small_yard(std::vector<std::string> words) {
+  words.insert(words.begin(),
+               {"bench", "--meshes", "12", "--point-lights", "1", "--size", "32", "--frames", "6"});
+  return run_on_lavapipe(words, {});
+}
+
+TEST(BenchCommand, TimesWhatIsListedAndKeepsStandardOutputForJson) {
+  const ProgramOutput output =
+      bench_small_yard({"--cache", "none,precise", "--recorder", "direct", "--json", "-"});
+  ASSERT_EQ(output.exit_code, 0) << output.err;
+  EXPECT_THAT(output.err, testing::HasSubstr("speed-up"));
+  const JsonDocument document(output.out, "standard output");
+  const JsonValue result = document.root();
+  EXPECT_TRUE(result.at("validation").boolean());
+  EXPECT_THAT(result.at("device").at("name").text(), testing::HasSubstr("llvmpipe"));
+  EXPECT_GT(result.at("floor_us").number(), 0);
+  const std::vector<JsonValue> rows = result.at("results").items();
+  ASSERT_EQ(rows.size(), 2);
+  EXPECT_EQ(rows[0].at("workload").text(), "still");
+  EXPECT_EQ(rows[0].at("draws").number(), 12 * 6);
+  EXPECT_GT(rows[0].at("gpu_us").at("median").number(), 0);
+  const JsonValue cpu = rows[0].at("cpu_us");
+  EXPECT_LE(cpu.at("low").number(), cpu.at("median").number());
+  EXPECT_GE(cpu.at("high").number(), cpu.at("median").number());
+  EXPECT_EQ(rows[1].at("cache").text(), "precise");
+  EXPECT_EQ(rows[1].at("draws").number(), 0);
+  EXPECT_GT(rows[1].at("policy_bytes").number(), 0);
+}
+
+TEST(BenchCommand, APlantedFaultFailsTheAtlasComparison) {
+  const ProgramOutput output =
+      bench_small_yard({"--movers", "12", "--cache", "precise", "--blind", "models"});
+  EXPECT_EQ(output.exit_code, 1) << output.err;
+  EXPECT_THAT(output.out, testing::HasSubstr("FAILED: all_moving/precise/indirect: it ended with"));
+  const std::string label = "reproduce  ";
+  const ProgramOutput again =
+      run_shell(output.out.substr(output.out.rfind(label) + label.size()), build_folder());
+  EXPECT_EQ(again.exit_code, 1) << again.err;
+  EXPECT_THAT(again.out, testing::HasSubstr("FAILED: all_moving/precise/indirect"));
+}
+
+TEST(BenchCommand, RecordOnlyHasNoGpuTime) {
+  const ProgramOutput output = bench_small_yard({"--cache", "none", "--record-only", "--json", "-"});
+  const JsonDocument document(output.out, "standard output");
+  EXPECT_TRUE(document.root().at("results").items().at(0).at("gpu_us").is_null());
+}
+
+TEST(BenchCommand, RefusesBillionsOfDirectDrawsWithTheNumbers) {
+  const ProgramOutput output = run_on_lavapipe({"bench", "--frames", "500000", "--cache", "none"}, {});
+  EXPECT_EQ(output.exit_code, 2);
+  EXPECT_THAT(output.err,
+              testing::AllOf(testing::HasSubstr("4800 a frame"), testing::HasSubstr("--recorder indirect")));
+}
+
+}  // namespace
+}  // namespace shadowbench

@@ -1,0 +1,118 @@
+// Verdicts here rest on margins of several times, so that no machine's noise can turn them.
+#include <gmock/gmock.h>
+
+#include "io/files.hpp"
+#include "io/json_reader.hpp"
+#include "io/text.hpp"
+#include "testing/program.hpp"
+
+namespace shadowbench {
+namespace {
+
+class GateCommand : public testing::Test {
+ protected:
+  ProgramOutput gate(const std::string& words) const {
+    return run_shell(program + " gate --device llvmpipe " + words, folder.path());
+  }
+  void expect(const std::string& words, int exit_code, const std::string& said) const {
+    const ProgramOutput output = gate(words);
+    EXPECT_EQ(output.exit_code, exit_code) << words << "\n" << output.out << output.err;
+    EXPECT_THAT(output.out + output.err, testing::HasSubstr(said)) << words;
+  }
+  /// Another build, as far as the gate can tell: this one with more flags.
+  void write_wrapper(const std::string& name, const std::string& flags) const {
+    permissions(folder.write(name, "#!/bin/sh\nexec " + program + " \"$@\" " + flags + "\n"),
+                std::filesystem::perms::owner_all);
+  }
+  void edit_baseline(const std::string& old_text, const std::string& new_text) const {
+    std::string text = read_file(folder / "base.json", 1U << 20U);
+    folder.write("edited.json", text.replace(text.find(old_text), old_text.size(), new_text));
+  }
+
+  const ScratchFolder folder;
+  const std::string program = shell_word((build_folder() / "shadowbench").string());
+  const std::string small = " --meshes 40 --point-lights 1 --size 16 --recorder direct ";
+};
+
+TEST_F(GateCommand, CatchesAddedWorkInOneCaseAndPassesAnotherOnItsOwnBudget) {
+  write_wrapper("old build", "");
+  const ProgramOutput output = gate(
+      "--against 'old build' --cache none --filter still,all_moving --add-work 300 --budget 'still/*=2000%' "
+      "--json -" +
+      small);
+  ASSERT_EQ(output.exit_code, 1) << output.err;
+  const JsonDocument document(output.out, "standard output");
+  const std::vector<JsonValue> cases = document.root().at("cases").items();
+  ASSERT_EQ(cases.size(), 2);
+  EXPECT_EQ(cases[0].at("verdict").text(), "pass");
+  EXPECT_EQ(cases[1].at("name").text(), "all_moving/none/direct");
+  EXPECT_EQ(cases[1].at("verdict").text(), "slower");
+  EXPECT_GT(cases[1].at("low").number(), 1.05);
+}
+
+TEST_F(GateCommand, ComparesTwoPoliciesLikeTwoBuilds) {
+  expect("--cache scene --against none --filter still" + small, 0, "Passed against none: 1 pass");
+  expect("--cache none --against " + program + " --against-cache scene --time-limit 0.001 --filter still" +
+             small,
+         4, "UNDECIDED");
+}
+
+TEST_F(GateCommand, RefusesComparisonsThatMakeNoSense) {
+  write_wrapper("other-scene", "--seed 2");
+  write_wrapper("validating", "--validate");
+  expect("--against other-scene" + small, 2, "different scenes");
+  expect("--against validating" + small, 2, "validation settings differ");
+  expect("--against " + program + " --filter nothing" + small, 2, "no case");
+  expect("--against ./absent" + small, 2, "./absent: cannot start");
+  expect("--against none", 2, "--cache must name");
+  expect("--against none --cache none --budget 1,5", 2, "--budget");
+  expect("", 2, "gate needs");
+}
+
+TEST_F(GateCommand, HoldsCountersToTheirBudgetsExactly) {
+  expect("--baseline base.json --save --counters-only --cache none --frames 4" + small, 0, "4 cases");
+  const std::string listed = " --cache none --recorder direct";
+  expect("--baseline base.json" + listed, 0, "4 pass");
+  expect("--baseline base.json --seed 2" + listed, 2, "another scene");
+  edit_baseline("\"draws\": 240", "\"draws\": 239.0 /* by hand */");
+  expect("--baseline edited.json" + listed, 1, "draws rose from 239 to 240");
+  edit_baseline("\"cache\": \"none\"", "\"cache\": \"retired\"");
+  expect("--baseline edited.json --filter still", 1, "1 vanished");
+  edit_baseline("\"frames\"", "\"frmaes\": 1, \"frames\"");
+  expect("--baseline edited.json", 2, "did you mean \"frames\"");
+  edit_baseline("--meshes", "--mashes");
+  expect("--baseline edited.json", 2, "edited.json: scene_flags");
+}
+
+TEST_F(GateCommand, SpeedUpsAreJudgedOnlyWhereTheyWereSaved) {
+  const std::string one_case = " --cache scene --recorder direct --filter still";
+  expect("--save base.json --meshes 40 --size 16 --frames 4" + one_case, 0, "1 case");
+  edit_baseline("\"least_speedup\": ", "\"least_speedup\": 1000");
+  expect("--baseline edited.json" + one_case, 1, "is under its floor");
+  edit_baseline("llvmpipe", "another device");
+  expect("--baseline edited.json" + one_case, 4, "the devices differ");
+  expect("--baseline edited.json --counters-only" + one_case, 0, "1 pass");
+}
+
+TEST_F(GateCommand, ABaselineFindsItsSceneFromAnotherFolderAndNeverOverwritesOne) {
+  const std::string scene = R"({"generate": {"meshes": 8, "point_lights": 1, "size": 16}})";
+  folder.write("project/a level.json", scene);
+  expect("'project/a level.json' --baseline project/ci/base.json --save --counters-only --cache none", 0,
+         "2 cases");
+  rename(folder / "project", folder / "moved");
+  expect("--baseline moved/ci/base.json --cache none", 0, "2 pass");
+  expect("--save 'moved/a level.json'", 2, "a level.json");
+  EXPECT_EQ(read_file(folder / "moved/a level.json", 1000), scene);
+}
+
+TEST_F(GateCommand, CalibrationReportsItsTrials) {
+  const ProgramOutput output =
+      gate("--calibrate --trials 1 --budget 100 --add-work 900 --time-limit 100 --json -" + small);
+  ASSERT_EQ(output.exit_code, 0) << output.err;
+  const JsonDocument document(output.out, "standard output");
+  EXPECT_EQ(document.root().at("false_alarm_rate").number(), 0);
+  EXPECT_EQ(document.root().at("smallest_detected").number(), 9);
+}
+
+}  // namespace
+}  // namespace shadowbench
