@@ -120,7 +120,9 @@ class ScenarioCheck {
 
   [[nodiscard]] std::filesystem::path picture_folder(const ScenarioResult& entry) const {
     return failure_folder(options_.out, scenario_.name) /
-           fmt::format("{}-{}", safe_file_name(entry.cache), entry.recorder);
+           fmt::format("{}-{}",
+                       safe_file_name(std::filesystem::path(entry.cache).lexically_normal().string()),
+                       entry.recorder);
   }
 
   Failure& fail(std::size_t seat, const char* kind, std::string_view cause) {

@@ -14,6 +14,7 @@ struct AnswerHead {
   std::size_t redraws = 0;
   std::size_t casters = 0;
   std::size_t lists_casters = 0;
+  std::size_t bytes_kept = 0;
 };
 
 template <class T>
@@ -66,8 +67,10 @@ PluginCall Channel::receive_call(shadow_cache_frame& frame) {
   return call;
 }
 
-void Channel::send_answer(const std::string& error, const shadow_cache::Plan& plan) {
-  const AnswerHead head{error.size(), plan.redraws.size(), plan.casters.size(), plan.lists_casters ? 1U : 0U};
+void Channel::send_answer(const PluginAnswer& answer) {
+  const auto& [error, plan, bytes_kept] = answer;
+  const AnswerHead head{error.size(), plan.redraws.size(), plan.casters.size(), plan.lists_casters ? 1U : 0U,
+                        bytes_kept};
   queue(&head, sizeof(head));
   queue(error.data(), error.size());
   queue(plan.redraws.data(), std::span(plan.redraws).size_bytes());
@@ -75,7 +78,7 @@ void Channel::send_answer(const std::string& error, const shadow_cache::Plan& pl
   flush();
 }
 
-std::string Channel::receive_answer(shadow_cache::Plan& plan) {
+void Channel::receive_answer(PluginAnswer& answer) {
   constexpr std::size_t MAX_ERROR_BYTES = 1U << 16;
   AnswerHead head;
   receive(&head, sizeof(head));
@@ -84,14 +87,15 @@ std::string Channel::receive_answer(shadow_cache::Plan& plan) {
       head.casters > MAX_PLUGIN_CASTERS) {
     throw ChannelBroken{};
   }
-  std::string error(head.error_bytes, '\0');
+  auto& [error, plan, bytes_kept] = answer;
+  bytes_kept = head.bytes_kept;
+  error.resize(head.error_bytes);
   plan.redraws.resize(head.redraws);
   plan.casters.resize(head.casters);
   plan.lists_casters = head.lists_casters != 0;
   receive(error.data(), error.size());
   receive(plan.redraws.data(), std::span(plan.redraws).size_bytes());
   receive(plan.casters.data(), std::span(plan.casters).size_bytes());
-  return error;
 }
 
 void Channel::queue(const void* bytes, std::size_t count) {

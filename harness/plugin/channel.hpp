@@ -23,7 +23,14 @@ struct ChannelBroken {
   bool timed_out = false;
 };
 
-/// Each call is answered by an error text, empty for success, and a plan. All functions throw ChannelBroken.
+struct PluginAnswer {
+  /// Empty for success.
+  std::string error;
+  shadow_cache::Plan plan;
+  std::size_t bytes_kept = 0;
+};
+
+/// Each call gets one answer. All functions throw ChannelBroken.
 class Channel {
  public:
   /// Takes over the socket.
@@ -38,8 +45,8 @@ class Channel {
   /// ignores a stride or keeps a pointer goes wrong here as it would in an engine.
   PluginCall receive_call(shadow_cache_frame& frame);
 
-  void send_answer(const std::string& error, const shadow_cache::Plan& plan);
-  std::string receive_answer(shadow_cache::Plan& plan);
+  void send_answer(const PluginAnswer& answer);
+  void receive_answer(PluginAnswer& answer);
 
  private:
   void queue(const void* bytes, std::size_t count);

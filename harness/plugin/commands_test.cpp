@@ -48,17 +48,26 @@ TEST_F(PluginCommands, ACrashFailsOnlyItsOwnScenarioAndPolicy) {
 
 TEST_F(PluginCommands, CheckNamesWhatIsWrongWithAPlanOrAnEnding) {
   const std::vector<std::pair<std::string, const char*>> faults = {
-      {"plan-light", "names light 99"},
-      {"plan-face", "names face 6"},
-      {"plan-rect", "leaves its face"},
-      {"plan-operation", "unknown operation 7"},
-      {"plan-slot", "lists slot 1000000"},
-      {"plan-culprit", "stale"},
-      {"destroy", "in shadow_cache_plugin_destroy"}};
+      {"plan-light", "names light 99"},    {"plan-face", "names face 6"},
+      {"plan-rect", "leaves its face"},    {"plan-operation", "unknown operation 7"},
+      {"plan-slot", "lists slot 1000000"}, {"destroy", "in shadow_cache_plugin_destroy"}};
   for (const auto& [fault, message] : faults) {
     run("FAULT=" + fault, "check one.json --cache ./libfaulty.so --explain", 1);
     EXPECT_THAT(output.err, testing::HasSubstr(message));
   }
+}
+
+TEST_F(PluginCommands, ACulpritThatDoesNotExistIsShownByItsNumber) {
+  run("FAULT=plan-culprit", "check --meshes 6 --size 16 --frames 4 --cache ./libfaulty.so --explain", 0);
+  EXPECT_THAT(output.err, testing::HasSubstr("instance 4294967295"));
+}
+
+TEST_F(PluginCommands, SoakShrinksACrashToAScenarioThatRepeatsIt) {
+  const nlohmann::json failure = run("FAULT=segfault", "soak --cache ./libfaulty.so", 1)["failure"];
+  EXPECT_EQ(failure["shrunk"]["frames"], 3);
+  EXPECT_EQ(failure["shrunk"]["objects"], 0);
+  EXPECT_EQ(failure["confirmed"], true);
+  EXPECT_THAT(output.err, testing::HasSubstr("crashed with signal 11 (Segmentation fault) on frame 2"));
 }
 
 TEST_F(PluginCommands, BenchOutlivesAPluginInItsOwnProcess) {

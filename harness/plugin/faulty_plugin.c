@@ -28,7 +28,8 @@ static size_t recurse(size_t depth) {
 static void overrun_heap(void) {
   char* volatile block = malloc(5000);
   char* volatile neighbour = malloc(5000);
-  memset(block, 0xff, 20000);
+  // The compiler would drop a memset of memory that is about to be freed.
+  for (size_t byte = 0; byte < 20000; ++byte) ((volatile char*)block)[byte] = -1;
   free(neighbour);
   free(block);
 }

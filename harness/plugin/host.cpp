@@ -22,14 +22,14 @@ class Host {
 
   void answer_call() {
     const PluginCall call = channel_.receive_call(frame_);
-    plan_.clear();
-    std::string error;
+    answer_.plan.clear();
+    answer_.error.clear();
     try {
       obey(call);
     } catch (const PolicyError& failure) {
-      error = failure.what();
+      answer_.error = failure.what();
     }
-    channel_.send_answer(error, plan_);
+    channel_.send_answer(answer_);
   }
 
  private:
@@ -42,7 +42,8 @@ class Host {
         policy_ = library_->create();
         break;
       case PluginCall::Stage::update:
-        library_->update(policy_, frame_, call.frame, plan_);
+        library_->update(policy_, frame_, call.frame, answer_.plan);
+        answer_.bytes_kept = library_->bytes_kept(policy_);
         break;
       case PluginCall::Stage::destroy:
         library_->destroy(policy_);
@@ -58,7 +59,7 @@ class Host {
   std::optional<PluginLibrary> library_;
   void* policy_ = nullptr;
   shadow_cache_frame frame_{};
-  shadow_cache::Plan plan_;
+  PluginAnswer answer_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <csignal>
@@ -54,18 +55,20 @@ class HostProcess {
 
   [[nodiscard]] bool alive() const { return channel_.has_value(); }
 
-  const shadow_cache::Plan& call(PluginCall call, const shadow_cache::FrameInputs* frame = nullptr) {
+  [[nodiscard]] const PluginAnswer& latest_answer() const { return answer_; }
+
+  void call(PluginCall call, const shadow_cache::FrameInputs* frame = nullptr) {
     if (!alive()) throw PolicyError(fmt::format("plug-in {} has already failed", name_));
     std::string error;
     try {
       channel_->send_call(call, frame);
-      error = printable(channel_->receive_answer(plan_));
+      channel_->receive_answer(answer_);
+      error = printable(answer_.error);
     } catch (const ChannelBroken& broken) {
       const std::optional<int> status = end(broken.timed_out ? 0 : timeout_seconds_);
       error = (status ? ending_text(*status) : hang_text(timeout_seconds_)) + " " + call.text();
     }
     if (!error.empty()) throw PolicyError(fmt::format("plug-in {} {}", name_, error));
-    return plan_;
   }
 
  private:
@@ -92,7 +95,7 @@ class HostProcess {
   double timeout_seconds_;
   pid_t pid_ = 0;
   std::optional<Channel> channel_;
-  shadow_cache::Plan plan_;
+  PluginAnswer answer_;
 };
 
 class HostedPolicy final : public ClosablePolicy {
@@ -111,8 +114,11 @@ class HostedPolicy final : public ClosablePolicy {
   }
 
   const shadow_cache::Plan& plan(const shadow_cache::FrameInputs& frame) override {
-    return host_.call({PluginCall::Stage::update, frames_++}, &frame);
+    host_.call({PluginCall::Stage::update, frames_++}, &frame);
+    return host_.latest_answer().plan;
   }
+
+  [[nodiscard]] std::size_t bytes_kept() const override { return host_.latest_answer().bytes_kept; }
 
   void close() override {
     if (std::exchange(closed_, true) || !host_.alive()) return;

@@ -15,8 +15,7 @@
 namespace shadowbench {
 namespace {
 
-/// While one lives, standard output goes to standard error: what a plug-in prints must stay out of `--json
-/// -`.
+/// While one lives, standard output goes to standard error, so that a plug-in cannot print into the JSON.
 class DivertedOutput {
  public:
   static std::shared_ptr<DivertedOutput> shared() {

@@ -57,6 +57,7 @@ TEST(PluginPolicy, PreciseAsAPluginGivesTheBuiltInPlansHostedAndTimed) {
       ASSERT_TRUE(hosted->plan(inputs) == expected) << scenario->name << ", frame " << frame;
       ASSERT_TRUE(timed->plan(inputs) == expected) << scenario->name << ", frame " << frame;
     }
+    EXPECT_EQ(hosted->bytes_kept(), built_in->bytes_kept());
     EXPECT_EQ(timed->bytes_kept(), built_in->bytes_kept());
   }
 }
