@@ -28,10 +28,8 @@ TEST(BenchmarkPrograms, RecordCarriesCountersAndSuitsCompare) {
   for (const JsonValue& row : rows) EXPECT_EQ(row.at("draws").number(), 4800);
   EXPECT_EQ(rows[1].at("faces").number(), 24);
 
-  const std::string compare = "/usr/share/benchmark/compare.py";
-  if (!std::filesystem::exists(compare)) GTEST_SKIP() << compare << " is not installed";
   const ProgramOutput compared =
-      run_shell("/usr/bin/python3 " + compare + " benchmarks a.json a.json", folder.path());
+      run_shell("/usr/bin/python3 /usr/share/benchmark/compare.py benchmarks a.json a.json", folder.path());
   EXPECT_EQ(compared.exit_code, 0) << compared.err;
   EXPECT_THAT(compared.out, testing::HasSubstr("record/lights:4/meshes:200"));
 }
@@ -47,12 +45,14 @@ TEST(BenchmarkPrograms, PoliciesAreFittedOverASweep) {
 TEST(BenchmarkPrograms, NeverExitWithZeroAfterAnError) {
   EXPECT_EQ(run_program("policy_benchmark", "--benchmark_filter=nothing", {}).exit_code, 2);
   EXPECT_EQ(run_program("policy_benchmark", "--benchmark_fliter=x", {}).exit_code, 2);
-  EXPECT_EQ(run_program("record_benchmark", "--device absent", {}).exit_code, 3);
+  EXPECT_EQ(
+      run_program("record_benchmark", "", {}, "VK_DRIVER_FILES=absent VK_ICD_FILENAMES=absent ").exit_code,
+      3);
 #ifndef __SANITIZE_ADDRESS__
   const ProgramOutput starved = run_program(
       "policy_benchmark", "--benchmark_filter=^still/scene/plan/.*204800", {}, "ulimit -d 10000; ");
   EXPECT_EQ(starved.exit_code, 1);
-  EXPECT_THAT(starved.out, testing::HasSubstr("ERROR OCCURRED"));
+  EXPECT_THAT(starved.err, testing::HasSubstr("still/scene/plan/lights:4/meshes:204800 failed"));
 #endif
 }
 

@@ -1,5 +1,7 @@
 #include "sweeps.hpp"
 
+#include <stdexcept>
+
 #include <fmt/core.h>
 
 #include "io/errors.hpp"
@@ -7,8 +9,12 @@
 namespace shadowbench {
 namespace {
 
-/// Google Benchmark itself exits with 0 after an error.
-bool some_benchmark_failed = false;
+/// Ends the program. After SkipWithError, Google Benchmark 1.7 exits with 0, or crashes in the complexity
+/// fit if a whole family failed.
+class BenchmarkError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 enum SweptArgument : std::uint8_t { lights_argument, meshes_argument };
 
@@ -20,9 +26,12 @@ benchmark::internal::Benchmark* register_family(const std::string& name, std::si
                                   .point_lights = static_cast<std::uint32_t>(state.range(lights_argument))};
       body(state, workload_of(generate_scenario(standard_scenes(scene).at(workload))));
       state.SetComplexityN(state.range(swept));
+    } catch (const DeviceError&) {
+      throw;
     } catch (const std::exception& error) {
-      some_benchmark_failed = true;
-      state.SkipWithError(error.what());
+      throw BenchmarkError(fmt::format("{}/lights:{}/meshes:{} failed: {}", name,
+                                       state.range(lights_argument), state.range(meshes_argument),
+                                       error.what()));
     }
   };
   return benchmark::RegisterBenchmark(name.c_str(), run)
@@ -57,10 +66,10 @@ int run_benchmarks(int argc, char** argv, const std::vector<Flag>& flags,
     const Arguments arguments(flags, std::vector<std::string>(argv + 1, argv + argc));
     static_cast<void>(arguments.operands(0, 0));
     prepare(arguments);
-    if (benchmark::RunSpecifiedBenchmarks() == 0) return 2;
-    return some_benchmark_failed ? 1 : 0;
+    return benchmark::RunSpecifiedBenchmarks() == 0 ? 2 : 0;
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}: {}\n", argv[0], error.what());
+    if (dynamic_cast<const BenchmarkError*>(&error) != nullptr) return 1;
     return dynamic_cast<const DeviceError*>(&error) != nullptr ? 3 : 2;
   }
 }

@@ -54,7 +54,7 @@ TEST_F(RunCommand, ShardsAndHistoryComeTogetherInAReport) {
   EXPECT_THAT(text_of("plots/yard-still-time-by-meshes.svg"), testing::StartsWith("<svg"));
   for (const std::string name :
        {"junit.xml", "summary.md", "timings.csv", "github-benchmark.json", "bencher.json"}) {
-    EXPECT_THAT(text_of("out/" + name), testing::HasSubstr("one_mover")) << name;
+    EXPECT_THAT(text_of("out/" + name), testing::HasSubstr("still")) << name;
   }
 }
 

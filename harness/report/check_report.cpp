@@ -23,7 +23,6 @@ std::string image_lines(const FailureImages& images) {
          labelled_line("difference", images.difference);
 }
 
-
 /// An entry's failures share the command that reproduces them, so it is given once, after them.
 std::string entry_failure_lines(const ScenarioResult& entry, std::set<std::string_view>& said) {
   constexpr std::size_t MAX_SHOWN = 6;
@@ -57,7 +56,7 @@ std::string explanation_lines(std::span<const ScenarioResult> entries) {
 }
 
 std::string waste_ratio(std::uint64_t redrawn, std::uint64_t needed) {
-  return needed == 0 ? "-" : figure(static_cast<double>(redrawn) / static_cast<double>(needed)) + "x";
+  return needed == 0 ? "-" : figure(static_cast<double>(redrawn) / static_cast<double>(needed)) + "×";
 }
 
 std::string checked_on(const DeviceInfo& device) {

@@ -43,8 +43,9 @@ TEST(CiFormats, MarkdownLeadsWithTheVerdictAndFitsAStepSummary) {
       testing::HasSubstr(R"(&lt;u id=injected&gt;&amp;amp;\|\*\]\]&gt; | indirect | 2.00 | 1.50 to 2.50 |)"));
   EXPECT_THAT(summary, testing::Not(testing::HasSubstr("<u")));
 
-  const std::string flood =
-      markdown_summary({.checks = {{.scenarios = std::vector(3000, sample_failure(folder))}}});
+  ScenarioResult wordy = sample_failure(folder);
+  wordy.failures[0].message = std::string(4000, 'x');
+  const std::string flood = markdown_summary({.checks = {{.scenarios = std::vector(300, wordy)}}});
   EXPECT_LT(flood.size(), 1U << 20);
   EXPECT_THAT(flood, testing::EndsWith("report.html has the rest.\n"));
 }

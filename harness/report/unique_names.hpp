@@ -1,6 +1,6 @@
 #pragma once
 
-#include <set>
+#include <map>
 #include <string>
 #include <utility>
 
@@ -14,14 +14,15 @@ class UniqueNames {
   /// The name itself the first time, then "name #2" and so on.
   std::string claim(const std::string& name) {
     std::string unique = name;
-    for (int copy = 2; !taken_.insert(unique).second; ++copy)
-      unique = name + separator_ + std::to_string(copy);
+    while (!copies_.try_emplace(unique, 1).second)
+      unique = name + separator_ + std::to_string(++copies_[name]);
     return unique;
   }
 
  private:
   std::string separator_;
-  std::set<std::string> taken_;
+  /// Each name given out, with the highest number put after it.
+  std::map<std::string, int> copies_;
 };
 
 }  // namespace shadowbench
