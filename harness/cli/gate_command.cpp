@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/bench_flags.hpp"
 #include "cli/command.hpp"
@@ -84,12 +84,14 @@ PairedOptions paired_options(const Arguments& arguments, double default_seconds,
 
 /// A side is a program, and the words that choose its policies and anything else not on this command line.
 WorkerFactory side(const Arguments& arguments, const std::string& program, Words words) {
+  // Two plug-ins are run by one program, whose name would not say which of them failed.
+  const std::string detail = words.empty() ? "" : fmt::format(" {}", fmt::join(words, " "));
   const Words shared = given_words(
       arguments, joined_flags({{recorder_flag(TIMED_RECORDERS), {"submit", "", ""}}, device_flags()}));
   const Words scene = scene_words(arguments);
   words.insert(words.end(), shared.begin(), shared.end());
   words.insert(words.end(), scene.begin(), scene.end());
-  return program_workers(program, words, device_options(arguments).timeout_seconds);
+  return program_workers(program, words, device_options(arguments).timeout_seconds, detail);
 }
 
 /// So that a mistake is reported as this command's own, and not as a worker's failure.

@@ -204,7 +204,8 @@ class WorkloadBench {
       const double by_time = std::max(clock.seconds() / options_.seconds, double{1} * timed / MOST_FRAMES);
       const double done = options_.frames ? double{1} * timed / *options_.frames
                                           : std::min(by_time, double{1} * played / FEWEST_FRAMES);
-      if (done >= 1 || std::ranges::all_of(cases_, &SampledCase::failed)) return;
+      // The yardsticks need one round, even if every case failed while warming up.
+      if (done >= 1 || (round > 0 && std::ranges::all_of(cases_, &SampledCase::failed))) return;
       if (options_.frames && !is_played_whole(*workload_.scenario)) {
         block.timed = std::min(block.timed, *options_.frames - timed);
       }

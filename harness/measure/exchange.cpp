@@ -47,8 +47,8 @@ class Message {
 
 class ProgramWorker : public GateWorker {
  public:
-  ProgramWorker(const std::vector<std::string>& command, double timeout_seconds)
-      : name_(printable(command.front())), process_(command), timeout_seconds_(timeout_seconds) {}
+  ProgramWorker(const std::vector<std::string>& command, double timeout_seconds, const std::string& detail)
+      : name_(printable(command.front() + detail)), process_(command), timeout_seconds_(timeout_seconds) {}
 
   WorkerOffer offer() override {
     expect_greeting();
@@ -166,10 +166,10 @@ std::string offer_lines(const Environment& about, std::span<const Workload> work
 }  // namespace
 
 WorkerFactory program_workers(const std::string& program, const std::vector<std::string>& flags,
-                              double timeout_seconds) {
+                              double timeout_seconds, const std::string& detail) {
   std::vector<std::string> command = {program, "gate", "--serve", std::to_string(EXCHANGE_VERSION)};
   command.insert(command.end(), flags.begin(), flags.end());
-  return [command, timeout_seconds] { return std::make_unique<ProgramWorker>(command, timeout_seconds); };
+  return [=] { return std::make_unique<ProgramWorker>(command, timeout_seconds, detail); };
 }
 
 std::FILE* claim_standard_output() {

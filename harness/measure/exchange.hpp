@@ -16,9 +16,9 @@ namespace shadowbench {
 /// The newest version that this program speaks. A worker answers in the older of its own and the caller's.
 inline constexpr std::uint32_t EXCHANGE_VERSION = 1;
 
-/// Workers that run `PROGRAM gate --serve VERSION FLAGS...`.
+/// Workers that run `PROGRAM gate --serve VERSION FLAGS...`. Errors give the program's name, then `detail`.
 WorkerFactory program_workers(const std::string& program, const std::vector<std::string>& flags,
-                              double timeout_seconds);
+                              double timeout_seconds, const std::string& detail = "");
 
 /// Gives the exchange a stream of its own and points standard output at standard error, so that nothing
 /// which a driver or plug-in prints can pass for an answer.

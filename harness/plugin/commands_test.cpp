@@ -91,6 +91,15 @@ TEST_F(PluginCommands, BenchOutlivesAPluginInItsOwnProcess) {
   }
 }
 
+TEST_F(PluginCommands, APluginThatFailsWithNothingBesideItIsStillReported) {
+  for (const std::string fault : {"FAULT=segfault", "FAULT=status"}) {
+    const nlohmann::json result = run(fault, fmt::format("{} --cache ./libfaulty.so", SMALL_BENCH), 1);
+    EXPECT_EQ(result["results"].size(), 0U);
+    EXPECT_THAT(result["errors"].dump(), testing::HasSubstr("on frame 2"));
+    run(fault, "run one.json --meshes 6 --size 16 --cache ./libfaulty.so", 1);
+  }
+}
+
 TEST_F(PluginCommands, WhatAPluginPrintsStaysOutOfTheJson) {
   for (const std::string& command :
        {std::string("check one.json"), fmt::format("{} --frames 4", SMALL_BENCH)}) {
@@ -117,7 +126,7 @@ TEST_F(PluginCommands, GateHoldsOnePluginAgainstAnother) {
       "gate one.json --recorder indirect --against ./libprecise.so --cache ./libfaulty.so";
   run("", gate + " --budget 10000", 0);
   run("FAULT=abort", gate, 1);
-  EXPECT_THAT(output.err, testing::HasSubstr("signal 6"));
+  EXPECT_THAT(output.err, testing::HasSubstr("libfaulty.so was killed by signal 6"));
 }
 
 }  // namespace

@@ -68,9 +68,11 @@ TEST(Tutorial, EachCommandPrintsWhatThePageShows) {
                                                       shell_word((build_folder() / "shadowbench").string()))),
       std::filesystem::perms::owner_all);
 
-  const std::vector<TutorialStep> steps =
-      tutorial_steps(read_file(source_folder() / "docs/tutorial.md", 1U << 20));
+  const std::string page = read_file(source_folder() / "docs/tutorial.md", 1U << 20);
+  const std::vector<TutorialStep> steps = tutorial_steps(page);
   ASSERT_GT(steps.size(), 10U);
+  const std::string example = read_file(source_folder() / "docs/examples/transforms.c", 1U << 20);
+  EXPECT_THAT(page, testing::HasSubstr(example.substr(example.find("#include"))));
   std::string script = "logs=$PWD\n";
   for (std::size_t index = 0; index < steps.size(); ++index) {
     script += fmt::format("{{ {0}\n}} >\"$logs/{1}.text\" 2>&1; printf $? >\"$logs/{1}.status\"\n",

@@ -35,7 +35,7 @@ shadow_cache_status shadow_cache_plugin_update(void* policy, const shadow_cache_
 
 void shadow_cache_plugin_destroy(void* policy);
 
-/// Optional: the heap memory held between frames, which `bench` reports.
+/// Optional: the heap memory held between frames, which `bench` and `soak` report.
 size_t shadow_cache_plugin_bytes_kept(const void* policy);
 
 #pragma GCC visibility pop
