@@ -142,6 +142,21 @@ void check_accessor_bounds(Source& source) {
   }
 }
 
+void check_declared_size(Source& source) {
+  std::uint64_t bytes = 0;
+  if (const std::optional<JsonValue> buffers = source.root().find("buffers")) {
+    for (const JsonValue& buffer : buffers->items(MAX_ENTRIES)) {
+      bytes += buffer.at("byteLength").integer<std::uint64_t>(0, MAX_FILE_BYTES);
+      source.check_total(bytes, buffer);
+    }
+  }
+  for (std::size_t index = 0; index < source.parsed.accessors.size(); ++index) {
+    const tinygltf::Accessor& accessor = source.parsed.accessors[index];
+    bytes += accessor.count * component_count(accessor) * sizeof(float);
+    source.check_total(bytes, source.json("accessors", index));
+  }
+}
+
 std::vector<float> read_floats(Source& source, std::size_t accessor, std::size_t components,
                                ElementRange range) {
   return read_elements<float>(source, accessor, components, range);

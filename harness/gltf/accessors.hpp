@@ -17,6 +17,9 @@ struct ElementRange {
 /// Refuses any accessor, read later or not, that reaches past its buffer view.
 void check_accessor_bounds(Source& source);
 
+/// Refuses a model whose buffers and accessors, as floats, are past the limit, before any is read.
+void check_declared_size(Source& source);
+
 std::size_t component_count(const tinygltf::Accessor& accessor);
 
 /// What a stored number stands for: a normalized integer is scaled to 1.

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -62,6 +63,14 @@ class TextureReader {
  public:
   TextureReader(Source& source, Model& model) : source_(source), model_(model) {}
 
+  /// Counts the texture's image against the limit, once, from its header.
+  void reserve(std::size_t texture) {
+    const int index = source_.parsed.textures[texture].source;
+    if (index < 0 || !reserved_.insert(index).second) return;
+    const auto [bytes, place] = image_file(index);
+    source_.reserve(count_color_pixels(bytes, place) * sizeof(Rgba), source_.json("images", index));
+  }
+
   /// The texture's place in the model, unless it is left out.
   std::optional<std::uint32_t> read(std::size_t index, bool for_cutout) {
     if (places_.contains(index)) return places_[index];
@@ -80,6 +89,7 @@ class TextureReader {
                                source_.options.max_plain_texels));
       return std::nullopt;
     }
+    reserve(index);
     const bool has_own_name =
         source_.json("textures", index).find("name") || !source_.json("images", parsed.source).find("name");
     Texture texture{has_own_name ? source_.name("textures", index, "texture")
@@ -94,17 +104,26 @@ class TextureReader {
   }
 
  private:
+  struct ImageFile {
+    std::string bytes;
+    std::string place;
+  };
+
+  ImageFile image_file(std::size_t index) {
+    const JsonValue& json = source_.json("images", index);
+    if (const std::optional<JsonValue> view = json.find("bufferView")) {
+      return {
+          std::string(source_.view(checked_index(*view, source_.parsed.bufferViews.size(), "bufferViews"))),
+          json.place()};
+    }
+    return {source_.read_uri(json.at("uri")),
+            fmt::format("{}: {}", json.place(), in_quotes(json.at("uri").text()))};
+  }
+
   std::shared_ptr<const ColorImage> image(std::size_t index) {
     if (images_.contains(index)) return images_[index];
-    const JsonValue& json = source_.json("images", index);
-    const std::optional<JsonValue> view = json.find("bufferView");
-    const std::string bytes = view ? std::string(source_.view(checked_index(
-                                         *view, source_.parsed.bufferViews.size(), "bufferViews")))
-                                   : source_.read_uri(json.at("uri"));
-    const std::string place =
-        view ? json.place() : fmt::format("{}: {}", json.place(), in_quotes(json.at("uri").text()));
+    const auto [bytes, place] = image_file(index);
     const auto pixels = std::make_shared<const ColorImage>(decode_color_image(bytes, place));
-    source_.reserve(pixels->pixels.size() * sizeof(Rgba), json);
     texels_ += pixels->pixels.size();
     return images_[index] = pixels;
   }
@@ -113,6 +132,7 @@ class TextureReader {
   Model& model_;
   std::map<std::size_t, std::uint32_t> places_;
   std::map<std::size_t, std::shared_ptr<const ColorImage>> images_;
+  std::set<int> reserved_;
   std::uint64_t texels_ = 0;
 };
 
@@ -120,6 +140,11 @@ class TextureReader {
 
 void read_materials(Source& source, Model& model) {
   TextureReader textures(source, model);
+  // No cutout's texture can be left out, so a model with too many is refused before one is decoded.
+  for (const tinygltf::Material& material : source.parsed.materials) {
+    const int texture = material.pbrMetallicRoughness.baseColorTexture.index;
+    if (texture >= 0 && material.alphaMode == "MASK") textures.reserve(texture);
+  }
   for (std::size_t index = 0; index < source.parsed.materials.size(); ++index) {
     Material material = read_material(source, index);
     const int texture = source.parsed.materials[index].pbrMetallicRoughness.baseColorTexture.index;

@@ -3,18 +3,17 @@
 #include "gltf/accessors.hpp"
 #include "gltf/readers.hpp"
 #include "io/files.hpp"
-#include "io/text.hpp"
 
 namespace shadowbench::gltf {
 
 Model read_model(const std::filesystem::path& file, const ReadOptions& options) {
-  const bool is_binary = lower_case(file.extension().string()) == ".glb";
-  return parse_model(read_file(file, is_binary ? MAX_FILE_BYTES : MAX_TEXT_BYTES), file, options);
+  return parse_model(read_file(file, is_binary_name(file) ? MAX_FILE_BYTES : MAX_TEXT_BYTES), file, options);
 }
 
 Model parse_model(std::string_view bytes, const std::filesystem::path& file, const ReadOptions& options) {
   Source source(bytes, file, options);
   check_accessor_bounds(source);
+  check_declared_size(source);
   Model model;
   read_materials(source, model);
   const std::vector<std::uint32_t> node_places = read_nodes(source, model);

@@ -24,6 +24,8 @@ inline constexpr std::uint64_t MAX_TEXT_BYTES = std::uint64_t{512} << 20U;
 inline constexpr std::uint32_t MAX_ENTRIES = 1'000'000;
 /// Of one accessor.
 inline constexpr std::uint32_t MAX_ELEMENTS = 100'000'000;
+/// Of all instanced nodes together, each counted once for every primitive of its mesh.
+inline constexpr std::uint32_t MAX_INSTANCES = 4'000'000;
 
 struct ReadOptions {
   bool allow_outside_files = false;

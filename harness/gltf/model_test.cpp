@@ -252,12 +252,43 @@ TEST(Gltf, RefusesBadData) {
               HasSubstr("past the limit of 1000 bytes"));
 }
 
+TEST(Gltf, RefusesWhatIsPastALimitBeforeReadingAnyData) {
+  // The buffer is absent, which would be the first error if anything were read.
+  const auto refusal = [](const TestModel& model) {
+    return refusal_of([&] { parse_model(model.gltf("absent.bin"), "m.gltf"); });
+  };
+  TestModel hollow = one_triangle();
+  for (int i = 0; i < 4; ++i)
+    hollow.add("accessors", R"({"type": "VEC3", "componentType": 5126, "count": 100000000})");
+  EXPECT_THAT(refusal(hollow), HasSubstr("accessors[4]: the model's decoded data is past the limit"));
+
+  TestModel crowded = one_triangle();
+  crowded.add("accessors", R"({"type": "VEC3", "componentType": 5126, "count": 2000001})");
+  for (int i = 0; i < 2; ++i)
+    crowded.add("nodes",
+                R"({"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"SCALE": 1}}}})");
+  EXPECT_THAT(refusal(crowded),
+              HasSubstr("nodes[2].extensions.EXT_mesh_gpu_instancing: 4000002 instances is past"));
+}
+
+TEST(Gltf, RefusesTooManyCutoutTexelsBeforeDecodingAny) {
+  TestModel model;
+  const int view = model.view(hollow_jpeg(8192));
+  for (int i = 0; i < 17; ++i) {
+    model.add(
+        "materials", R"({"alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorTexture": {"index": $0}}})",
+        {model.add("textures", R"({"source": $0})", {model.add("images", R"({"bufferView": $0})", {view})})});
+  }
+  EXPECT_THAT(model_refusal(model), HasSubstr("images[16]: the model's decoded data is past the limit"));
+}
+
 TEST(Gltf, RefusesEveryTruncation) {
   const std::string bytes = one_triangle().glb();
   for (std::size_t size = 4; size < bytes.size(); ++size) {
     EXPECT_THAT(refusal_of([&] { parse_model(bytes.substr(0, size), "m.glb"); }),
                 HasSubstr("m.glb: the file is truncated"));
   }
+  EXPECT_THAT(refusal_of([] { parse_model("", "m.GLB"); }), HasSubstr("m.GLB: not a binary glTF file"));
 }
 
 }  // namespace

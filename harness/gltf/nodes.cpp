@@ -31,7 +31,8 @@ Parents find_parents(Source& source) {
   return parents;
 }
 
-std::shared_ptr<const std::vector<glm::mat4>> read_instances(Source& source, const JsonValue& attributes) {
+/// None if the node lists no attribute.
+std::optional<std::size_t> count_instances(Source& source, const JsonValue& attributes) {
   std::optional<std::size_t> count;
   for (const JsonValue& attribute : attributes.members()) {
     const std::size_t elements =
@@ -40,6 +41,24 @@ std::shared_ptr<const std::vector<glm::mat4>> read_instances(Source& source, con
       attribute.fail(fmt::format("{} elements for {} instances", elements, *count));
     count = elements;
   }
+  return count;
+}
+
+void check_instance_total(Source& source) {
+  std::uint64_t total = 0;
+  for (std::size_t index = 0; index < source.parsed.nodes.size(); ++index) {
+    const auto instancing = find_extension(source.json("nodes", index), "EXT_mesh_gpu_instancing");
+    const int mesh = source.parsed.nodes[index].mesh;
+    if (!instancing || mesh < 0) continue;
+    total += count_instances(source, instancing->at("attributes")).value_or(0) *
+             std::max<std::size_t>(source.parsed.meshes[mesh].primitives.size(), 1);
+    if (total > MAX_INSTANCES)
+      instancing->fail(fmt::format("{} instances is past the limit of {}", total, MAX_INSTANCES));
+  }
+}
+
+std::shared_ptr<const std::vector<glm::mat4>> read_instances(Source& source, const JsonValue& attributes) {
+  const std::optional<std::size_t> count = count_instances(source, attributes);
   if (!count) return nullptr;
   source.reserve(*count * sizeof(glm::mat4), attributes);
   const auto column = [&](std::string_view name, std::size_t components) {
@@ -239,6 +258,7 @@ class NodeReader {
 }  // namespace
 
 std::vector<std::uint32_t> read_nodes(Source& source, Model& model) {
+  check_instance_total(source);
   return NodeReader(source, model).read();
 }
 

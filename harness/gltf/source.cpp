@@ -76,6 +76,10 @@ void undo_meshopt_filter(const JsonValue& filter, std::string& bytes, std::size_
 
 }  // namespace
 
+bool is_binary_name(const std::filesystem::path& file) {
+  return lower_case(file.extension().string()) == ".glb";
+}
+
 std::optional<JsonValue> find_extension(const JsonValue& owner, std::string_view name) {
   const std::optional<JsonValue> extensions = owner.find("extensions");
   return extensions ? extensions->find(name) : std::nullopt;
@@ -101,7 +105,10 @@ Source::Chunks Source::split_chunks(std::string_view bytes, const std::filesyste
 
   if (bytes.starts_with("version https://git-lfs"))
     throw refusal("this is a Git LFS pointer, not the model; run `git lfs pull`");
-  if (!bytes.starts_with("glTF")) return {bytes};
+  if (!bytes.starts_with("glTF")) {
+    if (is_binary_name(file)) throw refusal(R"(not a binary glTF file: it does not start with "glTF")");
+    return {bytes};
+  }
   if (word(4) != 2) throw refusal(fmt::format("binary glTF version {} is not supported: only 2 is", word(4)));
   bytes = take(0, word(8));
   if (take(HEADER + 4, 4) != "JSON") throw refusal("the first chunk is not JSON");
@@ -232,11 +239,15 @@ std::string Source::decompress_view(const JsonValue& compression, std::size_t le
   return bytes;
 }
 
-void Source::reserve(std::uint64_t bytes, const JsonValue& place) {
-  decoded_bytes_ += bytes;
-  if (decoded_bytes_ > options.max_decoded_bytes)
+void Source::check_total(std::uint64_t bytes, const JsonValue& place) const {
+  if (bytes > options.max_decoded_bytes)
     place.fail(
         fmt::format("the model's decoded data is past the limit of {} bytes", options.max_decoded_bytes));
+}
+
+void Source::reserve(std::uint64_t bytes, const JsonValue& place) {
+  decoded_bytes_ += bytes;
+  check_total(decoded_bytes_, place);
 }
 
 void Source::note(const std::string& text) {

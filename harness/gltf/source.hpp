@@ -37,6 +37,8 @@ class Source {
   /// The bytes that a `uri` member stands for.
   std::string read_uri(const JsonValue& uri) const;
 
+  /// Fails at `place` if that many bytes of decoded data are past the limit.
+  void check_total(std::uint64_t bytes, const JsonValue& place) const;
   /// Call before allocating for decoded data. Fails at `place` once the limit is passed.
   void reserve(std::uint64_t bytes, const JsonValue& place);
   /// Says something once, however often it is called.
@@ -63,6 +65,8 @@ class Source {
   std::map<std::size_t, std::string> decompressed_views_;
   std::uint64_t decoded_bytes_ = 0;
 };
+
+bool is_binary_name(const std::filesystem::path& file);
 
 /// `owner.extensions.NAME`.
 std::optional<JsonValue> find_extension(const JsonValue& owner, std::string_view name);

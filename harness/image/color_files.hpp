@@ -9,6 +9,10 @@
 
 namespace shadowbench {
 
+/// The pixels that a PNG's or JPEG's header declares, without decoding any. Throws as decoding does.
+std::uint64_t count_color_pixels(std::string_view bytes, std::string_view name,
+                                 std::uint64_t max_side = MAX_IMAGE_SIDE);
+
 /// Decodes a PNG or JPEG. Throws InputError, starting with `name`, if it is corrupt or past the size limit.
 ColorImage decode_color_image(std::string_view bytes, std::string_view name,
                               std::uint64_t max_side = MAX_IMAGE_SIDE);

@@ -11,6 +11,7 @@
 namespace shadowbench {
 namespace {
 
+static_assert(gltf::MAX_INSTANCES == scene_limits::INSTANCES);
 static_assert(static_cast<int>(gltf::Wrap::clamp) == static_cast<int>(Wrap::clamp) &&
               static_cast<int>(gltf::Wrap::mirror) == static_cast<int>(Wrap::mirror));
 static_assert(static_cast<int>(gltf::AlphaMode::mask) == static_cast<int>(AlphaMode::mask) &&

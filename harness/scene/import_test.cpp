@@ -1,11 +1,7 @@
-
-
-#include <fstream>
-#include <sstream>
-
 #include "image/color_files.hpp"
 #include "scene/test_scenes.hpp"
 #include "testing/folders.hpp"
+#include "testing/public_models.hpp"
 
 namespace shadowbench {
 namespace {
@@ -287,19 +283,12 @@ TEST(Import, RefusesWhatCannotBePlayed) {
 }
 
 TEST(Import, PublicModelsHaveTheirListedTriangles) {
-  std::ifstream manifest(public_files() / "gltf/MANIFEST.tsv");
-  if (!manifest) GTEST_SKIP() << "the public glTF models are absent";
-  std::string line;
-  int models = 0;
-  for (std::getline(manifest, line); std::getline(manifest, line); ++models) {
-    std::istringstream row(line);
-    std::array<std::string, 9> cells;
-    for (std::string& cell : cells) std::getline(row, cell, '\t');
-    const auto scenario = load_scenario(public_files() / "gltf" / cells[0] / cells[1]);
-    EXPECT_EQ(std::to_string(triangle_count(state_at(scenario, 0))), cells[8]) << cells[0];
-    EXPECT_EQ(scenario->scripted, cells[7].find("anim-") != std::string::npos) << cells[0];
+  if (public_models().empty()) GTEST_SKIP() << "the public glTF models are absent";
+  for (const PublicModel& model : public_models()) {
+    const auto scenario = load_scenario(model.file);
+    EXPECT_EQ(triangle_count(state_at(scenario, 0)), model.triangles) << model.file;
+    EXPECT_EQ(scenario->scripted, model.has("anim-")) << model.file;
   }
-  EXPECT_GT(models, 0);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "scene/load.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "io/errors.hpp"
@@ -12,6 +13,9 @@
 
 namespace shadowbench {
 namespace {
+
+constexpr std::array<std::string_view, 8> OTHER_MODEL_FORMATS = {".blend", ".dae",  ".fbx",  ".obj",
+                                                                 ".usd",   ".usda", ".usdc", ".usdz"};
 
 void check_overrides(const LoadOptions& options) {
   const auto check = [](std::string_view flag, std::optional<std::uint32_t> value, std::uint32_t most) {
@@ -94,6 +98,10 @@ void import_model(ImportedModel imported, bool needs_lights, const std::string& 
 
 std::shared_ptr<const Scenario> load_scenario(const std::filesystem::path& file, const LoadOptions& options) {
   const std::string extension = lower_case(file.extension().string());
+  if (std::ranges::count(OTHER_MODEL_FORMATS, std::string_view(extension)) != 0) {
+    throw InputError(fmt::format("{}: this model format is not read; export it as .glb or .gltf",
+                                 printable(file.string())));
+  }
   if (extension != ".gltf" && extension != ".glb")
     return parse_scenario(read_file(file, MAX_JSON_BYTES), file, options);
   check_overrides(options);
@@ -117,8 +125,8 @@ std::shared_ptr<const Scenario> parse_scenario(std::string_view text, const std:
   const JsonValue root = document.root();
   check_top_level(root);
   const std::optional<std::uint32_t> frames = read_frame_count(root);
-
-  check_texel_total(root);
+  check_instance_total(root);
+  check_texel_total(root, file.parent_path());
 
   Scenario scenario{.name = file.stem().string(), .file = file};
   SceneBuilder scene;

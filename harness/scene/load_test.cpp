@@ -123,6 +123,16 @@ TEST(Load, RefusesBadScenesWithPlaceAndCause) {
   }
   EXPECT_THAT(scenario_refusal("{}"), HasSubstr(R"(needs "lights", "generate" or "import")"));
   EXPECT_THAT(scenario_refusal(R"({"lights": {"a": {"ty)"), HasSubstr("truncated"));
+  EXPECT_THAT(refusal_of([] { load_scenario("level.FBX"); }),
+              HasSubstr("level.FBX: this model format is not read"));
+}
+
+TEST(Load, RefusesTooManyInstancesBeforeBuildingAny) {
+  std::string half = "0";
+  for (int i = 0; i < 2'000'000; ++i) half += ",0";
+  EXPECT_THAT(scenario_refusal(with_lamp(R"("blocks": {"a": {"instances": [)" + half +
+                                         R"(]}, "b": {"instances": [)" + half + "]}}")),
+              HasSubstr("blocks.b.instances: 4000002 instances is past the limit"));
 }
 
 TEST(Load, RefusesTooManyTexelsBeforeDrawingAny) {
@@ -134,6 +144,15 @@ TEST(Load, RefusesTooManyTexelsBeforeDrawingAny) {
   EXPECT_THAT(scenario_refusal(with_lamp(
                   R"("textures": {"t": {"size": [4096, 4096], "pattern": "?"}}, "steps": [)" + steps + "]")),
               HasSubstr("steps[64].patch.textures.t: all textures together are past the limit"));
+
+  const ScratchFolder folder;
+  folder.write("vast.jpg", hollow_jpeg(8192));
+  std::string textures = R"("0": {"file": "vast.jpg"})";
+  for (int name = 1; name <= 16; ++name) textures += fmt::format(R"(, "{}": {{"file": "vast.jpg"}})", name);
+  EXPECT_THAT(refusal_of([&] {
+                load_scenario(folder.write("s.json", with_lamp(R"("textures": {)" + textures + "}")));
+              }),
+              HasSubstr("textures.16: all textures together are past the limit"));
 }
 
 }  // namespace

@@ -30,8 +30,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::shared_ptr<const Scenario> scenario;
   try {
     scenario = model_scenario(
-        gltf::parse_model({reinterpret_cast<const char*>(data), size}, "model/fuzz.glb", OPTIONS),
-        "fuzz.glb");
+        gltf::parse_model({reinterpret_cast<const char*>(data), size}, "model/fuzz.gltf", OPTIONS),
+        "fuzz.gltf");
   } catch (const InputError&) {
     return 0;
   }

@@ -1,6 +1,7 @@
 #include "scene/patch.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "scene/import.hpp"
 #include "scene/shapes.hpp"
@@ -97,6 +98,19 @@ std::filesystem::path named_file(const JsonValue& name, const std::filesystem::p
   if (text.empty() || text.find('\0') != std::string::npos) name.fail("not a file name");
   std::ranges::replace(text, '\\', '/');
   return folder / text;
+}
+
+std::vector<JsonValue> all_entry_patches(const JsonValue& root, std::string_view table) {
+  std::vector<JsonValue> entries;
+  const auto collect = [&](const std::optional<JsonValue>& patch) {
+    const std::optional<JsonValue> listed = patch ? patch->find(table) : std::nullopt;
+    if (listed && !listed->is_null()) std::ranges::copy(listed->members(), std::back_inserter(entries));
+  };
+  collect(root);
+  if (const auto steps = root.find("steps")) {
+    for (const JsonValue& step : steps->items(scene_limits::FRAMES)) collect(step.find("patch"));
+  }
+  return entries;
 }
 
 void apply_patch(const JsonValue& patch, const std::filesystem::path& folder, SceneBuilder& scene) {

@@ -18,8 +18,14 @@ inline constexpr std::array<std::string_view, 9> SCENE_KEYS = {
 /// Applies the SCENE_KEYS of `patch` and commits them. Texture files are relative to `folder`.
 void apply_patch(const JsonValue& patch, const std::filesystem::path& folder, SceneBuilder& scene);
 
-/// Refuses a scenario whose patterns and sizes alone are past the limit on texels, before any is drawn.
-void check_texel_total(const JsonValue& root);
+/// Every patch to an entry of `table`, at the top level and in the steps, in file order.
+std::vector<JsonValue> all_entry_patches(const JsonValue& root, std::string_view table);
+
+/// Refuses a scenario whose own blocks are past the limit on instances, before any is built.
+void check_instance_total(const JsonValue& root);
+
+/// Refuses a scenario whose own textures are past the limit on texels, before any is drawn or decoded.
+void check_texel_total(const JsonValue& root, const std::filesystem::path& folder);
 
 /// Each gives the entry after a patch. `before` is null for a new one.
 MeshEntry patched_mesh(const JsonValue& patch, const MeshEntry* before);

@@ -5,6 +5,7 @@
 
 #include "image/color_files.hpp"
 #include "io/errors.hpp"
+#include "io/files.hpp"
 #include "scene/patch.hpp"
 #include "scene/shapes.hpp"
 
@@ -71,10 +72,15 @@ ColorImage read_inline_pixels(const JsonValue& rgba, glm::uvec2 size) {
   return image;
 }
 
-ColorImage read_texture_file(const JsonValue& file, const std::filesystem::path& folder) {
+std::uint64_t count_file_texels(const std::filesystem::path& path) {
+  return count_color_pixels(read_file(path, MAX_IMAGE_FILE_BYTES), path.string());
+}
+
+template <class Reader>
+auto read_texture_file(const JsonValue& file, const std::filesystem::path& folder, const Reader& read) {
   const std::filesystem::path path = named_file(file, folder);
   try {
-    return read_color_image(path);
+    return read(path);
   } catch (const InputError& error) {
     file.fail(error.what());
   }
@@ -126,7 +132,7 @@ ColorImage new_pixels(const JsonValue& patch, const Fields& fields, TextureEntry
   }
   if (file || rgba || texture.pattern) {
     texture.blank = false;
-    if (file) return read_texture_file(*file, folder);
+    if (file) return read_texture_file(*file, folder, read_color_image);
     return rgba ? read_inline_pixels(*rgba, size) : draw_pattern(*texture.pattern, size.x, size.y);
   }
   texture.blank |= fields.names("file") || fields.names("rgba");
@@ -138,25 +144,19 @@ ColorImage new_pixels(const JsonValue& patch, const Fields& fields, TextureEntry
 
 }  // namespace
 
-void check_texel_total(const JsonValue& root) {
+void check_texel_total(const JsonValue& root, const std::filesystem::path& folder) {
   std::map<std::string_view, std::uint64_t> sizes;
   std::uint64_t total = 0;
-  const auto count = [&](const std::optional<JsonValue>& patch) {
-    const std::optional<JsonValue> textures = patch ? patch->find("textures") : std::nullopt;
-    if (!textures || textures->is_null()) return;
-    for (const JsonValue& texture : textures->members()) {
-      std::uint64_t& texels = sizes[texture.key()];
-      if (texture.is_null() || texture.find("file") || texture.find("size")) texels = 0;
-      if (texture.is_null() || !names_pixels(texture)) continue;
-      if (const auto size = texture.find("size"); size && !size->is_null())
-        texels = std::uint64_t{AS_TEXTURE_SIZE(*size).x} * AS_TEXTURE_SIZE(*size).y;
-      total += texels;
-      if (total > scene_limits::TEXELS) refuse_texels(texture.place());
-    }
-  };
-  count(root);
-  if (const auto steps = root.find("steps")) {
-    for (const JsonValue& step : steps->items(scene_limits::FRAMES)) count(step.find("patch"));
+  for (const JsonValue& texture : all_entry_patches(root, "textures")) {
+    std::uint64_t& texels = sizes[texture.key()];
+    if (texture.is_null() || texture.find("file") || texture.find("size")) texels = 0;
+    if (texture.is_null() || !names_pixels(texture)) continue;
+    if (const auto size = texture.find("size"); size && !size->is_null())
+      texels = std::uint64_t{AS_TEXTURE_SIZE(*size).x} * AS_TEXTURE_SIZE(*size).y;
+    if (const auto file = texture.find("file"); file && !file->is_null())
+      texels = read_texture_file(*file, folder, count_file_texels);
+    total += texels;
+    if (total > scene_limits::TEXELS) refuse_texels(texture.place());
   }
 }
 

@@ -1,4 +1,7 @@
 // Patches to objects, blocks and lights.
+#include <algorithm>
+#include <map>
+
 #include <glm/geometric.hpp>
 
 #include "scene/patch.hpp"
@@ -80,6 +83,19 @@ void read_light_cookie(const Fields& fields, LightEntry& light, SceneBuilder& sc
 }
 
 }  // namespace
+
+void check_instance_total(const JsonValue& root) {
+  std::map<std::string_view, std::size_t> largest;
+  std::size_t total = 0;
+  for (const JsonValue& block : all_entry_patches(root, "blocks")) {
+    const std::optional<JsonValue> instances = block.is_null() ? std::nullopt : block.find("instances");
+    if (!instances) continue;
+    const std::size_t growth = instances->size() - std::min(instances->size(), largest[block.key()]);
+    largest[block.key()] += growth;
+    total += growth;
+    if (total > scene_limits::INSTANCES) refuse_instances(instances->place(), total);
+  }
+}
 
 void read_drawable_flags(const Fields& fields, Drawable& entry) {
   const Drawable defaults;

@@ -57,6 +57,11 @@ void refuse_texels(const std::string& place) {
       fmt::format("{}: all textures together are past the limit of {} texels", place, scene_limits::TEXELS));
 }
 
+void refuse_instances(const std::string& place, std::size_t instances) {
+  throw InputError(
+      fmt::format("{}: {} instances is past the limit of {}", place, instances, scene_limits::INSTANCES));
+}
+
 void SceneBuilder::commit(const std::string& place) {
   check_references(place);
   meshes.reuse_removed();
@@ -155,10 +160,7 @@ std::shared_ptr<const Script> SceneBuilder::finish(std::optional<std::uint32_t> 
     script_->first_block_ids.push_back(static_cast<std::uint32_t>(instances));
     instances += size;
   }
-  if (instances > scene_limits::INSTANCES) {
-    throw InputError(
-        fmt::format("{}: {} instances is past the limit of {}", place, instances, scene_limits::INSTANCES));
-  }
+  if (instances > scene_limits::INSTANCES) refuse_instances(place, instances);
   return script_;
 }
 

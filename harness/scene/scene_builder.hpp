@@ -56,5 +56,6 @@ class SceneBuilder {
 
 /// Throws the InputError for too many texels.
 [[noreturn]] void refuse_texels(const std::string& place);
+[[noreturn]] void refuse_instances(const std::string& place, std::size_t instances);
 
 }  // namespace shadowbench

@@ -91,6 +91,13 @@ std::string TestModel::glb() const {
   return file;
 }
 
+std::string hollow_jpeg(std::uint16_t side) {
+  const auto high = static_cast<std::uint8_t>(side >> 8U);
+  const auto low = static_cast<std::uint8_t>(side);
+  return TestModel::bytes_of<std::uint8_t>(
+      {0xFF, 0xD8, 0xFF, 0xC0, 0, 7, 8, high, low, high, low, 0xFF, 0xDA, 0xFF, 0xD9});
+}
+
 void keep_fuzz_seed(std::string_view target, std::string_view bytes) {
   constexpr std::size_t MAX_SEED_BYTES = 16384;
   const char* folder = std::getenv("SHADOWBENCH_FUZZ_SEEDS");

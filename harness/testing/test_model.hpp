@@ -60,6 +60,9 @@ class TestModel {
   std::string buffer_;
 };
 
+/// A JPEG that declares a square of this side and holds no pixels, so that decoding it fails.
+std::string hollow_jpeg(std::uint16_t side);
+
 /// Keeps a test's input for scripts/fuzz, which sets SHADOWBENCH_FUZZ_SEEDS to a folder.
 void keep_fuzz_seed(std::string_view target, std::string_view bytes);
 

@@ -1,0 +1,118 @@
+// glTF models, from the file to the drawn maps.
+#include <array>
+
+#include <gmock/gmock.h>
+
+#include "check/check.hpp"
+#include "check/twin.hpp"
+#include "image/color_files.hpp"
+#include "reference/reference.hpp"
+#include "scene/load.hpp"
+#include "testing/folders.hpp"
+#include "testing/public_models.hpp"
+#include "testing/test_graphics.hpp"
+#include "testing/test_model.hpp"
+
+namespace shadowbench {
+namespace {
+
+/// A skinned and morphed cutout, and an instanced block of it, which all move within a quarter of a second.
+std::shared_ptr<const Scenario> waving_leaves(const LoadOptions& options) {
+  TestModel model;
+  ColorImage leaf(2, 2, {255, 255, 255, 255});
+  leaf.at(0, 0).a = 0;
+  model.add("images", R"({"bufferView": $0})", {model.view(encode_png(leaf))});
+  model.add("textures", R"({"source": 0})");
+  model.add("materials", R"({"alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0,
+      "extensions": {"KHR_texture_transform": {"scale": [2, 3], "rotation": 0.4}}}}})");
+  model.triangle(R"("TEXCOORD_0": $0, "JOINTS_0": $1, "WEIGHTS_0": $2)",
+                 R"("material": 0, "targets": [{"POSITION": $3}])",
+                 {model.accessor("VEC2", {0, 0, 1, 0, 0, 1}),
+                  model.accessor<std::uint8_t>("VEC4", {0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0}),
+                  model.accessor("VEC4", {1, 0, 0, 0, 0.5, 0.5, 0, 0, 1, 0, 0, 0}),
+                  model.accessor("VEC3", {-0.5, -0.5, 0, 0, 0, 0, 0, 0, 0})});
+  model.add("nodes", R"({"mesh": 0, "skin": 0, "children": [1]})");
+  model.add("nodes", R"({"children": [2]})");
+  model.add("nodes",
+            R"({"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": $0}}}})",
+            {model.accessor("VEC3", {-1, 0, -0.5, 1, 0, -0.5})});
+  model.add("skins", R"({"joints": [1, 2]})");
+  model.add("animations",
+            R"({"samplers": [{"input": $0, "output": $1}, {"input": $0, "output": $2}], "channels": [
+      {"sampler": 0, "target": {"node": 2, "path": "translation"}}, {"sampler": 1, "target": {"node": 0, "path": "weights"}}]})",
+            {model.accessor("SCALAR", {0, 0.25}), model.accessor("VEC3", {0, 0, 0, 0, 0.3, 0.4}),
+             model.accessor("SCALAR", {0, 1})});
+  const ScratchFolder folder;
+  return load_scenario(folder.write("leaves.glb", model.glb()), options);
+}
+
+void expect_agreement_through_the_animation(const std::shared_ptr<const Scenario>& scenario) {
+  const std::uint32_t last = scenario->frames - 1;
+  const ReferenceVerdict verdict =
+      compare_with_reference(test_graphics(), scenario, std::array{0U, last / 3, 2 * last / 3, last});
+  EXPECT_THAT(verdict.mismatches, testing::IsEmpty()) << scenario->name;
+  EXPECT_GT(verdict.covered, 0) << scenario->name;
+}
+
+/// The rays must not agree if they miss the holes, or the deformation.
+void expect_faults_to_show(const std::shared_ptr<const Scenario>& scenario, bool cutout, bool deformed) {
+  AtlasComparer comparer(test_graphics());
+  Twin twin(test_graphics(), comparer, scenario, {}, Readback::every_frame);
+  twin.step();
+  const auto differs_from = [&twin](const WorldState& state) {
+    ReferenceVerdict verdict;
+    hold_to_reference(twin.maps(), state, verdict);
+    return !verdict.mismatches.empty();
+  };
+  WorldState solid = twin.world().state();
+  for (MaterialSlot& material : solid.materials) material.alpha_mode = AlphaMode::opaque;
+  EXPECT_EQ(differs_from(solid), cutout) << scenario->name;
+
+  World later(scenario);
+  while (later.state().frame < scenario->frames / 3) later.advance();
+  WorldState posed = twin.world().state();
+  posed.meshes = later.state().meshes;
+  EXPECT_EQ(differs_from(posed), deformed) << scenario->name;
+}
+
+CheckResult check_under_every_policy(const std::shared_ptr<const Scenario>& scenario,
+                                     const PlantedFault* fault = nullptr) {
+  const ScratchFolder out;
+  CheckOptions options{.fault = fault, .goldens = GoldenUse::ignore, .out = out.path()};
+  for (const std::string_view name : shadow_cache::POLICY_NAMES)
+    options.policies.push_back(built_in_policy(std::string(name)));
+  return check_scenarios(test_graphics(), {&scenario, 1}, options);
+}
+
+TEST(ImportedModels, ABuiltOneAgreesWithTheReference) {
+  expect_agreement_through_the_animation(waving_leaves({.size = 128}));
+  expect_faults_to_show(waving_leaves({.size = 128}), true, true);
+}
+
+TEST(ImportedModels, ABuiltOnePassesUnlessThePolicyIsBlindToItsAnimation) {
+  const auto scenario = waving_leaves({.size = 32});
+  EXPECT_TRUE(check_under_every_policy(scenario).passed());
+  const auto blind = std::ranges::find(planted_faults(), "vertices", &PlantedFault::name);
+  ASSERT_NE(blind, planted_faults().end());
+  EXPECT_FALSE(check_under_every_policy(scenario, &*blind).passed());
+}
+
+TEST(ImportedModels, ThePublicOnesAgreeWithTheReference) {
+  if (public_models().empty()) GTEST_SKIP() << "the public glTF models are absent";
+  for (const PublicModel& model : public_models()) {
+    if (model.triangles == 0) continue;
+    const auto scenario = load_scenario(model.file, {.size = 128});
+    expect_agreement_through_the_animation(scenario);
+    const bool deformed = model.has("skin") || model.has("morph");
+    if (deformed || model.has("MASK")) expect_faults_to_show(scenario, model.has("MASK"), deformed);
+  }
+}
+
+TEST(ImportedModels, ThePublicOnesPassUnderEveryPolicy) {
+  if (public_models().empty()) GTEST_SKIP() << "the public glTF models are absent";
+  for (const PublicModel& model : public_models())
+    EXPECT_TRUE(check_under_every_policy(load_scenario(model.file, {.size = 16})).passed()) << model.file;
+}
+
+}  // namespace
+}  // namespace shadowbench
