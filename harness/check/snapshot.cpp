@@ -43,7 +43,13 @@ std::vector<std::filesystem::path> write_snapshot(Graphics& graphics,
     write(name == "view" && world.state().camera ? "%76iew.png" : name + ".png",
           encode_png(depth_preview(depths)));
   }
-  if (world.state().camera) write("view.png", encode_png(view.picture(world.state(), renderer)));
+  if (!world.state().camera) return files;
+  write("view.png", encode_png(view.picture(world.state(), renderer)));
+  const QueueObservation fills = view.cookies().queue().observe();
+  if (warn && (fills.queued > 0 || fills.active)) {
+    warn(fmt::format("frame {}, a cookie is still being filled, so only a later frame's view shows it",
+                     frame));
+  }
   return files;
 }
 

@@ -1,3 +1,3 @@
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 find_package(ZLIB REQUIRED)
 shadowbench_module(image PUBLIC io PRIVATE PkgConfig::stb ZLIB::ZLIB)

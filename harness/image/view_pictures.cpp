@@ -119,19 +119,24 @@ void label_view(ColorImage& view, std::string_view word, Rgba color) {
   }
 }
 
-/// Draws a line a few pixels outside every place where the views plainly differ.
+int level_gap(Rgba a, Rgba b) {
+  return std::max({std::abs(a.r - b.r), std::abs(a.g - b.g), std::abs(a.b - b.b)});
+}
+
+/// Draws a line a few pixels outside every place where the views differ by over a quarter of their most.
 void outline_differences(ColorImage& view, const ColorImage& other) {
-  constexpr int PLAIN_LEVELS = 12;
   constexpr int REACH = 8;
   constexpr float GAP = 5;
+  int widest_gap = 0;
+  for (std::size_t index = 0; index < view.pixels.size(); ++index) {
+    widest_gap = std::max(widest_gap, level_gap(view.pixels[index], other.pixels[index]));
+  }
   Image<float> distances(view.width, view.height, REACH);
   const auto width = static_cast<int>(view.width);
   const auto height = static_cast<int>(view.height);
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) {
-      const Rgba a = view.at(x, y);
-      const Rgba b = other.at(x, y);
-      if (std::max({std::abs(a.r - b.r), std::abs(a.g - b.g), std::abs(a.b - b.b)}) < PLAIN_LEVELS) continue;
+      if (4 * level_gap(view.at(x, y), other.at(x, y)) <= widest_gap) continue;
       for (int row = std::max(y - REACH, 0); row < std::min(y + REACH, height); ++row) {
         for (int column = std::max(x - REACH, 0); column < std::min(x + REACH, width); ++column) {
           const auto squared = static_cast<float>((row - y) * (row - y) + (column - x) * (column - x));

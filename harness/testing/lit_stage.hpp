@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include <glm/vec3.hpp>
+#include <shadow_cache/policy.hpp>
+
+#include "render/lit_view.hpp"
+#include "scene/load.hpp"
+#include "scene/world.hpp"
+#include "testing/test_graphics.hpp"
+
+namespace shadowbench {
+
+inline glm::vec3 linear_color(Rgba pixel) {
+  const auto linear = [](std::uint8_t level) {
+    const float value = static_cast<float>(level) / 255;
+    return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
+  };
+  return {linear(pixel.r), linear(pixel.g), linear(pixel.b)};
+}
+
+/// Plays a scenario through the lit view, with no cache.
+class LitStage {
+ public:
+  /// It looks straight down on the square from -4 to 4, eight pixels to a unit.
+  static constexpr const char* OVERHEAD_CAMERA =
+      R"("camera": {"position": [0, 10, 0], "target": [0, 0, 0], "fov": 43.6028, "size": [64, 64], "ambient": 0},)";
+  static constexpr const char* FLOOR = R"("floor": {"mesh": "plane", "scale": [20, 1, 20]})";
+
+  /// `members` are the scenario's, without its braces.
+  explicit LitStage(const std::string& members) : world_(parse_scenario("{" + members + "}", "stage.json")) {
+    sync();
+  }
+
+  LitStage& go_to(std::uint32_t frame) {
+    while (world_.state().frame < frame) {
+      world_.advance();
+      sync();
+    }
+    return *this;
+  }
+
+  const ColorImage& picture() {
+    if (picture_.pixels.empty()) {
+      shadows_.draw(world_.state(), shadow_cache::make_policy("none")->plan(pass_inputs(world_.state())));
+      picture_ = view_.picture(world_.state(), shadows_);
+    }
+    return picture_;
+  }
+
+  /// The linear colour of the pixel that shows (x, 0, z) to the overhead camera.
+  glm::vec3 floor_at(float x, float z) {
+    return linear_color(
+        picture().at(static_cast<std::uint32_t>(32 - 8 * x), static_cast<std::uint32_t>(32 - 8 * z)));
+  }
+
+  FillQueue& cookies() { return view_.cookies().queue(); }
+
+  std::vector<std::string> warnings;
+
+ private:
+  void sync() {
+    resources_.sync(world_.state());
+    view_.advance(world_.state());
+    picture_ = {};
+  }
+
+  World world_;
+  SceneResources resources_{test_graphics()};
+  ShadowRenderer shadows_{test_graphics(), resources_, RecorderKind::direct};
+  LitView view_{test_graphics(), resources_, [this](const std::string& text) { warnings.push_back(text); }};
+  ColorImage picture_;
+};
+
+}  // namespace shadowbench
