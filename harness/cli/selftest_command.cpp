@@ -11,6 +11,11 @@ Outcome run_selftest_command(const Arguments& arguments) {
   std::vector<PlantedFault> faults;
   for (const std::string& name : arguments.list("blind")) faults.push_back(fault_named("blind", name));
   if (faults.empty()) faults.assign(planted_faults().begin(), planted_faults().end());
+  if (arguments.has("list")) {
+    print_text(arguments, fault_list_text(faults));
+    write_json_result(arguments, fault_list_json(faults));
+    return Outcome::passed;
+  }
   const Scenarios scenarios = load_scenarios(selected_files(arguments), arguments);
 
   Graphics graphics(device_options(arguments));
@@ -32,12 +37,12 @@ Command selftest_command() {
           .operands = "[SCENE or FOLDER ...]",
           .summary = "show that the scenarios catch each planted cache fault",
           .example = "shadowbench selftest --blind models,pixels",
-          .flags = joined_flags(
-              {{{"blind", "LIST", "only these faults, which the help of check lists (default: all)"},
-                filter_flag(),
-                out_flag(),
-                json_flag()},
-               device_flags()}),
+          .flags = joined_flags({{{"blind", "LIST", "only these faults (default: all)"},
+                                  {"list", "", "say what each fault does, and play nothing"},
+                                  filter_flag(),
+                                  out_flag(),
+                                  json_flag()},
+                                 device_flags()}),
           .run = run_selftest_command};
 }
 

@@ -20,14 +20,16 @@ constexpr std::uint32_t MOST_EPISODE_FRAMES = 20'000;
 constexpr double MOST_SOAK_SECONDS = 1e7;
 
 SoakOptions soak_options(const Arguments& arguments, ProgressLine& line) {
+  // Without its type's name, GCC 12 destroys a nested aggregate twice when a later member throws.
   SoakOptions options{
-      .check = {.policies = selected_policies(arguments, CHECKED_POLICIES),
-                .recorders = selected_recorders(arguments, "indirect"),
-                .fault = selected_fault(arguments),
-                .out = out_folder(arguments),
-                .program = shell_word(program_invocation_name),
-                .flags = flags_to_repeat(arguments, device_flags()),
-                .progress = [&line](double done, std::string_view activity) { line.show(done, activity); }},
+      .check = CheckOptions{.policies = selected_policies(arguments, CHECKED_POLICIES),
+                            .recorders = selected_recorders(arguments, "indirect"),
+                            .fault = selected_fault(arguments),
+                            .out = out_folder(arguments),
+                            .program = shell_word(program_invocation_name),
+                            .flags = flags_to_repeat(arguments, device_flags()),
+                            .progress = [&line](double done,
+                                                std::string_view activity) { line.show(done, activity); }},
       .frames = arguments.whole_number("frames", 1, UINT32_MAX),
       .seconds = arguments.number("seconds", 0.001, MOST_SOAK_SECONDS)};
   if (!options.frames && !options.seconds) options.frames = DEFAULT_SOAK_FRAMES;

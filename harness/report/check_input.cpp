@@ -80,7 +80,7 @@ ScenarioResult read_scenario_result(const JsonValue& entry) {
 
 CheckResult read_check(const JsonValue& result) {
   const Environment environment = read_environment(result);
-  CheckResult check{.device = {.name = environment.device, .driver = environment.driver},
+  CheckResult check{.device = DeviceInfo{.name = environment.device, .driver = environment.driver},
                     .validation = environment.validation,
                     .version = environment.version,
                     .build_type = environment.build_type,

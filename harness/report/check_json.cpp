@@ -7,10 +7,9 @@
 namespace shadowbench {
 namespace {
 
-template <class Item, class Convert>
-JsonOutput array_of(const std::vector<Item>& items, Convert convert) {
+JsonOutput array_of(const auto& items, auto convert) {
   JsonOutput array = JsonOutput::array();
-  for (const Item& item : items) array.push_back(convert(item));
+  for (const auto& item : items) array.push_back(convert(item));
   return array;
 }
 
@@ -73,19 +72,23 @@ JsonOutput checked_scenario_object(const ScenarioResult& entry) {
           {"frames", array_of(entry.frames, frame_object)}};
 }
 
-JsonOutput fault_object(const FaultResult& entry) {
-  JsonOutput caught;
+JsonOutput fault_object(const PlantedFault& fault) {
+  return {{"name", fault.name},
+          {"description", fault.description},
+          {"cache", fault.policy},
+          {"can_stale", fault.can_stale}};
+}
+
+JsonOutput hunted_fault_object(const FaultResult& entry) {
+  JsonOutput object = fault_object(entry.fault);
+  JsonOutput& caught = object["caught"];
   if (entry.caught) {
     caught = {{"scenario", entry.caught->scenario},
               {"frame", entry.caught->frame},
               {"by", entry.caught->by_stale_texel ? "stale" : "expectation"},
               {"detail", entry.caught->detail}};
   }
-  return {{"name", entry.fault.name},
-          {"description", entry.fault.description},
-          {"cache", entry.fault.policy},
-          {"can_stale", entry.fault.can_stale},
-          {"caught", caught}};
+  return object;
 }
 
 }  // namespace
@@ -129,12 +132,16 @@ std::string approval_json(std::span<const Approval> approvals, std::span<const s
   return json_file_text(object);
 }
 
+std::string fault_list_json(std::span<const PlantedFault> faults) {
+  return json_file_text({{"schema", RESULT_SCHEMA}, {"faults", array_of(faults, fault_object)}});
+}
+
 std::string selftest_json(const SelftestResult& result) {
   return json_file_text({{"schema", RESULT_SCHEMA},
                          {"device", {{"name", result.device.name}, {"driver", result.device.driver}}},
                          {"passed", result.passed()},
                          {"unsound", result.unsound},
-                         {"faults", array_of(result.faults, fault_object)}});
+                         {"faults", array_of(result.faults, hunted_fault_object)}});
 }
 
 std::string diff_json(const DiffResult& result) {

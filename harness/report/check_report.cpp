@@ -145,6 +145,15 @@ std::string approval_text(std::span<const Approval> approvals,
          fmt::format("goldens: {} changed, {} refused, {} orphaned\n", changed, refused, orphans.size());
 }
 
+std::string fault_list_text(std::span<const PlantedFault> faults) {
+  Table table{{"fault", "in", "what it does", "can stale a texel"}, 4};
+  for (const PlantedFault& fault : faults) {
+    table.rows.push_back({std::string(fault.name), std::string(fault.policy), std::string(fault.description),
+                          fault.can_stale ? "yes" : "no"});
+  }
+  return terminal_table(table);
+}
+
 std::string selftest_text(const SelftestResult& result) {
   Table table{{"fault", "in", "what it does", "caught by", "how"}, 5};
   for (const auto& [fault, caught] : result.faults) {

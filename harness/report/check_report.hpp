@@ -30,6 +30,9 @@ std::string approval_text(std::span<const Approval> approvals,
 std::string approval_json(std::span<const Approval> approvals, std::span<const std::filesystem::path> orphans,
                           bool passed);
 
+std::string fault_list_text(std::span<const PlantedFault> faults);
+std::string fault_list_json(std::span<const PlantedFault> faults);
+
 std::string selftest_text(const SelftestResult& result);
 std::string selftest_json(const SelftestResult& result);
 

@@ -1,0 +1,90 @@
+#include "soak/episodes.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <gmock/gmock.h>
+
+#include "scene/load.hpp"
+#include "scene/world.hpp"
+#include "soak/edits.hpp"
+#include "soak/episode_file.hpp"
+
+namespace shadowbench::soak {
+namespace {
+
+std::string text_of(std::uint32_t seed, std::uint32_t number) {
+  return episode_file(random_episode(seed, number, {.frames = 20}).episode).text;
+}
+
+std::size_t casting_instances(const Draft& scene) {
+  std::size_t count = 0;
+  for (const Section section : {Section::objects, Section::blocks}) {
+    for (const Key key : scene.keys(section)) {
+      if (!scene.field_or(key, "visible", true) || !scene.field_or(key, "casts", true)) continue;
+      count += scene.field_or(key, "instances", Placements(1)).size();
+    }
+  }
+  return count;
+}
+
+TEST(RandomEpisode, DependsOnItsSeedAndNumberAlone) {
+  EXPECT_EQ(text_of(3, 4), text_of(3, 4));
+  EXPECT_NE(text_of(3, 4), text_of(3, 5));
+  EXPECT_NE(text_of(3, 4), text_of(4, 4));
+}
+
+TEST(RandomEpisode, MakesEveryKindOfEditAndItsFilePlaysAsItsScenes) {
+  std::set<std::string_view> unmade;
+  for (const EditKind& kind : edit_kinds()) ASSERT_TRUE(unmade.insert(kind.name).second) << kind.name;
+
+  for (std::uint32_t number = 1; number <= 100; ++number) {
+    const RandomEpisode made = random_episode(1, number, {.largest_face = 9});
+    for (const auto& [frame, kind] : made.edits) unmade.erase(kind);
+
+    World world(parse_scenario(episode_file(made.episode).text, "episode.json"));
+    for (const auto& [frame, scene] : made.episode.scenes) {
+      while (world.state().frame < frame) world.advance();
+      const shadow_cache::FrameInputs played = pass_inputs(world.state());
+      ASSERT_EQ(played.instances.count, casting_instances(scene))
+          << "episode " << number << ", frame " << frame;
+      ASSERT_EQ(played.lights.count, scene.keys(Section::lights).size());
+      ASSERT_EQ(played.atlas.point_size, scene.field_or(ATLAS, "point_size", 0U));
+      ASSERT_LE(std::max(played.atlas.point_size, played.atlas.spot_size), 9U);
+    }
+  }
+  EXPECT_THAT(unmade, testing::IsEmpty());
+}
+
+TEST(EpisodeFile, WritesEachStepAsThePatchFromTheSceneBefore) {
+  constexpr Key CRATE{Section::objects, 1};
+  constexpr Key LEAF{Section::materials, 2};
+  Draft scene;
+  scene.put(LEAF, {});
+  scene.put(CRATE, {{"mesh", "box"}, {"material", LEAF}, {"position", glm::vec3(0.1F, 2, -3e-7F)}});
+  Episode episode{.scenes = {{0, scene}, {1, scene}}, .frames = 4};
+  scene.remove(LEAF);
+  scene.set(TOP, "max_objects", 0U);
+  episode.scenes[3] = scene;
+
+  const EpisodeFile file = episode_file(episode);
+  EXPECT_EQ(file.steps, 1U);
+  EXPECT_EQ(file.text, R"({
+  "version": 1,
+  "frames": 4,
+  "materials": {
+    "material2": {}
+  },
+  "objects": {
+    "object1": {"material": "material2", "mesh": "box", "position": [0.1, 2, -3e-07]}
+  },
+  "lights": {},
+  "steps": [
+    {"frame": 3, "patch": {"max_objects": 0, "materials": {"material2": null}, "objects": {"object1": {"material": null}}}}
+  ]
+}
+)");
+}
+
+}  // namespace
+}  // namespace shadowbench::soak
