@@ -31,10 +31,10 @@ template <class T>
 std::uint32_t first_difference(Column<T> column, const std::vector<T>& kept, std::uint32_t begin,
                                std::uint32_t end) {
   // Long enough for memcmp to reach full speed, short enough that a lone change rescans little.
-  constexpr std::uint32_t CHUNK = 1024 / sizeof(T);
+  constexpr std::uint32_t CHUNK = 4096 / sizeof(T);
   const T* values = kept.data();
   for (std::uint32_t first = begin, last = 0; first < end; first = last) {
-    last = first + std::min(CHUNK - first % CHUNK, end - first);
+    last = first + std::min(CHUNK, end - first);
     if (column.packed() &&
         std::memcmp(column.address(first), values + first, (last - first) * sizeof(T)) == 0) {
       continue;

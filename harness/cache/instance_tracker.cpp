@@ -126,10 +126,20 @@ void InstanceTracker::follow_ids(const Instances& instances) {
 
 void InstanceTracker::compare_models(const FrameInputs& frame, bool slots_shifted) {
   const Instances& instances = frame.instances;
+  std::swap(run_starts_, previous_run_starts_);
+  run_starts_.clear();
+  auto likely = previous_run_starts_.cbegin();
+  // What moved tends to move again. Stopping there lets memcmp clear the stretch before it in one pass.
   const auto compare = [&](std::uint32_t begin, std::uint32_t end, Change change) {
-    scan_differences(
-        instances.models, models_, begin, end,
-        [this, change](std::uint32_t first, std::uint32_t last) { note_run(first, last, change); });
+    std::uint32_t run_end = ~0U;
+    for (std::uint32_t stop = 0; begin < end; begin = stop) {
+      while (likely != previous_run_starts_.cend() && *likely <= begin) ++likely;
+      stop = likely == previous_run_starts_.cend() ? end : std::min(*likely, end);
+      scan_differences(instances.models, models_, begin, stop, [&](std::uint32_t first, std::uint32_t last) {
+        if (std::exchange(run_end, last) != first) run_starts_.push_back(first);
+        note_run(first, last, change);
+      });
+    }
   };
 
   std::uint32_t from = 0;
@@ -281,7 +291,7 @@ Footprint InstanceTracker::footprint_now(const FrameInputs& frame, std::uint32_t
 std::size_t InstanceTracker::bytes_kept() const {
   return assets_.bytes_kept() + bounds_.bytes_kept() + changed_bounds_.bytes_kept() +
          heap_bytes(blocks_, models_, meshes_, materials_, layers_, ids_, changed_on_, changes_,
-                    shifted_slots_, changed_slots_);
+                    shifted_slots_, changed_slots_, run_starts_, previous_run_starts_);
 }
 
 }  // namespace shadow_cache

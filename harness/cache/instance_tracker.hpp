@@ -89,6 +89,9 @@ class InstanceTracker {
 
   std::vector<std::uint32_t> shifted_slots_;
   std::vector<std::uint32_t> changed_slots_;
+  /// Where each run of changed matrices began, in ascending order. They only guide the next comparison.
+  std::vector<std::uint32_t> run_starts_;
+  std::vector<std::uint32_t> previous_run_starts_;
   /// Around every changed or removed slot. Engines tend to keep what moves together.
   std::uint32_t lowest_changed_ = 0;
   std::uint32_t highest_changed_ = 0;
