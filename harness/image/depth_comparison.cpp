@@ -47,7 +47,10 @@ float surface_slope(const Around<float>& at) {
 
 bool within_span(float value, const Around<float>& at, float tolerance) {
   const auto [least, most] = std::ranges::minmax(at.all());
-  return value >= least - tolerance && value <= most + tolerance;
+  // A surface one texel wide has a slope that no neighbour shows. Its share is capped, so that a caster of
+  // one texel still fails at three times the tolerance.
+  const float margin = tolerance + std::min(tolerance, (most - least) * SLOPE_SHARE);
+  return value >= least - margin && value <= most + margin;
 }
 
 std::uint64_t silhouette_texels(const DepthImage& image) {

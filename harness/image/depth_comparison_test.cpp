@@ -32,6 +32,15 @@ TEST(DepthComparison, ForgivesTexelsThatFlipAtASilhouette) {
   EXPECT_EQ(comparison.forgiven, 2);
 }
 
+TEST(DepthComparison, AllowsForTheHiddenSlopeOfASurfaceOneTexelWide) {
+  const auto with_pebble = [](std::uint32_t side, float depth) {
+    return with_box(courtyard(), 50, 50, side, depth);
+  };
+  EXPECT_TRUE(compare_depths(with_pebble(1, 0.3F), with_pebble(1, 0.2988F)).matches());
+  EXPECT_FALSE(compare_depths(with_pebble(1, 0.3F), with_pebble(1, 0.2978F)).matches());
+  EXPECT_FALSE(compare_depths(with_pebble(2, 0.3F), with_pebble(2, 0.2988F)).matches());
+}
+
 TEST(DepthComparison, FailsACasterOfAnySizeThatMovesByThreeThousandthsOfTheRange) {
   for (const std::uint32_t side : {1, 2, 3, 12}) {
     for (const float shift : {-0.003F, 0.003F}) {
