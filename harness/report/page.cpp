@@ -64,10 +64,10 @@ std::string report_page(const Results& results) {
   add("gate", "Gate", gates_section(results));
   add("timings", "Timings", timings_section(results));
   add("scaling", "Scaling", scaling_section(results));
-  add("trends", "Trends", trends_section(results.history));
   add("waste", "Waste", waste_section(results));
   add("redraws", "Redraws", redraws_section(results));
   add("failures", "Failures", failures_section(results));
+  add("trends", "Trends", trends_section(results.history));
 
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">

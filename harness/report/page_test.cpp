@@ -52,7 +52,7 @@ TEST(Page, WorksInChromiumWithNamesFullOfHtml) {
   const JsonValue seen = notes.root();
   EXPECT_EQ(seen.at("first").text(), "verdict");
   EXPECT_EQ(seen.at("verdict").text(), "Failed: 1 of 5 results");
-  EXPECT_EQ(seen.at("sections").text(), "gate timings scaling trends waste redraws failures");
+  EXPECT_EQ(seen.at("sections").text(), "gate timings scaling waste redraws failures trends");
   EXPECT_EQ(seen.at("injected").number(), 0);
   EXPECT_EQ(seen.at("outside").number(), 0);
   EXPECT_EQ(seen.at("pictures").text(), "actual 96, expected 96, difference 96");

@@ -88,8 +88,10 @@ std::string trends_section(const History& history) {
                          steps.rows.empty() ? "No lasting change." : "Red lines mark lasting steps."));
     if (!steps.rows.empty()) html += html_table(steps);
     html += "<div class=\"plots\">";
-    for (const Trend& trend : machine.trends) html += machine_trend(machine, trend);
-    html += "</div>\n";
+    std::string level;
+    for (const Trend& trend : machine.trends)
+      (trend.steps.empty() ? level : html) += machine_trend(machine, trend);
+    html += level + "</div>\n";
   }
   return html;
 }
