@@ -44,6 +44,9 @@ ScenarioFiles scenario_files(std::span<const std::filesystem::path> files_and_fo
   std::map<std::filesystem::path, std::filesystem::path> by_name;
   std::error_code ignored;  // Loading says what is wrong with a file.
   for (const std::filesystem::path& given : files_and_folders) {
+    // A filter would drop it before it was loaded.
+    if (status(given, ignored).type() == std::filesystem::file_type::not_found)
+      throw InputError(printable(given.string()) + ": No such file or directory");
     for (const auto& file : is_directory(given, ignored) ? files_in_folder(given) : ScenarioFiles{given}) {
       const auto [first, is_new] = by_name.emplace(file.stem(), file);
       if (is_new) {

@@ -53,7 +53,7 @@ Command check_command() {
       .name = "check",
       .operands = "[SCENE or FOLDER ...]",
       .summary = "compare every frame with an uncached twin, and the listed frames with goldens",
-      .example = "shadowbench check scenes --filter 'light-*' --cache precise --explain",
+      .example = "shadowbench check --filter 'light-*' --cache precise --explain",
       .flags = joined_flags({{{"explain", "", "print each redraw's reason and culprit"},
                               filter_flag(),
                               {"shard", "I/N", "only part I of N of the selection, counted from 1"},

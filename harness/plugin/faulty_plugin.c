@@ -45,8 +45,9 @@ static void leave_time_bomb(void) {
   setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, 1000}}, NULL);
 }
 
+static const uint32_t FAR_SLOT = 1000000;
+
 static void spoil_plan(Faulty* faulty, shadow_cache_plan* plan) {
-  static const uint32_t FAR_SLOT = 1000000;
   shadow_cache_redraw* redraw = &faulty->redraw;
   *redraw = (shadow_cache_redraw){.rect = {0, 0, 1, 1}};
   *plan = (shadow_cache_plan){.struct_size = plan->struct_size, .redraw_count = 1, .redraws = redraw};
