@@ -23,8 +23,10 @@ using PenStroke = std::vector<PenPoint>;
 
 void paint_over(Rgba& pixel, Rgba color, float cover) {
   for (const auto channel : {&Rgba::r, &Rgba::g, &Rgba::b}) {
-    pixel.*channel = static_cast<std::uint8_t>(std::lround(
-        std::lerp(float{1} * pixel.*channel, float{1} * color.*channel, std::clamp(cover, 0.0F, 1.0F))));
+    const float under = pixel.*channel;
+    const float over = color.*channel;
+    pixel.*channel =
+        static_cast<std::uint8_t>(std::lround(std::lerp(under, over, std::clamp(cover, 0.0F, 1.0F))));
   }
 }
 
