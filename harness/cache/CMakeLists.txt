@@ -3,7 +3,8 @@ list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
 add_library(shadow_cache STATIC ${sources})
 add_library(shadow_cache::shadow_cache ALIAS shadow_cache)
 target_include_directories(shadow_cache PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_compile_features(shadow_cache PUBLIC cxx_std_20)
+# A project that enables only C cannot be asked for a C++ standard.
+target_compile_features(shadow_cache PRIVATE cxx_std_20 INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
 target_compile_definitions(shadow_cache PRIVATE SHADOW_CACHE_VERSION="${PROJECT_VERSION}")
 # Hidden, its functions are inlined and called directly in a shared library too, and stay out of its exports.
 set_target_properties(shadow_cache PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
