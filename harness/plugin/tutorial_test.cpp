@@ -63,10 +63,10 @@ TEST(Tutorial, AShownLineMustBePrintedAndInItsPlace) {
 TEST(Tutorial, EachCommandPrintsWhatThePageShows) {
   const ScratchFolder checkout;
   for (const char* name : {"docs", "harness"}) create_symlink(source_folder() / name, checkout / name);
-  permissions(
-      checkout.write("build/shadowbench", fmt::format("#!/bin/sh\nexec {} \"$@\" --device llvmpipe\n",
-                                                      shell_word((build_folder() / "shadowbench").string()))),
-      std::filesystem::perms::owner_all);
+  permissions(checkout.write("build/shadowbench",
+                             fmt::format("#!/bin/sh\nexec {} \"$@\" --device llvmpipe --validate\n",
+                                         shell_word((build_folder() / "shadowbench").string()))),
+              std::filesystem::perms::owner_all);
 
   const std::string page = read_file(source_folder() / "docs/tutorial.md", 1U << 20);
   const std::vector<TutorialStep> steps = tutorial_steps(page);
