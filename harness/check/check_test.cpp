@@ -69,6 +69,15 @@ TEST_F(TwinCheck, ReportsWhatChangedWhatWasRedrawnAndWhy) {
   EXPECT_EQ(waste.texels_redrawn, 6 * 16 * 16);
 }
 
+TEST_F(TwinCheck, TheStaticLayerIsExplainedButIsNoWaste) {
+  options.policies.push_back(built_in_policy("layered"));
+  const std::vector<ScenarioResult> entries = check(jumping_crate());
+  const FrameResult& jump = entries.at(1).frames[2];
+  EXPECT_EQ(jump.causes.front().reason, "instance moved");
+  EXPECT_EQ(jump.causes.back().reason, "static layer");
+  EXPECT_EQ(jump.waste.texels_redrawn, entries.at(0).frames[2].waste.texels_redrawn);
+}
+
 TEST_F(TwinCheck, FailsOnceOnTheFirstStaleFrame) {
   options.fault = &fault_called("models");
   const ScenarioResult entry = check(jumping_crate()).at(0);

@@ -94,12 +94,15 @@ FrameResult report_turn(const Turn& turn, const World& world) {
   FacesByLight redrawn;
   std::map<std::tuple<std::uint32_t, Reason, std::string>, Blamed> causes;
   for (const shadow_cache::Redraw& redraw : turn.plan->redraws) {
-    if (redraw.operation == shadow_cache::Operation::redraw_static || redraw.rect.empty()) continue;
-    report.waste.faces_redrawn += redrawn[redraw.light].insert(redraw.face).second ? 1 : 0;
-    report.waste.texels_redrawn += redraw.rect.area();
-    Blamed& blamed = causes[{redraw.light, redraw.cause.reason, culprit_name(redraw.cause, world)}];
+    if (redraw.rect.empty()) continue;
+    const bool in_atlas = redraw.operation != shadow_cache::Operation::redraw_static;
+    const Reason reason = in_atlas ? redraw.cause.reason : Reason::static_layer;
+    Blamed& blamed = causes[{redraw.light, reason, culprit_name(redraw.cause, world)}];
     blamed.faces.insert(redraw.face);
     blamed.texels += redraw.rect.area();
+    if (!in_atlas) continue;
+    report.waste.faces_redrawn += redrawn[redraw.light].insert(redraw.face).second ? 1 : 0;
+    report.waste.texels_redrawn += redraw.rect.area();
   }
   for (const auto& [key, blamed] : causes) {
     const auto& [light, reason, culprit] = key;

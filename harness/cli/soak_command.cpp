@@ -14,7 +14,8 @@
 namespace shadowbench {
 namespace {
 
-constexpr std::uint32_t DEFAULT_SOAK_FRAMES = 10'000;
+/// Enough for the default seed to find every planted fault.
+constexpr std::uint32_t DEFAULT_SOAK_FRAMES = 20'000;
 /// An episode is held in memory as a whole scene for every step.
 constexpr std::uint32_t MOST_EPISODE_FRAMES = 20'000;
 constexpr double MOST_SOAK_SECONDS = 1e7;

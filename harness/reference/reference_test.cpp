@@ -1,5 +1,6 @@
 #include "reference/reference.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -37,7 +38,9 @@ TEST(Reference, AgreesWithTheUncachedMapsAfterEveryEditOfTheCatalogue) {
     }
     const ReferenceVerdict verdict = compare_with_reference(test_graphics(), scenario, frames);
     EXPECT_THAT(verdict.mismatches, IsEmpty()) << scenario->name;
-    EXPECT_GT(verdict.covered, 0) << scenario->name;
+    if (std::ranges::any_of(World(scenario).state().lights, &LightState::has_map)) {
+      EXPECT_GT(verdict.covered, 0) << scenario->name;
+    }
   }
 }
 
