@@ -64,6 +64,8 @@ TEST_F(GateCommand, RefusesComparisonsThatMakeNoSense) {
   expect("--against validating" + small, 2, "validation settings differ");
   expect("--against " + program + " --filter nothing" + small, 2, "no case");
   expect("--against ./absent" + small, 2, "./absent: cannot start");
+  expect("--against " + program + " --meshes 20000 --point-lights 32 --size 16 --movers 0", 2,
+         "(3840000 a frame");
   expect("--against none", 2, "--cache must name");
   expect("--against none --cache none --budget 1,5", 2, "--budget");
   expect("", 2, "gate needs");

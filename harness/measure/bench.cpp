@@ -254,7 +254,8 @@ class WorkloadBench {
   std::vector<Yardstick> yardsticks_;
 };
 
-void refuse_oversized_workload(const Workload& workload, const BenchOptions& options) {
+void refuse_oversized_workload(const Graphics& graphics, const Workload& workload,
+                               const BenchOptions& options) {
   std::vector<CaseSpec> cases = options.cases;
   if (options.bare_loop) cases.push_back({built_in_policy("none")});
   std::uint64_t frames = FEWEST_FRAMES;
@@ -262,14 +263,16 @@ void refuse_oversized_workload(const Workload& workload, const BenchOptions& opt
     const Block block = block_for(*workload.scenario, *options.frames);
     frames = (std::uint64_t{*options.frames} + block.timed - 1) / block.timed * (block.untimed + block.timed);
   }
-  refuse_oversized_run(*workload.scenario, World(workload.scenario).state(), cases, options.warm_up + frames);
+  const World world(workload.scenario);
+  refuse_oversized_run(*workload.scenario, world.state(), cases, options.warm_up + frames);
+  if (graphics.info().type == "software") refuse_oversized_atlases(world.state(), cases);
 }
 
 }  // namespace
 
 BenchResult run_bench(Graphics& graphics, std::span<const Workload> workloads, const BenchOptions& options) {
   if (workloads.empty() || options.cases.empty()) throw InputError("the selection holds no case to time");
-  for (const Workload& workload : workloads) refuse_oversized_workload(workload, options);
+  for (const Workload& workload : workloads) refuse_oversized_workload(graphics, workload, options);
 
   BenchResult all;
   for (std::size_t index = 0; index < workloads.size(); ++index) {

@@ -144,5 +144,13 @@ TEST(RunLimits, RefuseTooManyDirectDrawsWithTheNumbers) {
   EXPECT_NO_THROW(refuse({{built_in_policy("none"), RecorderKind::indirect}}, 1'000'000, 1U << 20)());
 }
 
+TEST(RunLimits, CountsTheAtlasesOfEveryCaseAndStaticLayer) {
+  const World world(generate_scenario({.meshes = 1, .size = 4096}));
+  const std::uint64_t memory = std::uint64_t{8} << 30;
+  EXPECT_NO_THROW(refuse_oversized_atlases(world.state(), direct_cases({"none", "precise"}), memory));
+  EXPECT_THAT([&] { refuse_oversized_atlases(world.state(), direct_cases({"none", "layered"}), memory); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("3 atlases of 1.5 GiB")));
+}
+
 }  // namespace
 }  // namespace shadowbench

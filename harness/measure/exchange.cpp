@@ -19,7 +19,10 @@ namespace shadowbench {
 namespace {
 
 constexpr std::string_view GREETING = "shadowbench-gate";
+constexpr int REFUSAL_EXIT_CODE = 2;
 constexpr int DEVICE_EXIT_CODE = 3;
+/// About the least that both sides play of one case before it has a verdict: 8 pairs of 50 frames each.
+constexpr std::uint64_t FRAMES_TO_A_VERDICT = 800;
 
 class Message {
  public:
@@ -110,6 +113,7 @@ class ProgramWorker : public GateWorker {
     }
     const ChildProcess::Ending ending = process_.finish();
     if (ending.exit_code == DEVICE_EXIT_CODE) throw DeviceError(name_ + " " + ending.account);
+    if (ending.exit_code == REFUSAL_EXIT_CODE) throw InputError(name_ + " " + ending.account);
     throw CaseError(name_ + " " + ending.account);
   }
 
@@ -194,7 +198,8 @@ void serve_gate(Graphics& graphics, std::span<const Workload> workloads, std::sp
       const auto offered = request.number<std::size_t>(1);
       const auto& scenario = workloads[offered / cases.size()].scenario;
       timed.emplace(graphics, scenario, cases[offered % cases.size()], execution);
-      refuse_oversized_run(*scenario, timed->state(), {&timed->spec(), 1}, 1, usable_memory_bytes() / 2);
+      refuse_oversized_run(*scenario, timed->state(), {&timed->spec(), 1}, FRAMES_TO_A_VERDICT,
+                           usable_memory_bytes() / 2);
       timed->play_frame();
       say("ok");
     } else if (request.text(0) == "turn" && timed) {

@@ -51,7 +51,8 @@ class GateWorker {
   virtual WorkerOffer offer() = 0;
   /// Starts one of the offered cases afresh, without waiting for it.
   virtual void open(std::size_t offered) = 0;
-  /// This and `take_turn` throw CaseError, after which the worker is of no more use.
+  /// This and `take_turn` throw CaseError, or InputError if the worker refuses the case as too large.
+  /// The worker is then of no more use.
   virtual void await_open() = 0;
   virtual TurnTimes take_turn(const TurnRequest& request) = 0;
 };

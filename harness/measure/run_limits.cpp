@@ -1,6 +1,7 @@
 #include "measure/run_limits.hpp"
 
 #include <fmt/core.h>
+#include <shadow_cache/faces.hpp>
 
 #include "io/errors.hpp"
 
@@ -32,8 +33,7 @@ void refuse_oversized_run(const Scenario& scenario, const WorldState& state, std
   if (draws > MAX_DIRECT_DRAWS) {
     throw InputError(
         fmt::format("this run would record up to {:.0f} direct draws ({} a frame, on {} frames in all), past "
-                    "the limit of "
-                    "{}; use --recorder indirect, or fewer --frames, --meshes or lights",
+                    "the limit of {}; use --recorder indirect, or fewer --frames, --meshes or lights",
                     draws, per_frame, full_frames, MAX_DIRECT_DRAWS));
   }
   // Each case holds its last frame's commands while the others take their turns.
@@ -41,10 +41,27 @@ void refuse_oversized_run(const Scenario& scenario, const WorldState& state, std
   if (bytes > static_cast<double>(memory_bytes) / 2) {
     throw InputError(
         fmt::format("one frame of {} direct draws, in each of {} cases, would take about {:.1f} GiB of "
-                    "commands: over half "
-                    "of the {:.1f} GiB of memory here; use --recorder indirect, or fewer --meshes or lights",
+                    "commands: over half of the {:.1f} GiB of memory here; use --recorder indirect, or "
+                    "fewer --meshes or lights",
                     per_frame, direct_cases, bytes / GIB, static_cast<double>(memory_bytes) / GIB));
   }
+}
+
+void refuse_oversized_atlases(const WorldState& state, std::span<const CaseSpec> cases,
+                              std::uint64_t memory_bytes) {
+  double bytes = 0;
+  for (const LightKind kind : {LightKind::point, LightKind::spot}) {
+    const double size = state.atlas.face_size(kind);
+    bytes += size * size * sizeof(float) * state.atlas.rows(kind) * shadow_cache::face_count(kind);
+  }
+  double copies = 0;
+  for (const CaseSpec& spec : cases) copies += spec.policy.name == "layered" ? 2 : 1;
+  if (bytes * copies <= static_cast<double>(memory_bytes) / 2) return;
+  throw InputError(
+      fmt::format("this run would keep {} atlases of {:.1f} GiB: over half of the {:.1f} GiB of memory here; "
+                  "use a smaller "
+                  "--size, fewer lights, or fewer cases in --cache and --recorder",
+                  copies, bytes / GIB, static_cast<double>(memory_bytes) / GIB));
 }
 
 }  // namespace shadowbench

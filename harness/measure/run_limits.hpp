@@ -15,4 +15,9 @@ inline constexpr std::uint64_t MAX_DIRECT_DRAWS = 2'000'000'000;
 void refuse_oversized_run(const Scenario& scenario, const WorldState& state, std::span<const CaseSpec> cases,
                           std::uint64_t frames, std::uint64_t memory_bytes = usable_memory_bytes());
 
+/// For a software device, whose atlases live in the host's memory and would get the program killed. Throws
+/// InputError, with the numbers, if those of all the cases would take over half of `memory_bytes`.
+void refuse_oversized_atlases(const WorldState& state, std::span<const CaseSpec> cases,
+                              std::uint64_t memory_bytes = usable_memory_bytes());
+
 }  // namespace shadowbench

@@ -15,7 +15,7 @@ namespace shadowbench {
 namespace {
 
 constexpr double PLOT_WIDTH = 360;
-constexpr double PLOT_LEFT = 52;
+constexpr double PLOT_LEFT = 60;
 constexpr double PLOT_RIGHT = PLOT_WIDTH - 18;
 /// The clock's resolution in microseconds, which stands in for zero on a logarithmic axis.
 constexpr double SMALLEST_PLOTTED = 0.001;
