@@ -1,13 +1,17 @@
 #include "io/files.hpp"
 
 #include <unistd.h>
+#include <array>
+#include <atomic>
 #include <cctype>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <memory>
+#include <mutex>
 #include <random>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -22,21 +26,32 @@ struct FileCloser {
 };
 using OpenFile = std::unique_ptr<std::FILE, FileCloser>;
 
-/// Holds back the signals that end the program, so that an interrupt leaves no temporary file behind.
+/// Holds back the signals that end the program, so that an interrupt leaves no temporary file behind. A
+/// signal mask would not do: it covers one thread, and a driver has its own.
 class InterruptsDeferred {
  public:
   InterruptsDeferred() {
-    sigset_t deferred;
-    sigemptyset(&deferred);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&deferred, signal);
-    pthread_sigmask(SIG_BLOCK, &deferred, &before_);
+    held = 0;
+    for (auto& [signal, handler] : before_) handler = std::signal(signal, hold);
   }
   InterruptsDeferred(const InterruptsDeferred&) = delete;
   InterruptsDeferred& operator=(const InterruptsDeferred&) = delete;
-  ~InterruptsDeferred() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+  ~InterruptsDeferred() {
+    for (const auto& [signal, handler] : before_) std::signal(signal, handler);
+    if (const int signal = held.exchange(RELEASED); signal != 0) std::raise(signal);
+  }
 
  private:
-  sigset_t before_{};
+  static constexpr int RELEASED = -1;
+  static void hold(int signal) {
+    if (held.exchange(signal) == RELEASED) std::raise(signal);
+  }
+
+  static inline std::atomic<int> held;
+  static inline std::mutex one_at_a_time;
+  std::scoped_lock<std::mutex> turn_{one_at_a_time};
+  std::array<std::pair<int, void (*)(int)>, 3> before_{
+      {{SIGINT, SIG_DFL}, {SIGTERM, SIG_DFL}, {SIGHUP, SIG_DFL}}};
 };
 
 std::string about_file(const std::filesystem::path& path, std::string_view cause) {

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 #include <array>
 #include <csignal>
+#include <thread>
 
 #include <gmock/gmock.h>
 
@@ -34,6 +35,24 @@ TEST(Files, AFailedWriteLeavesTheOldFileAndNothingElse) {
   std::signal(SIGXFSZ, handler);
   EXPECT_EQ(read_file(folder / "new/result", 100), "old");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder / "new"), {}), 1);
+}
+
+/// The signal comes to another thread, as it may to a driver's, while a temporary file is there.
+void rewrite_until_interrupted(const std::filesystem::path& file) {
+  const std::jthread other([&file] {
+    while (std::distance(std::filesystem::directory_iterator(file.parent_path()), {}) < 2)
+      std::this_thread::yield();
+    std::raise(SIGTERM);
+  });
+  for (;;) write_file(file, std::string(1U << 20U, 'x'));
+}
+
+TEST(Files, AnInterruptEndsTheProgramAfterTheWrite) {
+  const ScratchFolder folder;
+  const std::filesystem::path file = folder.write("result", "old");
+  EXPECT_EXIT(rewrite_until_interrupted(file), testing::KilledBySignal(SIGTERM), "");
+  EXPECT_EQ(file_size(file), 1U << 20U);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
 
 TEST(Files, NamesStayInTheirFolderAndApart) {
