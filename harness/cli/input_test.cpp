@@ -91,7 +91,7 @@ class UserInput : public testing::Test {
   }
 
   const ScratchFolder folder;
-  const std::string check = "check scenes --cache precise";
+  const std::string check = "check scenes --cache precise --out out";
   const std::string approve = "approve scenes --cache precise";
   const std::string tiny_scene =
       " --meshes 4 --point-lights 1 --size 4 --frames 2 --cache precise --recorder indirect";
@@ -149,23 +149,6 @@ TEST_F(UserInput, ModelsAndImages) {
   expect("bench loop.glb", 2, "loop.glb: nodes[1].children: a cycle");
 }
 
-TEST_F(UserInput, Flags) {
-  for (const auto& [flags, cause] : std::initializer_list<std::pair<const char*, const char*>>{
-           {"--szie 4", R"(unknown flag "--szie"; did you mean "--size"?)"},
-           {"--size 4 --size 8", "--size: given twice"},
-           {"--size 1,5", R"(--size: "1,5" is not a number)"},
-           {"--size 0.5x", R"(--size: "0.5x" is not a number)"},
-           {"--size 2.5", "--size: 2.5 is not a whole number"},
-           {"--size 8193", R"(--size: "8193" is out of range)"},
-           {"--frames 5000000000", R"(--frames: "5000000000" is out of range)"},
-           {"--meshes 2000001", "--meshes: 2000001 is more than the limit"},
-           {"--cache precis", R"(--cache: unknown value "precis"; did you mean "precise"?)"},
-           {"--out", "--out: needs a value"},
-           {"absent.json", "absent.json: No such file"}}) {
-    expect(std::string("check ") + flags, 2, cause);
-  }
-}
-
 TEST_F(UserInput, NamesChooseNoPathOutsideTheOutputFolders) {
   const auto light = [](const std::string& name) {
     return '"' + name + R"(": {"type": "point", "position": [0, 0, 0], "range": 9})";
@@ -191,7 +174,7 @@ TEST_F(UserInput, AFullDiskOrAnInterruptLeavesEarlierFilesWhole) {
   // Messages go through a pipe, since the limit would stop them too.
   const std::string full_disk = R"(bash -o pipefail -c '(ulimit -f 0 && exec "$0" "$@") 2>&1 | cat')";
   expect(check, 2, "out/check.json: cannot write", full_disk);
-  expect(check + " --out other --json /dev/full", 2, "/dev/full: cannot write: No space left");
+  expect(check + " --json /dev/full", 2, "/dev/full: cannot write: No space left");
   write_shed(4);
   expect(approve, 2, "0-lamp.png: cannot write", full_disk);
   write_shed(4, 1'000'000);

@@ -156,6 +156,19 @@ TEST(Gltf, DecodesMeshopt) {
   EXPECT_THAT(parsed(model).primitives.at(0).indices, ElementsAre(0, 2, 1));
 }
 
+TEST(Gltf, TakesEachObjectWithItsRequiredMembersAlone) {
+  TestModel model = one_triangle();
+  for (const char* array : {"materials", "textures", "samplers", "nodes", "scenes"}) model.add(array, "{}");
+  model.add("skins", R"({"joints": [1]})");
+  model.add("cameras", R"({"type": "perspective", "perspective": {"yfov": 1, "znear": 1}})");
+  model.add(
+      "animations",
+      R"({"channels": [{"sampler": 0, "target": {"path": "scale"}}], "samplers": [{"input": $0, "output": 0}]})",
+      {model.accessor("SCALAR", {0, 1, 2})});
+  model.set("extensions", R"({"KHR_lights_punctual": {"lights": [{"type": "spot", "spot": {}}]}})");
+  EXPECT_EQ(parsed(model).skins.at(0).inverse_binds.at(0), glm::dmat4(1));
+}
+
 TEST(Gltf, SaysOnceWhatItSkips) {
   TestModel model = one_triangle();
   model.animate(0, "pointer", "LINEAR", {0}, {0, 0, 0});

@@ -85,11 +85,11 @@ RayCaster::RayCaster(const WorldState& state) : state_(state), embree_(std::make
 
 RayCaster::~RayCaster() = default;
 
-DepthImage RayCaster::map(const LightState& light) const {
+DepthImage RayCaster::map(const LightState& light, glm::vec2 shift) const {
   const bool is_point = light.kind == LightKind::point;
   const std::uint32_t size = is_point ? state_.atlas.point_size : state_.atlas.spot_size;
-  const auto centre = [size](std::uint32_t texel) {
-    return static_cast<float>(2 * (texel % size) + 1) / static_cast<float>(size) - 1;
+  const auto centre = [size](std::uint32_t texel, float off) {
+    return (static_cast<float>(2 * (texel % size) + 1) + 2 * off) / static_cast<float>(size) - 1;
   };
   LightContext context;
   rtcInitIntersectContext(&context);
@@ -100,7 +100,7 @@ DepthImage RayCaster::map(const LightState& light) const {
   for (std::uint32_t y = 0; y < depths.height; ++y) {
     for (std::uint32_t x = 0; x < depths.width; ++x) {
       const glm::vec3 from = light.position;
-      const glm::vec3 along = texel_ray(light, x / size, centre(x), centre(y));
+      const glm::vec3 along = texel_ray(light, x / size, centre(x, shift.x), centre(y, shift.y));
       RTCRayHit cast{
           .ray = {from.x, from.y, from.z, NEAREST_HIT, along.x, along.y, along.z, 0, light.range, ~0U},
           .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};

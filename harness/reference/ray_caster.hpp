@@ -15,8 +15,8 @@ class RayCaster {
   explicit RayCaster(const WorldState& state);
   ~RayCaster();
 
-  /// The light's map as users see it.
-  [[nodiscard]] DepthImage map(const LightState& light) const;
+  /// The light's map as users see it. The rays pass `shift` texels from the centres.
+  [[nodiscard]] DepthImage map(const LightState& light, glm::vec2 shift = {}) const;
 
  private:
   struct Embree;

@@ -1,6 +1,7 @@
 #include "reference/reference.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 #include <shadow_cache/policy.hpp>
@@ -10,15 +11,35 @@
 #include "scene/world.hpp"
 
 namespace shadowbench {
+namespace {
+
+/// A rasteriser rounds vertices to 1/256 of a texel, so an edge that near a centre can fall on either side of
+/// it. Each texel takes the ray, within that distance, that is most like the drawn one.
+void allow_for_snapping(DepthImage& expected, const DepthImage& drawn, const RayCaster& rays,
+                        const LightState& light) {
+  for (const glm::vec2 corner : {glm::vec2(-1, -1), {1, -1}, {-1, 1}, {1, 1}}) {
+    const DepthImage shifted = rays.map(light, corner / 256.0F);
+    for (std::size_t texel = 0; texel < expected.pixels.size(); ++texel) {
+      const float depth = drawn.pixels[texel];
+      if (std::abs(shifted.pixels[texel] - depth) < std::abs(expected.pixels[texel] - depth))
+        expected.pixels[texel] = shifted.pixels[texel];
+    }
+  }
+}
+
+}  // namespace
 
 void hold_to_reference(std::span<const LightMap> maps, const WorldState& state, ReferenceVerdict& verdict) {
   const RayCaster rays(state);
   const DepthTolerance tolerance{
       .specks = std::ranges::count(state.materials, AlphaMode::mask, &MaterialSlot::alpha_mode) > 0};
   for (const LightMap& map : maps) {
-    const DepthImage expected = rays.map(map.light);
+    DepthImage expected = rays.map(map.light);
     verdict.covered += std::ranges::count_if(expected.pixels, [](float depth) { return depth < 1; });
-    const DepthComparison comparison = compare_depths(expected, user_depths(map), tolerance);
+    const DepthImage drawn = user_depths(map);
+    if (compare_depths(expected, drawn, tolerance).matches()) continue;
+    allow_for_snapping(expected, drawn, rays, map.light);
+    const DepthComparison comparison = compare_depths(expected, drawn, tolerance);
     if (comparison.matches()) continue;
     verdict.mismatches.push_back(
         fmt::format("frame {}, light {}: {}", state.frame, map.light.name, mismatch_text(comparison)));
