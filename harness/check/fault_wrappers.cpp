@@ -32,6 +32,8 @@ class FaultyPolicy : public shadow_cache::Policy {
     return plan_;
   }
 
+  [[nodiscard]] std::size_t bytes_kept() const override { return inner_->bytes_kept(); }
+
  private:
   PolicyPointer inner_;
   FaultyAnswer answer_;
@@ -132,6 +134,8 @@ class ShortRectangles final : public shadow_cache::Policy, public ChangeWitness 
     std::erase_if(plan_.redraws, [](const Redraw& redraw) { return redraw.rect.empty(); });
     return plan_;
   }
+
+  [[nodiscard]] std::size_t bytes_kept() const override { return inner_->bytes_kept(); }
 
  private:
   PolicyPointer inner_;

@@ -69,6 +69,7 @@ TEST_F(SoakTest, FindsAPlantedFaultAndShrinksIt) {
     ASSERT_TRUE(result.failure);
     EXPECT_TRUE(result.failure->confirmed);
     EXPECT_TRUE(result.failure->minimal);
+    EXPECT_GT(result.entries[0].policy_bytes, 0U);
     EXPECT_EQ(result.failure->detail.kind, "stale");
     EXPECT_LE(result.failure->shrunk.objects, 3U);
     EXPECT_LE(result.failure->shrunk.steps, 3U);
