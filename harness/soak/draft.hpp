@@ -57,7 +57,7 @@ class Draft {
   [[nodiscard]] const Entry* find(Key key) const;
   [[nodiscard]] std::optional<Value> field(Key key, const std::string& name) const;
   template <class T>
-  [[nodiscard]] T field_or(Key key, const std::string& name, T fallback) const {
+  [[nodiscard]] T field_or(Key key, const std::string& name, const T& fallback) const {
     const std::optional<Value> value = field(key, name);
     return value ? std::get<T>(*value) : fallback;
   }
