@@ -5,6 +5,9 @@
 #include <exception>
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 #include <fmt/core.h>
 
 #include "gltf/accessors.hpp"
@@ -13,6 +16,37 @@
 
 namespace shadowbench::gltf {
 namespace {
+
+/// The decoder allocates for the counts at the start of the data, whatever its length, so they are checked
+/// first.
+void reserve_draco_counts(Source& source, std::string_view bytes, const JsonValue& place) {
+  draco::DecoderBuffer buffer;
+  buffer.Init(bytes.data(), bytes.size());
+  draco::DracoHeader header{};
+  if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok())
+    place.fail("the Draco data is corrupt (no header)");
+  if (header.version_major != 2 || header.version_minor != 2) {
+    place.fail(fmt::format("Draco bitstream {}.{} is not supported: glTF uses 2.2", header.version_major,
+                           header.version_minor));
+  }
+  draco::GeometryMetadata metadata;
+  std::uint8_t traversal = 0;
+  std::uint32_t faces = 0;
+  std::uint32_t vertices = 0;
+  const bool is_sequential = header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING;
+  if (((header.flags & METADATA_FLAG_MASK) != 0 &&
+       !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)) ||
+      (!is_sequential && !buffer.Decode(&traversal)) ||
+      !draco::DecodeVarint(is_sequential ? &faces : &vertices, &buffer) ||
+      !draco::DecodeVarint(is_sequential ? &vertices : &faces, &buffer)) {
+    place.fail("the Draco data is corrupt (no counts)");
+  }
+  if (faces > MAX_ELEMENTS / 3 || vertices > MAX_ELEMENTS) {
+    place.fail(fmt::format("{} triangles over {} vertices is past the limit of {} indices or vertices", faces,
+                           vertices, MAX_ELEMENTS));
+  }
+  source.reserve(sizeof(draco::Mesh::Face) * faces + sizeof(draco::PointIndex) * vertices, place);
+}
 
 std::unique_ptr<draco::Mesh> run_draco(std::string_view bytes, const JsonValue& place) {
   std::string cause;
@@ -61,9 +95,9 @@ std::vector<float> read_draco_attribute(Source& source, draco::Mesh& mesh, const
 DracoMesh decode_draco(Source& source, const tinygltf::Primitive& primitive, const JsonValue& compression) {
   const std::size_t view =
       checked_index(compression.at("bufferView"), source.parsed.bufferViews.size(), "bufferViews");
+  reserve_draco_counts(source, source.view(view), compression);
   const std::unique_ptr<draco::Mesh> mesh = run_draco(source.view(view), compression);
   DracoMesh decoded{.vertices = mesh->num_points()};
-  source.reserve(sizeof(draco::Mesh::Face) * mesh->num_faces(), compression);
   for (draco::FaceIndex face(0); face < mesh->num_faces(); ++face) {
     for (const draco::PointIndex& corner : mesh->face(face)) decoded.indices.push_back(corner.value());
   }

@@ -53,11 +53,15 @@ std::string draco_triangles(draco::MeshEncoderMethod method) {
                                         &corners[1 + face], &corners[2 - face]);
     }
   }
+  const std::unique_ptr<draco::Mesh> mesh = builder.Finalize();
+  auto metadata = std::make_unique<draco::GeometryMetadata>();
+  metadata->AddEntryString("name", "pair");
+  if (method == draco::MESH_SEQUENTIAL_ENCODING) mesh->AddMetadata(std::move(metadata));
   draco::Encoder encoder;
   encoder.SetEncodingMethod(method);
   encoder.SetAttributeQuantization(draco::GeometryAttribute::POSITION, 8);
   draco::EncoderBuffer bytes;
-  EXPECT_TRUE(encoder.EncodeMeshToBuffer(*builder.Finalize(), &bytes).ok());
+  EXPECT_TRUE(encoder.EncodeMeshToBuffer(*mesh, &bytes).ok());
   return {bytes.data(), bytes.size()};
 }
 
@@ -125,6 +129,13 @@ TEST(Gltf, DecodesDraco) {
     EXPECT_THAT(model_refusal(draco_model(draco_triangles(method).substr(0, 30))),
                 HasSubstr("the Draco data is corrupt"));
   }
+}
+
+TEST(Gltf, RefusesDracoCountsPastTheLimitBeforeDecoding) {
+  constexpr std::size_t FACE_COUNT_PLACE = 13;
+  std::string bytes = draco_triangles(draco::MESH_EDGEBREAKER_ENCODING);
+  EXPECT_THAT(model_refusal(draco_model(bytes.replace(FACE_COUNT_PLACE, 1, "\x80\x84\xAF\x5F"))),
+              HasSubstr("200000000 triangles over 4 vertices is past the limit"));
 }
 
 TEST(Gltf, DecodesMeshopt) {
