@@ -65,14 +65,27 @@ std::size_t SelftestResult::survivors() const {
   return std::ranges::count_if(faults, [](const FaultResult& entry) { return !entry.caught; });
 }
 
+std::vector<PlantedFault> faults_moved_to(std::size_t policy, std::span<const PlantedFault> faults) {
+  const std::span earlier = std::span(CACHING_POLICIES).first(policy);
+  std::vector<PlantedFault> moved;
+  for (const PlantedFault& fault : faults) {
+    const bool inherited = fault.can_stale && std::ranges::count(earlier, fault.policy) > 0;
+    if (inherited || fault.policy == CACHING_POLICIES.at(policy))
+      moved.emplace_back(fault).policy = CACHING_POLICIES.at(policy);
+  }
+  return moved;
+}
+
 SelftestResult run_selftest(Graphics& graphics, std::span<const std::shared_ptr<const Scenario>> scenarios,
                             std::span<const PlantedFault> faults, const CheckProgress& progress) {
   SelftestResult result{.device = graphics.info()};
   for (const PlantedFault& fault : faults) result.faults.push_back({fault});
 
   // Generated scenes are large and busy, so they come last: slow to play, and vague about what they caught.
-  std::vector<std::shared_ptr<const Scenario>> ordered(scenarios.begin(), scenarios.end());
-  std::ranges::stable_sort(ordered, {}, [](const auto& scenario) { return scenario->generated.has_value(); });
+  const auto is_generated = [](const auto& scenario) { return scenario->generated.has_value(); };
+  std::vector<std::shared_ptr<const Scenario>> ordered;
+  std::ranges::remove_copy_if(scenarios, std::back_inserter(ordered), is_generated);
+  std::ranges::copy_if(scenarios, std::back_inserter(ordered), is_generated);
 
   AtlasComparer comparer(graphics);
   for (const std::shared_ptr<const Scenario>& scenario : ordered) {

@@ -1,6 +1,7 @@
 // Showing that scenarios catch each planted fault.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <span>
@@ -34,6 +35,13 @@ struct SelftestResult {
   [[nodiscard]] std::size_t survivors() const;
   [[nodiscard]] bool passed() const { return survivors() == 0 && unsound.empty(); }
 };
+
+/// Each tracks all that the one before it does.
+inline constexpr std::array<std::string_view, 3> CACHING_POLICIES = {"scene", "precise", "layered"};
+
+/// The faults that one of CACHING_POLICIES can have, planted in it: its own, and those of earlier policies
+/// that stale a texel.
+std::vector<PlantedFault> faults_moved_to(std::size_t policy, std::span<const PlantedFault> faults);
 
 /// Each fault goes into a policy of its own, and plays the scenarios in order until one catches it.
 SelftestResult run_selftest(Graphics& graphics, std::span<const std::shared_ptr<const Scenario>> scenarios,

@@ -224,6 +224,10 @@ TEST_F(CheckedProject, DiffDecodesAnotherRenderersDepths) {
 TEST_F(CheckedProject, SelftestFailsIfAFaultSurvives) {
   EXPECT_TRUE(ended_with(run({"selftest", "scenes", "--blind", "models"}), 0, "stale texel on frame 2"));
   EXPECT_TRUE(ended_with(run({"selftest", "scenes", "--blind", "models,pixels"}), 1, "SURVIVED"));
+  EXPECT_TRUE(ended_with(run({"selftest", "scenes", "--blind", "models", "--cache", "layered"}), 0,
+                         "models  layered"));
+  EXPECT_TRUE(
+      ended_with(run({"selftest", "--blind", "static-layer", "--cache", "precise"}), 2, "can have none"));
   EXPECT_TRUE(ended_with(run_without_device({"selftest", "--list"}), 0, "answers one frame late"));
 }
 

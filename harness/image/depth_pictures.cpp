@@ -42,7 +42,8 @@ struct DepthScale {
   explicit DepthScale(std::initializer_list<const DepthImage*> images) {
     for (const DepthImage* image : images) {
       for (const float depth : image->pixels) {
-        if (!(depth >= 0 && depth < 1)) continue;
+        const bool covered = depth >= 0 && depth < 1;
+        if (!covered) continue;
         nearest = std::min(nearest, depth);
         farthest = std::max(farthest, depth);
       }
