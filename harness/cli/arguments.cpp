@@ -47,8 +47,11 @@ void check_flag_words(std::span<const Flag> flags, std::span<const std::string> 
     const bool joined = typed.size() < word.size();
     if (flag->value.empty()) {
       if (joined) refuse_flag(name, "takes no value");
-    } else if (joined ? typed.size() + 1 == word.size()
-                      : ++i == words.size() || words[i].empty() || words[i].starts_with("--")) {
+      continue;
+    }
+    if (!joined) ++i;
+    if (joined ? typed.size() + 1 == word.size()
+               : i == words.size() || words[i].empty() || words[i].starts_with("--")) {
       refuse_flag(name, fmt::format("needs a value: --{} {}", name, flag->value));
     }
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <functional>
 #include <map>
 #include <random>
 
@@ -45,9 +46,7 @@ std::string machine_title(const HistoryEntry& entry) {
 }
 
 MachineHistory trace_machine(const std::string& title, std::vector<HistoryEntry>& entries) {
-  std::stable_sort(entries.begin(), entries.end(), [](const HistoryEntry& a, const HistoryEntry& b) {
-    return a.stamp.recorded_at < b.stamp.recorded_at;
-  });
+  std::ranges::stable_sort(entries, {}, [](const HistoryEntry& entry) { return entry.stamp.recorded_at; });
   MachineHistory machine{title};
   std::map<std::string, std::size_t> trend_of_case;
   for (const HistoryEntry& entry : std::span(entries).last(std::min(entries.size(), MAX_PLOTTED_RUNS))) {
@@ -108,9 +107,8 @@ History read_history(const std::filesystem::path& folder) {
     }
   }
   for (auto& [title, entries] : machines) history.machines.push_back(trace_machine(title, entries));
-  std::stable_sort(history.machines.begin(), history.machines.end(), [](const auto& a, const auto& b) {
-    return a.runs.back().recorded_at > b.runs.back().recorded_at;
-  });
+  std::ranges::stable_sort(history.machines, std::greater(),
+                           [](const MachineHistory& machine) { return machine.runs.back().recorded_at; });
   return history;
 }
 

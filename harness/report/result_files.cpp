@@ -97,8 +97,7 @@ class ResultReader {
       const auto [position, count] = key;
       CheckResult& check = results_.checks[position];
       if (shards.size() < count) results_.shard_problems.push_back(shard_problem(check, shards, count));
-      std::stable_sort(check.scenarios.begin(), check.scenarios.end(),
-                       [](const ScenarioResult& a, const ScenarioResult& b) { return a.name < b.name; });
+      std::ranges::stable_sort(check.scenarios, {}, &ScenarioResult::name);
     }
     return std::move(results_);
   }
