@@ -16,8 +16,8 @@ Culler::Culler() : storage_(std::make_unique<Storage>()) {}
 Culler::~Culler() = default;
 
 const Plan& Culler::with_casters(const FrameInputs& frame, const Plan& plan) {
-  if (plan.lists_casters) return plan;
   auto& [bounds, casters, listed] = *storage_;
+  if (plan.lists_casters) return listed = plan;
   listed.clear();
   listed.lists_casters = true;
   if (plan.redraws.empty()) return listed;

@@ -44,9 +44,6 @@ ScenarioFiles scenario_files(std::span<const std::filesystem::path> files_and_fo
   std::map<std::filesystem::path, std::filesystem::path> by_name;
   std::error_code ignored;  // Loading says what is wrong with a file.
   for (const std::filesystem::path& given : files_and_folders) {
-    // A filter would drop it before it was loaded.
-    if (status(given, ignored).type() == std::filesystem::file_type::not_found)
-      throw InputError(printable(given.string()) + ": No such file or directory");
     for (const auto& file : is_directory(given, ignored) ? files_in_folder(given) : ScenarioFiles{given}) {
       const auto [first, is_new] = by_name.emplace(file.stem(), file);
       if (is_new) {
@@ -63,6 +60,10 @@ ScenarioFiles scenario_files(std::span<const std::filesystem::path> files_and_fo
 
 ScenarioFiles filtered(const ScenarioFiles& files, std::span<const std::string> patterns) {
   if (patterns.empty()) return files;
+  for (const std::filesystem::path& file : files) {
+    // The filter could drop it before loading says so.
+    if (!exists(file)) throw InputError(printable(file.string()) + ": No such file or directory");
+  }
   for (const std::string& pattern : patterns) {
     if (std::ranges::none_of(files, [&](const auto& file) { return name_matches(file.stem(), pattern); })) {
       throw InputError(

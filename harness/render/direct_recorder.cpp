@@ -29,7 +29,7 @@ class DirectRecorder final : public Recorder {
       slot += instances;
     }
     sort_cutouts(everything_);
-    return plan;
+    return plan;  // NOLINT(bugprone-return-const-ref-from-parameter): the plan outlives the frame.
   }
 
   void draw(DrawContext& context, std::span<const std::uint32_t> redraws) override {

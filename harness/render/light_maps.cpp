@@ -15,6 +15,7 @@ namespace {
 void copy_row(VkCommandBuffer commands, const DeviceImage& atlas, const LightMap& map, const Buffer& target) {
   const std::uint32_t size = map.raw.height;
   std::vector<VkBufferImageCopy> faces;
+  faces.reserve(shadow_cache::face_count(map.light.kind));
   for (std::uint32_t face = 0; face < shadow_cache::face_count(map.light.kind); ++face) {
     faces.push_back({.bufferOffset = VkDeviceSize{face} * size * size * sizeof(float),
                      .imageSubresource = atlas.layer(atlas_layer(map.light, face)),

@@ -17,7 +17,8 @@ void ModelMirror::update(const std::vector<glm::mat4>& models, std::span<const s
   const auto upload_if_moved = [&](std::size_t slot) {
     // Bits, not values: a NaN must reach the device once, and so must a zero that changed sign.
     const void* const kept = &uploaded_[slot];
-    if (std::memcmp(kept, &models[slot], sizeof(glm::mat4)) == 0) return;
+    const void* const current = &models[slot];
+    if (std::memcmp(kept, current, sizeof(glm::mat4)) == 0) return;
     uploaded_[slot] = models[slot];
     on_device[slot] = models[slot];
   };

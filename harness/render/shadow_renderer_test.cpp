@@ -34,6 +34,7 @@ TEST(ShadowRenderer, EveryPolicyAndRecorderGivesTheSameBits) {
                                          .size = 40});
   TestPlayer uncached(forest, "none", RecorderKind::direct);
   std::vector<std::unique_ptr<TestPlayer>> players;
+  players.reserve(shadow_cache::POLICY_NAMES.size() + 1);
   for (const std::string_view policy : shadow_cache::POLICY_NAMES)
     players.push_back(std::make_unique<TestPlayer>(forest, policy, RecorderKind::indirect));
   players.push_back(std::make_unique<TestPlayer>(forest, "layered", RecorderKind::direct));

@@ -16,7 +16,7 @@ class Culler {
   ~Culler();
 
   /// The same plan, each redraw listing the instances in its light's mask whose bounds reach its rectangle.
-  /// A plan that lists them already is returned as it is. The answer lives until the next call.
+  /// A plan that lists them already is copied as it is. The answer lives until the next call.
   const Plan& with_casters(const FrameInputs& frame, const Plan& plan);
 
  private:
