@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include <fmt/core.h>
 #include <glm/gtc/type_ptr.hpp>
@@ -134,8 +135,7 @@ class NodeReader {
       places_[index] = static_cast<std::uint32_t>(model_.nodes.size());
       read_node(index, parent, listed[index] || (parent && model_.nodes[*parent].in_scene));
       const std::vector<int>& children = source_.parsed.nodes[index].children;
-      for (auto child = children.rbegin(); child != children.rend(); ++child)
-        pending.emplace_back(*child, places_[index]);
+      for (const int child : std::views::reverse(children)) pending.emplace_back(child, places_[index]);
     }
   }
 
