@@ -114,8 +114,11 @@ class ScenarioCheck {
     if (!scenario_.file.empty()) command += " " + path_word(scenario_.file);
     command += fmt::format(" --cache {} --recorder {}", shell_word(entry.cache), entry.recorder);
     if (options_.fault != nullptr) command += fmt::format(" --blind {}", options_.fault->name);
-    if (options_.golden_folder) command += " --golden " + path_word(*options_.golden_folder);
-    return command + options_.flags;
+    return command + golden_words() + options_.flags;
+  }
+
+  [[nodiscard]] std::string golden_words() const {
+    return options_.golden_folder ? " --golden " + path_word(*options_.golden_folder) : "";
   }
 
   [[nodiscard]] std::filesystem::path picture_folder(const ScenarioResult& entry) const {
@@ -184,8 +187,8 @@ class ScenarioCheck {
     if (std::optional<GoldenPicture> view = view_.golden_picture()) pictures.push_back(std::move(*view));
     for (Failure& failure : goldens_->compare(frame(), pictures, passed_twin)) {
       if (passed_twin) {
-        failure.approve = fmt::format("{} approve --from {} {}", options_.program, path_word(options_.out),
-                                      path_word(scenario_.file));
+        failure.approve = fmt::format("{} approve --from {} {}{}", options_.program, path_word(options_.out),
+                                      path_word(scenario_.file), golden_words());
       }
       for (ScenarioResult& entry : entries_) {
         failure.reproduce = reproduce_command(entry);

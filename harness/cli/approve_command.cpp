@@ -92,6 +92,20 @@ void keep_chosen_images(std::vector<Proposal>& proposals, const std::vector<std:
   std::erase_if(proposals, [](const Proposal& proposal) { return proposal.images.empty(); });
 }
 
+/// A check's output may come from anywhere, so it may point only to where its scenario keeps goldens anyway,
+/// or below the current folder.
+std::filesystem::path recorded_golden_folder(const Proposal& proposal, const std::string& out) {
+  const std::filesystem::path folder = weakly_canonical(absolute(proposal.golden_folder));
+  const bool beside_scenario = proposal.source.stem() == proposal.scenario &&
+                               folder == weakly_canonical(absolute(default_golden_folder(proposal.source)));
+  if (!beside_scenario && *folder.lexically_relative(std::filesystem::current_path()).begin() == "..") {
+    throw InputError(printable(
+        fmt::format("{}: {} was checked against {}, outside the current folder; give --golden to write there",
+                    out, proposal.scenario, folder.string())));
+  }
+  return proposal.golden_folder;
+}
+
 std::vector<Approval> approve_from_output(const Arguments& arguments, const std::string& out) {
   std::vector<Proposal> proposals = read_proposals(out);
   keep_named_proposals(proposals, arguments);
@@ -107,7 +121,8 @@ std::vector<Approval> approve_from_output(const Arguments& arguments, const std:
           fmt::format("{}: the scenario that was checked is not here; give its file or folder too",
                       printable(proposal.source.string())));
     }
-    proposal.golden_folder = arguments.text("golden").value_or(proposal.golden_folder.string());
+    const std::optional<std::string> given = arguments.text("golden");
+    proposal.golden_folder = given ? std::filesystem::path(*given) : recorded_golden_folder(proposal, out);
   }
   std::vector<Approval> approvals(proposals.size());
   std::ranges::transform(proposals, approvals.begin(), approve);

@@ -102,6 +102,20 @@ TEST_F(CheckedProject, ApprovesChosenImagesWithNoDevice) {
   EXPECT_EQ(contents("golden/porch/0-lamp.png"), first);
 }
 
+TEST_F(CheckedProject, AnOutputFolderCannotSendGoldensElsewhere) {
+  const ScratchFolder elsewhere;
+  const ProgramOutput failed = run({"check", "scenes", "--cache", "precise", "--golden", elsewhere.path()});
+  EXPECT_TRUE(ended_with(run_without_device({"approve", "--from", "out"}), 2, "give --golden"));
+  EXPECT_TRUE(is_empty(elsewhere.path()));
+  EXPECT_TRUE(ended_with(follow_advice(failed, "if intended"), 0));
+  EXPECT_TRUE(exists(elsewhere / "porch/0-lamp.png"));
+}
+
+TEST_F(CheckedProject, AFilterDoesNotHideAMissingFile) {
+  EXPECT_TRUE(
+      ended_with(run({"check", "scenes", "gone.json", "--filter", "porch"}), 2, "gone.json: No such"));
+}
+
 TEST_F(CheckedProject, RefusesToApproveAFrameThatFailsTheTwin) {
   EXPECT_TRUE(
       ended_with(run({"approve", "scenes", "--blind", "models"}), 1, "REFUSED   golden/porch/2-lamp.png"));
