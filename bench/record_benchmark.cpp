@@ -1,7 +1,7 @@
 // The CPU time to plan and record a frame, per workload, policy and recorder. Nothing is submitted.
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/common_flags.hpp"
 #include "measure/timed_case.hpp"

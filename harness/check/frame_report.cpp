@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <shadow_cache/faces.hpp>
 #include <shadow_cache/material_state.hpp>
 

@@ -1,6 +1,6 @@
 #include "check/snapshot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "image/color_files.hpp"
 #include "image/depth_files.hpp"

@@ -1,6 +1,7 @@
 #include "check/view_check.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "image/view_pictures.hpp"
 #include "io/text.hpp"

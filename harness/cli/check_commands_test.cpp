@@ -1,7 +1,7 @@
 // `check`, `approve`, `render`, `diff`, `selftest` and `soak`, as a user runs them.
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "image/color_files.hpp"

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/common_flags.hpp"
 #include "cli/shipped_files.hpp"

@@ -1,7 +1,7 @@
 // Every kind of file that the program reads, as people save it and as it goes wrong.
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "image/color_files.hpp"

@@ -3,7 +3,7 @@
 #include <unistd.h>
 #include <cstdio>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/text.hpp"
 

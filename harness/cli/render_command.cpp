@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "check/snapshot.hpp"
 #include "cli/check_flags.hpp"

@@ -1,6 +1,6 @@
 #include <cerrno>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/check_flags.hpp"
 #include "cli/command.hpp"

@@ -1,5 +1,5 @@
 // Cookies and the lit view, as a user meets them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "image/color_files.hpp"

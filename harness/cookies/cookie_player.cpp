@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cookies/feature_array.hpp"
 #include "cookies/fill_rasterizer.hpp"

@@ -1,6 +1,6 @@
 #include "cookies/cookie_player.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "io/errors.hpp"

@@ -1,6 +1,6 @@
 #include "cookies/feature_array.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/common.hpp>
 
 #include "io/errors.hpp"

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cookies/feature_array.hpp"
 #include "cookies/fill_rasterizer.hpp"

@@ -1,5 +1,5 @@
 // Image files, as cookies and as cutouts.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <stb_image_write.h>
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <type_traits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace shadowbench::gltf {
 namespace {

@@ -8,7 +8,7 @@
 #include <draco/compression/point_cloud/point_cloud_decoder.h>
 #include <draco/core/varint_decoding.h>
 #include <draco/metadata/metadata_decoder.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gltf/accessors.hpp"
 #include "gltf/validate.hpp"

@@ -2,7 +2,7 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gltf/readers.hpp"
 #include "gltf/validate.hpp"

@@ -2,7 +2,7 @@
 #include <map>
 #include <ranges>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "gltf/accessors.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gpu/device_info.hpp"
 #include "gpu/owned.hpp"

@@ -4,7 +4,7 @@
 #include <memory>
 #include <new>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stb_image.h>
 #include <stb_image_write.h>
 

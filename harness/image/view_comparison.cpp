@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdlib>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace shadowbench {
 namespace {

@@ -13,7 +13,7 @@
 #include <random>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/errors.hpp"
 #include "io/text.hpp"

@@ -7,7 +7,7 @@
 #include <iostream>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/errors.hpp"
 #include "io/text.hpp"

@@ -1,6 +1,6 @@
 #include "measure/run_limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <shadow_cache/faces.hpp>
 
 #include "io/errors.hpp"

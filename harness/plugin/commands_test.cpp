@@ -1,5 +1,5 @@
 // Plug-ins under each command that takes --cache.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 

@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/errors.hpp"
 #include "plugin/channel.hpp"

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/errors.hpp"
 #include "io/text.hpp"

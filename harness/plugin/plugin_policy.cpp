@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <type_traits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cache/c_structs.hpp"
 #include "io/errors.hpp"

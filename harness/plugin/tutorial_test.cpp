@@ -4,7 +4,7 @@
 #include <regex>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "io/files.hpp"

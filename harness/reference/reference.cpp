@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <shadow_cache/policy.hpp>
 
 #include "image/depth_comparison.hpp"

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <shaders/lit.frag.h>
 #include <shaders/lit.vert.h>
 #include <glm/common.hpp>

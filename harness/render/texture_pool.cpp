@@ -1,6 +1,6 @@
 #include "render/texture_pool.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/errors.hpp"
 #include "io/text.hpp"

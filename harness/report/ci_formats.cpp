@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include <fmt/core.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "io/text.hpp"
 #include "report/bench_report.hpp"

@@ -6,7 +6,7 @@
 #include <csignal>
 #include <fstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "report/page.hpp"

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "report/check_report.hpp"
 #include "report/markup.hpp"

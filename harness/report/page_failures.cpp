@@ -1,5 +1,5 @@
 // The page's section on failures, with their pictures inside it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/errors.hpp"
 #include "io/files.hpp"

@@ -1,7 +1,7 @@
 // The page's sections on time: this run's, over scene sizes, and over the history.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/bench_report.hpp"
 #include "report/markup.hpp"

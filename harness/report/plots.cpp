@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <shadow_cache/policy.hpp>
 
 #include "page_assets.hpp"

@@ -2,8 +2,8 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "io/errors.hpp"
 #include "io/text.hpp"

@@ -1,6 +1,6 @@
 #include "scene/fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace shadowbench {
 

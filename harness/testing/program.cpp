@@ -3,7 +3,7 @@
 #include <sys/wait.h>
 #include <cstdlib>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/files.hpp"
 #include "io/text.hpp"
