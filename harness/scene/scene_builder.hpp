@@ -36,6 +36,7 @@ class SceneBuilder {
   void go_to(std::uint32_t frame) { frame_ = frame; }
   ImportedModel& imported() { return script_->imported; }
   void call(CookieCall cookie_call);
+  void lose_atlas() { script_->atlas_losses.push_back(frame_); }
   /// Counts a texture's pixels against the limit on all of them.
   void reserve_texels(std::uint64_t texels, const std::string& place);
 

@@ -121,6 +121,8 @@ struct Script {
   /// With both row counts filled in.
   std::vector<Timed<SceneSettings>> settings;
   std::vector<Timed<CookieCall>> cookie_calls;
+  /// The frames before which the atlases lose their contents, in order.
+  std::vector<std::uint32_t> atlas_losses;
   /// An object's instance id is its index. A block's instances count up from its first id.
   std::vector<std::uint32_t> first_block_ids;
   /// It has no nodes if nothing is imported.

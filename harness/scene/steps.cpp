@@ -126,6 +126,10 @@ Step compile_step(std::uint32_t frame, const JsonValue& value, const std::filesy
     apply_patch(*patch, folder, scene);
     list_edits(*patch, "", 3, edits);
   }
+  if (const auto lose = value.find("lose_atlas"); lose && as::flag(*lose)) {
+    scene.lose_atlas();
+    edits.emplace_back("the atlas (lost)");
+  }
   if (const auto calls = value.find("cookies")) {
     for (const JsonValue& call : calls->items()) {
       scene.call(read_cookie_call(call, scene));
@@ -150,7 +154,7 @@ std::vector<Step> compile_steps(const JsonValue& steps, std::uint32_t frames,
                                 const std::filesystem::path& folder, SceneBuilder& scene) {
   std::map<std::uint32_t, JsonValue> by_frame;
   for (const JsonValue& step : steps.items(scene_limits::FRAMES)) {
-    step.allow_keys({"frame", "patch", "cookies", "expect"});
+    step.allow_keys({"frame", "patch", "lose_atlas", "cookies", "expect"});
     const auto [other, is_new] = by_frame.emplace(read_frame_number(step.at("frame"), frames), step);
     if (!is_new)
       step.at("frame").fail(

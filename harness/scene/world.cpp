@@ -44,6 +44,7 @@ class World::Player {
   void play() {
     play_model();
     play_settings();
+    if (std::ranges::binary_search(script->atlas_losses, state.frame)) ++state.atlas.generation;
     play_camera();
     play_meshes();
     play_surfaces();
