@@ -1,7 +1,9 @@
 // All that `check` reports, as plain data.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -108,8 +110,21 @@ struct ScenarioResult {
   std::vector<Failure> failures;
   /// The time to play the scenario, split evenly among the policies that played it together.
   double seconds = 0;
+  /// Why it tested nothing: no map changed after frame 0, and no expectation or golden was judged. Empty if
+  /// it tested something.
+  std::string untested;
+  /// What the scenario holds and this run left out, such as steps that --frames cuts off. One line each.
+  std::vector<std::string> skipped;
+  /// By kind of edit, the frames on which one was made and a map changed.
+  std::map<std::string, std::uint64_t> edits;
+  std::uint64_t expectations_judged = 0;
+  std::uint64_t goldens_judged = 0;
+  /// For the frames of seeded edits that follow a scene's own: that scene's name. Else empty.
+  std::string stirred_from;
 
+  /// No failure, which an entry that tested nothing has too.
   [[nodiscard]] bool passed() const { return failures.empty(); }
+  [[nodiscard]] bool tested() const { return untested.empty(); }
 };
 
 /// Part `index` of `count`, from 1.
@@ -136,6 +151,7 @@ struct CheckResult {
     }
     return true;
   }
+  [[nodiscard]] bool tested() const { return std::ranges::any_of(scenarios, &ScenarioResult::tested); }
 };
 
 }  // namespace shadowbench

@@ -58,6 +58,21 @@ Failure read_failure(const JsonValue& entry) {
   return failure;
 }
 
+/// Results of 0.1.0 lack all of it, and are taken as tested: they do not say what was judged.
+void read_coverage(const JsonValue& entry, ScenarioResult& scenario) {
+  if (const auto tested = present(entry, "tested"); tested && !tested->boolean()) {
+    scenario.untested = text_or_empty(entry, "untested");
+    if (scenario.tested()) scenario.untested = "the result does not say why";
+  }
+  if (const auto skipped = present(entry, "skipped")) scenario.skipped = read_texts(*skipped);
+  if (const auto edits = present(entry, "edits")) {
+    for (const JsonValue& kind : edits->members()) scenario.edits[kind.key()] = kind.integer<std::uint64_t>();
+  }
+  scenario.expectations_judged = whole_or_zero<std::uint64_t>(entry, "expectations_judged");
+  scenario.goldens_judged = whole_or_zero<std::uint64_t>(entry, "goldens_judged");
+  scenario.stirred_from = text_or_empty(entry, "stirred_from");
+}
+
 ScenarioResult read_scenario_result(const JsonValue& entry) {
   ScenarioResult scenario{.name = entry.at("name").text(),
                           .file = text_or_empty(entry, "file"),
@@ -66,6 +81,7 @@ ScenarioResult read_scenario_result(const JsonValue& entry) {
                           .triangles = whole_or_zero<std::uint64_t>(entry, "triangles"),
                           .waste = read_waste(entry),
                           .seconds = number_if_present(entry, "seconds").value_or(0)};
+  read_coverage(entry, scenario);
   if (const auto lights = present(entry, "lights")) scenario.lights = read_texts(*lights);
   for (const JsonValue& frame : entry.at("frames").items()) scenario.frames.push_back(read_frame(frame));
   for (const JsonValue& failure : items_of(entry, "failures"))

@@ -64,6 +64,13 @@ JsonOutput checked_scenario_object(const ScenarioResult& entry) {
           {"cache", entry.cache},
           {"recorder", entry.recorder},
           {"passed", entry.passed()},
+          {"tested", entry.tested()},
+          {"untested", entry.untested},
+          {"skipped", entry.skipped},
+          {"stirred_from", entry.stirred_from.empty() ? JsonOutput() : JsonOutput(entry.stirred_from)},
+          {"edits", entry.edits},
+          {"expectations_judged", entry.expectations_judged},
+          {"goldens_judged", entry.goldens_judged},
           {"triangles", entry.triangles},
           {"seconds", std::round(entry.seconds * 1000) / 1000},
           {"lights", entry.lights},
@@ -106,7 +113,8 @@ std::string check_json(const CheckResult& result) {
                                       .device = result.device.name,
                                       .driver = result.device.driver,
                                       .validation = result.validation});
-  object["passed"] = result.passed();
+  object["passed"] = result.passed() && result.tested();
+  object["tested"] = result.tested();
   object["blind"] = result.blind.empty() ? JsonOutput() : JsonOutput(result.blind);
   object["shard"] = result.shard ? JsonOutput{{"index", result.shard->index}, {"count", result.shard->count}}
                                  : JsonOutput();
