@@ -5,6 +5,7 @@
 #include <limits>
 #include <new>
 #include <string>
+#include <vector>
 
 #include "c_structs.hpp"
 #include "shadow_cache/policy.hpp"
@@ -15,6 +16,8 @@ struct shadow_cache_handle {
   /// Null from a failure until the next update.
   std::unique_ptr<shadow_cache::Policy> policy;
   shadow_cache::FrameInputs inputs;
+  /// Room for `refuse_shared_rows`, kept so that a steady frame allocates nothing.
+  std::vector<std::array<std::uint32_t, 3>> row_owners;
   /// Of a fixed size, so that running out of memory can be reported.
   std::array<char, 128> error{};
 };
@@ -70,6 +73,21 @@ void refuse_broken_contract(const FrameInputs& frame) {
   }
 }
 
+void refuse_shared_rows(const FrameInputs& frame, std::vector<std::array<std::uint32_t, 3>>& owners) {
+  owners.clear();
+  for (std::uint32_t light = 0; light < frame.lights.count; ++light) {
+    if (!frame.owns_row(light)) continue;
+    owners.push_back({static_cast<std::uint32_t>(frame.lights.kinds[light]),
+                      static_cast<std::uint32_t>(frame.lights.rows[light]), light});
+  }
+  std::ranges::sort(owners);
+  const auto shared = std::ranges::adjacent_find(
+      owners, [](const auto& a, const auto& b) { return a[0] == b[0] && a[1] == b[1]; });
+  if (shared == owners.end()) return;
+  refuse_argument("lights " + std::to_string(shared[0][2]) + " and " + std::to_string(shared[1][2]) +
+                  " share row " + std::to_string(shared[0][1]));
+}
+
 void update_handle(shadow_cache_handle& cache, const shadow_cache_frame* frame, shadow_cache_plan* plan) {
   if (plan == nullptr) refuse_argument("the plan is null");
   if (plan->struct_size < sizeof(*plan)) {
@@ -79,6 +97,7 @@ void update_handle(shadow_cache_handle& cache, const shadow_cache_frame* frame, 
   refuse_unknown_size(*frame);
   from_c(*frame, cache.inputs);
   refuse_broken_contract(cache.inputs);
+  refuse_shared_rows(cache.inputs, cache.row_owners);
 
   if (!cache.policy) cache.policy = make_policy(cache.policy_name);
   const Plan& made = cache.policy->plan(cache.inputs);

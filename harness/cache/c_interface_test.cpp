@@ -104,6 +104,7 @@ TEST_F(CInterface, RefusesABrokenFrameAndThenStartsAfresh) {
       {[&] { frame.near_plane = 0; }, "near_plane"},
       {[&] { frame.atlas.point_size = 0; }, "face size is 0"},
       {[&] { frame.lights.kinds = {&three, 0}; }, "light 0 is neither"},
+      {[&] { frame.lights.count = 2; }, "lights 0 and 1 share row 0"},
       {[&] { frame.blocks = {1, {&one, 0}, {&one, 0}, {&one, 0}, {&three, 0}}; }, "block 0 ends past"},
       {[&] { frame.blocks = {2, {&one, 0}, {&one, 0}, {&one, 0}, {&one, 0}}; }, "block 1 starts before"}};
   const shadow_cache_frame good = frame;
@@ -119,6 +120,17 @@ TEST_F(CInterface, RefusesABrokenFrameAndThenStartsAfresh) {
     EXPECT_STREQ(shadow_cache_error(cache.get()), "");
     EXPECT_EQ(plan.redraw_count, 6U) << message;
   }
+}
+
+TEST_F(CInterface, LetsLightsOfDifferentKindsOrWithoutARowHaveTheSameNumber) {
+  const std::array<std::uint32_t, 4> kinds = {SHADOW_CACHE_POINT, SHADOW_CACHE_SPOT};
+  const std::array<std::int32_t, 4> rows = {0, 0, SHADOW_CACHE_NO_ROW, SHADOW_CACHE_NO_ROW};
+  frame.atlas = {.point_rows = 1, .spot_rows = 1, .point_size = 8, .spot_size = 8};
+  frame.lights.count = 4;
+  frame.lights.kinds = {kinds.data(), sizeof(kinds[0])};
+  frame.lights.rows = {rows.data(), sizeof(rows[0])};
+  ASSERT_EQ(update(), SHADOW_CACHE_OK);
+  EXPECT_EQ(plan.redraw_count, 7U);
 }
 
 TEST_F(CInterface, TakesANewerFrameOnlyWhileItsNewFieldsAreZero) {

@@ -50,14 +50,15 @@ Vec3 weighted_sum(const Vec3& a, float a_weight, const Vec3& b, float b_weight) 
 /// The four planes through the light and the sides of a rectangle, facing in.
 class RectPyramid {
  public:
-  RectPyramid(const FaceAxes& axes, const Rect& rect, std::uint32_t size) {
-    const auto at = [size](std::uint32_t texel, float slack) {
-      return (static_cast<float>(texel) + slack) * 2 / static_cast<float>(size) - 1;
+  RectPyramid(const LightView& light, std::uint32_t face, const Rect& rect) {
+    const FaceAxes& axes = light.axes(face);
+    const auto at = [&light](std::uint32_t texel, float slack) {
+      return (static_cast<float>(texel) + slack) * 2 / static_cast<float>(light.size) - 1;
     };
-    normals_ = {weighted_sum(axes.right, 1, axes.forward, -at(rect.x, -TEXEL_SLACK)),
-                weighted_sum(axes.right, -1, axes.forward, at(rect.x + rect.width, TEXEL_SLACK)),
-                weighted_sum(axes.down, 1, axes.forward, -at(rect.y, -TEXEL_SLACK)),
-                weighted_sum(axes.down, -1, axes.forward, at(rect.y + rect.height, TEXEL_SLACK))};
+    normals_ = {weighted_sum(axes.right, 1, axes.forward, -at(rect.x, -light.spill)),
+                weighted_sum(axes.right, -1, axes.forward, at(rect.x + rect.width, light.spill)),
+                weighted_sum(axes.down, 1, axes.forward, -at(rect.y, -light.spill)),
+                weighted_sum(axes.down, -1, axes.forward, at(rect.y + rect.height, light.spill))};
   }
 
   /// Negative if the box is wholly outside one plane.
@@ -98,7 +99,7 @@ SHADOW_CACHE_VECTORISED std::uint32_t sweep_point(const BoundsTable& bounds, std
 SHADOW_CACHE_VECTORISED std::uint32_t sweep_spot(const BoundsTable& bounds, std::size_t first,
                                                  std::size_t count, const LightView light,
                                                  std::uint32_t* __restrict faces) {
-  const RectPyramid cone(light.spot, light.whole_face(), light.size);
+  const RectPyramid cone(light, 0, light.whole_face());
   const Vec3 backward = weighted_sum(light.spot.forward, -1, {}, 0);
   std::uint32_t any = 0;
   for (std::size_t i = 0; i < count; ++i) {
@@ -232,8 +233,7 @@ void add_redraw(Redraw redraw, const std::vector<std::uint32_t>& slots, const st
     const std::span run(&slots[first], std::min<std::size_t>(SWEEP_RUN, slots.size() - first));
     std::uint32_t count = slots_on_face(run, &faces[first], redraw.face, listed.data());
     if (redraw.rect != light.whole_face()) {
-      count = keep_inside({light.axes(redraw.face), redraw.rect, light.size}, light.position, bounds,
-                          listed.data(), count);
+      count = keep_inside({light, redraw.face, redraw.rect}, light.position, bounds, listed.data(), count);
     }
     plan.casters.insert(plan.casters.end(), listed.begin(), listed.begin() + count);
   }

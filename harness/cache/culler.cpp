@@ -17,7 +17,7 @@ Culler::~Culler() = default;
 
 const Plan& Culler::with_casters(const FrameInputs& frame, const Plan& plan) {
   auto& [bounds, casters, listed] = *storage_;
-  if (plan.lists_casters) return listed = plan;
+  if (plan.lists_casters || !frame.complete) return listed = plan;
   listed.clear();
   listed.lists_casters = true;
   if (plan.redraws.empty()) return listed;

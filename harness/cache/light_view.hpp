@@ -26,6 +26,8 @@ struct LightView {
   std::uint32_t caster_mask = 0;
   std::uint32_t size = 0;
   FaceAxes spot;
+  /// How far, in texels, the device may draw outside the outline that we work out for a box.
+  float spill = 0;
   /// If not, the light reaches everything in its mask.
   bool finite = true;
 

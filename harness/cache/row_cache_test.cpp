@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <functional>
+#include <utility>
 
 #include <gmock/gmock.h>
 
@@ -159,6 +160,18 @@ TEST_P(CachingPolicy, AnIncompleteFrameAndTheOneAfterItAreRedrawn) {
   EXPECT_EQ(trial.next_faces().size(), 13);
   EXPECT_EQ(trial.first_cause().reason, Reason::unknown_state);
   EXPECT_THAT(trial.next_faces(), IsEmpty());
+}
+
+TEST_P(CachingPolicy, AnInstanceWhoseMeshOrMaterialIsNotListedChangesOnEveryFrame) {
+  for (std::uint32_t* index : {&scene.instances[0].mesh, &scene.instances[0].material}) {
+    const std::uint32_t listed = std::exchange(*index, 3);
+    for (int frame = 0; frame < 3; ++frame) EXPECT_THAT(trial.next_faces(), testing::Contains("0+x"));
+    *index = listed;
+    EXPECT_THAT(trial.next_faces(), testing::Contains("0+x"));
+    EXPECT_THAT(trial.next_faces(), IsEmpty());
+  }
+  scene.meshes.resize(1);
+  for (int frame = 0; frame < 3; ++frame) EXPECT_EQ(trial.next_faces().size(), 13);
 }
 
 TEST_P(CachingPolicy, ALightThatIsNotFiniteIsNeverKept) {

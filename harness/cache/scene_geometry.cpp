@@ -19,6 +19,12 @@ bool all_finite(const std::vector<Matrix>& models) {
   return non_finite == 0;
 }
 
+bool all_below(const std::vector<std::uint32_t>& indices, std::uint32_t count) {
+  std::uint32_t outside = 0;
+  for (const std::uint32_t index : indices) outside |= index >= count ? 1U : 0U;
+  return outside == 0;
+}
+
 /// Where two tables first differ, counting an entry that only one of them has.
 template <class Entry>
 std::optional<std::uint32_t> first_mismatch(const std::vector<Entry>& a, const std::vector<Entry>& b) {
@@ -159,6 +165,8 @@ void instance_geometry(const FrameInputs& frame, SceneGeometry& geometry) {
   copy_column(instances.layers, instances.count, geometry.layers);
   copy_column(instances.ids, instances.count, geometry.ids);
   geometry.finite = all_finite(geometry.models);
+  geometry.tables.known = geometry.tables.known && all_below(geometry.meshes, frame.meshes.count) &&
+                          all_below(geometry.materials, frame.materials.count);
 }
 
 SceneGeometry instance_geometry(const FrameInputs& frame) {

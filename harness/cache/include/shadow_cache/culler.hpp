@@ -16,7 +16,8 @@ class Culler {
   ~Culler();
 
   /// The same plan, each redraw listing the instances in its light's mask whose bounds reach its rectangle.
-  /// A plan that lists them already is copied as it is. The answer lives until the next call.
+  /// A plan that lists them already is copied as it is. So is any plan for a frame that is not `complete`,
+  /// whose lists would leave casters out: look at `lists_casters`. The answer lives until the next call.
   const Plan& with_casters(const FrameInputs& frame, const Plan& plan);
 
  private:

@@ -42,6 +42,7 @@ struct SceneTables {
   /// Point rows, then spot rows.
   std::vector<RowMask> masks;
   /// False if the arrays do not cover the pass, a block is anonymous, or a cutout names no known texture.
+  /// `instance_geometry` also clears it if an instance's mesh or material is not in its table.
   bool known = false;
 };
 
