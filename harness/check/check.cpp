@@ -34,8 +34,8 @@ std::string path_word(const std::filesystem::path& path) {
 /// Plays one scenario under every contender.
 class ScenarioCheck {
  public:
-  ScenarioCheck(Graphics& graphics, AtlasComparer& comparer, const std::shared_ptr<const Scenario>& scenario,
-                const CheckOptions& options)
+  ScenarioCheck(Graphics& graphics, AtlasComparer& comparer, GoldenStores& stores,
+                const std::shared_ptr<const Scenario>& scenario, const CheckOptions& options)
       : scenario_(*scenario),
         options_(options),
         contenders_(checked_contenders(options)),
@@ -50,8 +50,10 @@ class ScenarioCheck {
     }
     if (options.goldens == GoldenUse::approve ||
         (options.goldens == GoldenUse::compare && !scenario_.golden_frames.empty())) {
-      goldens_.emplace(scenario_, options, graphics.info());
+      goldens_.emplace(scenario_, options, stores, graphics.info());
     }
+    if (options.warn)
+      std::ranges::for_each(unapplied_expectations(scenario_, options.policies), options.warn);
     // What an earlier run left must not be shown, or approved, as this one's.
     std::error_code ignored;
     remove_all(failure_folder(options.out, scenario_.name), ignored);
@@ -93,12 +95,7 @@ class ScenarioCheck {
     for (std::size_t seat = 0; seat < entries_.size(); ++seat) {
       if (const std::optional<std::string> error = twin_.close(seat)) fail_policy(seat, *error);
     }
-    if (options_.goldens == GoldenUse::approve) {
-      const Approval approval = approve(goldens_->proposal());
-      if (options_.approved) options_.approved(approval);
-    } else if (goldens_ && !goldens_->proposal().images.empty()) {
-      write_proposal(goldens_->proposal(), options_.out);
-    }
+    if (goldens_) goldens_->hand_over_proposal();
     for (ScenarioResult& entry : entries_) {
       entry.lights = lights_;
       entry.seconds = seconds / static_cast<double>(entries_.size());
@@ -186,7 +183,7 @@ class ScenarioCheck {
     std::vector<GoldenPicture> pictures = map_pictures(twin_.maps(), twin_.world().state());
     if (std::optional<GoldenPicture> view = view_.golden_picture()) pictures.push_back(std::move(*view));
     for (Failure& failure : goldens_->compare(frame(), pictures, passed_twin)) {
-      if (passed_twin) {
+      if (passed_twin && goldens_->can_be_approved()) {
         failure.approve = fmt::format("{} approve --from {} {}{}", options_.program, path_word(options_.out),
                                       path_word(scenario_.file), golden_words());
       }
@@ -216,10 +213,11 @@ CheckResult check_scenarios(Graphics& graphics, std::span<const std::shared_ptr<
                      .validation = graphics.validating(),
                      .blind = std::string(options.fault != nullptr ? options.fault->name : "")};
   AtlasComparer comparer(graphics);
+  GoldenStores stores;
   double played = 0;
   for (const std::shared_ptr<const Scenario>& scenario : scenarios) {
     const auto start = std::chrono::steady_clock::now();
-    ScenarioCheck check(graphics, comparer, scenario, options);
+    ScenarioCheck check(graphics, comparer, stores, scenario, options);
     for (std::uint32_t frame = 0; frame < scenario->frames; ++frame) {
       const double done =
           (played + static_cast<double>(frame) / scenario->frames) / static_cast<double>(scenarios.size());

@@ -14,7 +14,7 @@
 #include "check/proposal.hpp"
 #include "check/results.hpp"
 #include "render/shadow_renderer.hpp"
-#include "scene/scenario.hpp"
+#include "scene/load.hpp"
 
 namespace shadowbench {
 
@@ -26,7 +26,7 @@ using CheckProgress = std::function<void(double done, std::string_view scenario)
 enum class GoldenUse : std::uint8_t {
   ignore,
   compare,
-  /// Replace those that would fail, except on frames that fail the twin.
+  /// Propose new ones for those that would fail, except on frames that fail the twin.
   approve,
 };
 
@@ -38,6 +38,9 @@ struct CheckOptions {
   /// By default `golden` beside each scenario's folder.
   std::optional<std::filesystem::path> golden_folder;
   GoldenUse goldens = GoldenUse::compare;
+  /// What --size and --frames changed in the scenarios, which must not harm their goldens.
+  LoadOptions overrides;
+  std::optional<Shard> shard;
   /// Images of failures go below it.
   std::filesystem::path out = "out";
   /// How a failure's commands name the program, as a shell word.
@@ -50,8 +53,8 @@ struct CheckOptions {
   std::function<void(const std::string&)> warn;
   /// Called with each scenario's results as soon as they are known.
   std::function<void(std::span<const ScenarioResult>)> finished;
-  /// With GoldenUse::approve, called with what became of each scenario's goldens.
-  std::function<void(const Approval&)> approved;
+  /// With GoldenUse::approve, called with what would change in each scenario's goldens.
+  std::function<void(const Proposal&)> proposed;
 };
 
 /// One entry per scenario, policy and recorder, in that order. A PolicyError fails its entry alone. Throws

@@ -21,7 +21,7 @@ using shadow_cache::Redraw;
 /// Answers for a policy: fills `plan`, which is empty, by asking it whatever it likes.
 using FaultyAnswer = std::function<void(shadow_cache::Policy& inner, const FrameInputs& frame, Plan& plan)>;
 
-class FaultyPolicy : public shadow_cache::Policy {
+class FaultyPolicy : public ClosablePolicy {
  public:
   FaultyPolicy(PolicyPointer inner, FaultyAnswer answer)
       : inner_(std::move(inner)), answer_(std::move(answer)) {}
@@ -33,6 +33,7 @@ class FaultyPolicy : public shadow_cache::Policy {
   }
 
   [[nodiscard]] std::size_t bytes_kept() const override { return inner_->bytes_kept(); }
+  void close() override { close_policy(inner_.get()); }
 
  private:
   PolicyPointer inner_;
@@ -111,7 +112,7 @@ class HalfMoves {
   std::map<std::uint32_t, shadow_cache::Matrix> models_by_id_;
 };
 
-class ShortRectangles final : public shadow_cache::Policy, public ChangeWitness {
+class ShortRectangles final : public ClosablePolicy, public ChangeWitness {
  public:
   explicit ShortRectangles(PolicyPointer inner) : inner_(std::move(inner)) {}
 
@@ -136,6 +137,7 @@ class ShortRectangles final : public shadow_cache::Policy, public ChangeWitness 
   }
 
   [[nodiscard]] std::size_t bytes_kept() const override { return inner_->bytes_kept(); }
+  void close() override { close_policy(inner_.get()); }
 
  private:
   PolicyPointer inner_;

@@ -10,6 +10,7 @@
 #include <shadow_cache/faces.hpp>
 #include <shadow_cache/material_state.hpp>
 
+#include "io/names.hpp"
 #include "io/text.hpp"
 
 namespace shadowbench {
@@ -137,14 +138,38 @@ std::string faces_text(std::span<const LightFaces> lights) {
 }
 
 std::string broken_redrawn(const Expectation& expect, const std::string& policy, const FrameResult& frame) {
-  const auto listed = expect.redrawn.find(policy);
-  if (listed == expect.redrawn.end()) return "";
-  const std::set<std::string> expected(listed->second.begin(), listed->second.end());
+  std::vector<std::string> listed;
+  for (const auto& [name, lights] : expect.redrawn) listed.push_back(name);
   std::set<std::string> actual;
   for (const LightFaces& light : frame.redrawn) actual.insert(light.light);
-  if (actual == expected) return "";
-  return fmt::format("expected {} to redraw {}, but it redrew {}", printable(policy), lights_text(expected),
-                     lights_text(actual));
+  for (const std::string& name : names_of_policy(policy, listed)) {
+    const std::set<std::string> expected(expect.redrawn.at(name).begin(), expect.redrawn.at(name).end());
+    if (actual == expected) continue;
+    return fmt::format("expected {} to redraw {}, but it redrew {}", printable(policy), lights_text(expected),
+                       lights_text(actual));
+  }
+  return "";
+}
+
+std::vector<std::string> unapplied_expectations(const Scenario& scenario,
+                                                std::span<const PolicySource> policies) {
+  if (std::ranges::none_of(policies, names_plugin, &PolicySource::name)) return {};
+  std::vector<std::string> unapplied;
+  for (const Step& step : scenario.steps) {
+    for (const auto& [name, lights] : step.expect.redrawn) {
+      const bool is_built_in = std::ranges::count(shadow_cache::POLICY_NAMES, name) > 0;
+      if (!is_built_in && std::ranges::count(unapplied, name) == 0) unapplied.push_back(name);
+    }
+  }
+  const std::vector<std::string> listed = unapplied;
+  for (const PolicySource& policy : policies) {
+    for (const std::string& name : names_of_policy(policy.name, listed)) std::erase(unapplied, name);
+  }
+  for (std::string& name : unapplied) {
+    name = fmt::format("{}: expect.redrawn for {} is not judged, as it names none of the plug-ins of --cache",
+                       printable(scenario.name), in_quotes(name));
+  }
+  return unapplied;
 }
 
 std::string broken_changes(const Expectation& expect, const FrameResult& frame) {

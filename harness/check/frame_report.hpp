@@ -27,4 +27,8 @@ std::string broken_redrawn(const Expectation& expect, const std::string& policy,
 /// The same for `expect.changes`.
 std::string broken_changes(const Expectation& expect, const FrameResult& frame);
 
+/// When plug-ins are checked: a warning for each other plug-in that the scenario has expectations of.
+std::vector<std::string> unapplied_expectations(const Scenario& scenario,
+                                                std::span<const PolicySource> policies);
+
 }  // namespace shadowbench

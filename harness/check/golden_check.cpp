@@ -11,17 +11,32 @@
 
 namespace shadowbench {
 
-GoldenCheck::GoldenCheck(const Scenario& scenario, const CheckOptions& options, const DeviceInfo& device)
+GoldenCheck::GoldenCheck(const Scenario& scenario, const CheckOptions& options, GoldenStores& stores,
+                         const DeviceInfo& device)
     : options_(options),
-      store_(options.golden_folder.value_or(default_golden_folder(scenario.file))),
+      store_(stores.of(options.golden_folder.value_or(default_golden_folder(scenario.file)))),
       listed_(store_.entry(scenario.name).images),
       proposal_{.scenario = scenario.name,
                 .source = scenario.file,
                 .golden_folder = store_.folder(),
                 .drawn_on = fmt::format("{}, {}", device.name, device.driver),
-                .frames = scenario.golden_frames} {}
+                .frames = scenario.golden_frames,
+                .source_digest = scenario_digest(scenario.file)} {
+  if (!options.overrides.frames) return;
+  for (const std::string& image : listed_) {
+    if (golden_frame(image) >= scenario.frames) proposal_.frames.push_back(golden_frame(image));
+  }
+}
 
-std::optional<PictureMismatch> GoldenCheck::mismatch(const GoldenPicture& picture) const {
+void GoldenCheck::hand_over_proposal() const {
+  if (options_.goldens == GoldenUse::approve) {
+    options_.proposed(proposal_);
+  } else if (!proposal_.images.empty() && can_be_approved()) {
+    write_proposal(proposal_, options_.out, options_.shard);
+  }
+}
+
+std::optional<PictureMismatch> GoldenCheck::mismatch(const GoldenPicture& picture) {
   const std::filesystem::path file = store_.image_path(proposal_.scenario, picture.file_name);
   const auto without_golden = [&picture](const char* cause) {
     return PictureMismatch{cause, {.actual = picture.shown(picture.pixels, "actual")}};
@@ -37,9 +52,16 @@ std::optional<PictureMismatch> GoldenCheck::mismatch(const GoldenPicture& pictur
     return without_golden("the golden is corrupt");
   }
   if (same_size(golden, picture.pixels)) return picture.compare(golden);
-  return PictureMismatch{fmt::format("the golden's size is {} x {}, not {} x {}", golden.width, golden.height,
-                                     picture.pixels.width, picture.pixels.height),
-                         {picture.shown(golden, "expected"), picture.shown(picture.pixels, "actual")}};
+  const std::string cause = fmt::format("the golden's size is {} x {}, not {} x {}", golden.width,
+                                        golden.height, picture.pixels.width, picture.pixels.height);
+  resized_ = options_.overrides.size.has_value();
+  if (resized_ && options_.goldens == GoldenUse::approve) {
+    throw InputError(fmt::format(
+        "--size: {}: {}, so nothing was approved; keep goldens of another size apart with --golden "
+        "DIR, or change the size in the scenario",
+        printable(file.string()), cause));
+  }
+  return PictureMismatch{cause, {picture.shown(golden, "expected"), picture.shown(picture.pixels, "actual")}};
 }
 
 std::vector<Failure> GoldenCheck::compare(std::uint32_t frame, std::span<const GoldenPicture> pictures,

@@ -69,14 +69,19 @@ GoldenStore::Entry GoldenStore::entry(const std::string& scenario) const {
   return found == entries_.end() ? Entry() : found->second;
 }
 
-void GoldenStore::save(const std::string& scenario, Entry entry) {
+void GoldenStore::set_entry(const std::string& scenario, Entry entry) {
   entries_[scenario] = std::move(entry);
-  auto scenarios = nlohmann::ordered_json::object();
+}
+
+void GoldenStore::save() {
+  nlohmann::ordered_json::object_t scenarios;
   for (auto& listed : entries_) {
     auto& [source, drawn_on, images] = listed.second;
     std::erase_if(images, [&](const std::string& image) { return !exists(image_path(listed.first, image)); });
-    if (!images.empty())
-      scenarios[listed.first] = {{"source", source}, {"drawn_on", drawn_on}, {"images", images}};
+    if (images.empty()) continue;
+    // Looking a key up would search all that came before it.
+    scenarios.emplace_back(
+        listed.first, nlohmann::ordered_json{{"source", source}, {"drawn_on", drawn_on}, {"images", images}});
   }
   write_stored_json(folder_ / MANIFEST_NAME, {{"version", GOLDEN_VERSION}, {"scenarios", scenarios}});
 }

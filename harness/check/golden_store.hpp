@@ -43,8 +43,9 @@ class GoldenStore {
   /// Empty for a scenario that the manifest does not list.
   [[nodiscard]] Entry entry(const std::string& scenario) const;
 
-  /// Writes the manifest with this entry, and without images whose files were deleted.
-  void save(const std::string& scenario, Entry entry);
+  void set_entry(const std::string& scenario, Entry entry);
+  /// Writes the manifest, without images whose files were deleted. Hold a FolderLock from before it was read.
+  void save();
 
   /// Images that no check reads: the manifest does not list them, or their scenario's file is gone.
   [[nodiscard]] std::vector<std::filesystem::path> orphans() const;
@@ -52,6 +53,17 @@ class GoldenStore {
  private:
   std::filesystem::path folder_;
   std::map<std::string, Entry> entries_;
+};
+
+/// Reads each folder's manifest once, however many scenarios keep their goldens there.
+class GoldenStores {
+ public:
+  const GoldenStore& of(const std::filesystem::path& folder) {
+    return stores_.try_emplace(folder, folder).first->second;
+  }
+
+ private:
+  std::map<std::filesystem::path, GoldenStore> stores_;
 };
 
 }  // namespace shadowbench

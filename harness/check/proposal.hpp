@@ -4,8 +4,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
+
+#include "check/results.hpp"
 
 namespace shadowbench {
 
@@ -22,15 +26,25 @@ struct Proposal {
   std::filesystem::path source;
   std::filesystem::path golden_folder;
   std::string drawn_on;
-  /// All of the scenario's golden frames.
+  /// The frames whose goldens stay in the manifest, played or not.
   std::vector<std::uint32_t> frames;
   std::vector<ProposedImage> images;
+  /// Of the scenario's file as it was checked. The first release's proposals have none.
+  std::string source_digest;
+  /// A later check has used the output folder, and did not play this scenario.
+  bool left_over = false;
 };
 
 /// Where a check puts what it has to show of one scenario's failures.
 std::filesystem::path failure_folder(const std::filesystem::path& out, std::string_view scenario);
 
-void write_proposal(const Proposal& proposal, const std::filesystem::path& out);
+/// Differs for a file that was edited, but not for another checkout's line endings. Empty if it is
+/// unreadable.
+std::string scenario_digest(const std::filesystem::path& file);
+
+void write_proposal(const Proposal& proposal, const std::filesystem::path& out, std::optional<Shard> shard);
+/// For a check that begins: the proposals in `out` become left over, except those of its fellow shards.
+void mark_proposals_left_over(const std::filesystem::path& out, std::optional<Shard> shard);
 /// Every proposal that checks left in `out`, in name order. Throws InputError if one is corrupt.
 std::vector<Proposal> read_proposals(const std::filesystem::path& out);
 
@@ -43,7 +57,8 @@ struct Approval {
   std::vector<std::filesystem::path> refused;
 };
 
-/// Writes the images that are not refused, then the manifest. Touches nothing if nothing changes.
-Approval approve(const Proposal& proposal);
+/// Writes the images that are not refused, then each folder's manifest, taking turns with any other approval.
+/// Touches no file that does not change.
+std::vector<Approval> approve(std::span<const Proposal> proposals);
 
 }  // namespace shadowbench

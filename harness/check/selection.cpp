@@ -1,12 +1,12 @@
 #include "check/selection.hpp"
 
-#include <fnmatch.h>
 #include <algorithm>
 #include <map>
 
 #include <fmt/format.h>
 
 #include "io/errors.hpp"
+#include "io/names.hpp"
 #include "io/text.hpp"
 
 namespace shadowbench {
@@ -34,10 +34,6 @@ ScenarioFiles files_in_folder(const std::filesystem::path& folder) {
 }
 
 }  // namespace
-
-bool name_matches(const std::string& name, const std::string& pattern) {
-  return name.find(pattern) != std::string::npos || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-}
 
 ScenarioFiles scenario_files(std::span<const std::filesystem::path> files_and_folders) {
   ScenarioFiles files;

@@ -16,9 +16,6 @@ using ScenarioFiles = std::vector<std::filesystem::path>;
 /// files of one name are refused.
 ScenarioFiles scenario_files(std::span<const std::filesystem::path> files_and_folders);
 
-/// Whether the name contains the pattern, or matches it whole as a shell's wildcards would.
-bool name_matches(const std::string& name, const std::string& pattern);
-
 /// Those whose name matches one of the patterns, each of which must match some. With no patterns, all.
 ScenarioFiles filtered(const ScenarioFiles& files, std::span<const std::string> patterns);
 

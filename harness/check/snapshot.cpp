@@ -30,6 +30,7 @@ std::vector<std::filesystem::path> write_snapshot(Graphics& graphics,
     view.advance(world.state());
     renderer.draw(world.state(), policy->plan(policy_inputs(world.state())));
   }
+  close_policy(policy.get());
 
   std::vector<std::filesystem::path> files;
   const auto write = [&](const std::string& name, std::string_view bytes) {

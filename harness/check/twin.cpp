@@ -84,7 +84,7 @@ void Twin::retire(std::size_t contender) {
 std::optional<std::string> Twin::close(std::size_t contender) {
   std::optional<std::string> error;
   try {
-    if (auto* policy = dynamic_cast<ClosablePolicy*>(seats_.at(contender).policy.get())) policy->close();
+    close_policy(seats_.at(contender).policy.get());
   } catch (const PolicyError& failure) {
     error = failure.what();
   }

@@ -110,6 +110,7 @@ CheckOptions check_options(const Arguments& arguments, ProgressLine& line) {
           .recorders = selected_recorders(arguments, CHECKED_RECORDERS),
           .fault = selected_fault(arguments),
           .golden_folder = arguments.text("golden"),
+          .overrides = load_options(arguments),
           .out = out_folder(arguments),
           .program = shell_word(program_invocation_name),
           .flags = flags_to_repeat(arguments, joined_flags({scene_flags(), device_flags()})),
@@ -119,7 +120,10 @@ CheckOptions check_options(const Arguments& arguments, ProgressLine& line) {
 
 CheckResult check_shard(Graphics& graphics, const Scenarios& scenarios, const CheckOptions& options,
                         std::optional<Shard> shard) {
-  CheckResult result = check_scenarios(graphics, scenarios, options);
+  mark_proposals_left_over(options.out, shard);
+  CheckOptions of_shard = options;
+  of_shard.shard = shard;
+  CheckResult result = check_scenarios(graphics, scenarios, of_shard);
   const Environment environment = current_environment(graphics);
   result.version = environment.version;
   result.build_type = environment.build_type;

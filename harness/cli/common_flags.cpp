@@ -9,6 +9,7 @@
 
 #include "io/errors.hpp"
 #include "io/files.hpp"
+#include "io/names.hpp"
 #include "io/text.hpp"
 #include "plugin/plugin_policy.hpp"
 #include "plugin/supervisor.hpp"
@@ -108,6 +109,7 @@ std::shared_ptr<const Scenario> scenario_from_file(const std::filesystem::path& 
     throw InputError(fmt::format("--{}: describes a generated scene, so it cannot go with {}",
                                  first_generator_flag(arguments), printable(file.string())));
   }
+  const ProtectedInputs inputs;
   std::shared_ptr<const Scenario> scenario = load_scenario(file, load_options(arguments));
   for (const std::string& note : scenario->notes) fmt::print(stderr, "note: {}\n", printable(note));
   return scenario;

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/json_target.hpp"
 #include "gpu/device_info.hpp"
 #include "io/errors.hpp"
 #include "io/text.hpp"
@@ -91,7 +92,9 @@ Outcome dispatch(const std::vector<std::string>& words) {
     fmt::print("{}", command_help(command));
     return Outcome::passed;
   }
-  const Outcome outcome = command.run(Arguments(command.flags, std::span(words).subspan(1)));
+  const Arguments arguments(command.flags, std::span(words).subspan(1));
+  refuse_harmful_json_target(arguments);
+  const Outcome outcome = command.run(arguments);
   // Leaked objects are reported only when the device goes, at the command's end.
   throw_if_validation_failed();
   return outcome;

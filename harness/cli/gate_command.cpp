@@ -11,12 +11,12 @@
 #include "cli/shipped_files.hpp"
 #include "io/errors.hpp"
 #include "io/files.hpp"
+#include "io/names.hpp"
 #include "io/text.hpp"
 #include "measure/baseline.hpp"
 #include "measure/case_filter.hpp"
 #include "measure/exchange.hpp"
 #include "measure/paired_gate.hpp"
-#include "plugin/plugin_policy.hpp"
 #include "report/gate_report.hpp"
 
 namespace shadowbench {

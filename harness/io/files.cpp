@@ -1,5 +1,6 @@
 #include "io/files.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 #include <array>
 #include <atomic>
@@ -10,7 +11,10 @@
 #include <cstring>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <random>
+#include <set>
+#include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
@@ -58,21 +62,60 @@ std::string about_file(const std::filesystem::path& path, std::string_view cause
   return fmt::format("{}: {}", printable(path.string()), cause);
 }
 
-/// Leaves the cause of a failure in errno.
-bool write_and_sync(const std::filesystem::path& path, std::string_view bytes) {
-  const OpenFile file(std::fopen(path.c_str(), "wb"));
-  return file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-         std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0;
+thread_local int input_protectors = 0;
+std::mutex protected_files_mutex;
+std::set<std::filesystem::path> protected_files;
+
+bool is_protected(const std::filesystem::path& path) {
+  std::error_code ignored;
+  const std::scoped_lock lock(protected_files_mutex);
+  return protected_files.contains(canonical(path, ignored));
 }
 
-/// FNV-1a: unlike std::hash it is the same in every build, as names of stored files must be.
+/// Where a chain of symbolic links ends, whether or not a file is there. Nothing if it leads to a stream that
+/// is already open, as /dev/stdout does.
+std::optional<std::filesystem::path> end_of_links(std::filesystem::path path) {
+  std::error_code ignored;
+  while (is_symlink(path, ignored)) {
+    if (canonical(path.parent_path(), ignored).string().starts_with("/proc/")) return std::nullopt;
+    path = path.parent_path() / read_symlink(path);
+  }
+  return path;
+}
+
+// These two leave the cause of a failure in errno.
+bool write_all(const OpenFile& file, std::string_view bytes) {
+  return file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
+         std::fflush(file.get()) == 0;
+}
+
+bool write_replacement(const std::filesystem::path& path, std::string_view bytes,
+                       const struct stat* replaced) {
+  const OpenFile file(std::fopen(path.c_str(), "wbx"));
+  if (file && replaced != nullptr) {
+    // Only root may give a file away, and some file systems have no owners or modes.
+    if (fchown(fileno(file.get()), replaced->st_uid, replaced->st_gid) != 0)
+      std::ignore = fchown(fileno(file.get()), getuid(), replaced->st_gid);
+    fchmod(fileno(file.get()), replaced->st_mode & ACCESSPERMS);
+  }
+  return write_all(file, bytes) && fsync(fileno(file.get())) == 0;
+}
+
+}  // namespace
+
+ProtectedInputs::ProtectedInputs() {
+  ++input_protectors;
+}
+
+ProtectedInputs::~ProtectedInputs() {
+  --input_protectors;
+}
+
 std::uint64_t stable_hash(std::string_view text) {
   std::uint64_t hash = 0xcbf29ce484222325;
   for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
   return hash;
 }
-
-}  // namespace
 
 std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes) {
   std::error_code error;
@@ -90,6 +133,10 @@ std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes
   std::string bytes(size, '\0');
   bytes.resize(std::fread(bytes.data(), 1, size, file.get()));
   if (std::ferror(file.get()) != 0) throw InputError(about_file(path, std::strerror(errno)));
+  if (input_protectors > 0) {
+    const std::scoped_lock lock(protected_files_mutex);
+    if (auto real = canonical(path, error); !error) protected_files.insert(std::move(real));
+  }
   return bytes;
 }
 
@@ -101,21 +148,24 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
   if (path.has_parent_path()) create_directories(path.parent_path(), error);
   if (error) throw failure(error.message());
 
-  // A device or a pipe, such as /dev/stdout, must not be replaced by a file.
-  if (is_other(std::filesystem::status(path, error))) {
-    const OpenFile stream(std::fopen(path.c_str(), "wb"));
-    if (!stream || std::fwrite(bytes.data(), 1, bytes.size(), stream.get()) != bytes.size() ||
-        std::fflush(stream.get()) != 0) {
-      throw failure(std::strerror(errno));
-    }
+  struct stat old{};
+  const bool replaces = stat(path.c_str(), &old) == 0;
+  if (!replaces && errno != ENOENT) throw failure(std::strerror(errno));  // Links in a loop end here.
+  const std::optional<std::filesystem::path> target = end_of_links(path);
+  // A device or a pipe must not be replaced by a file.
+  if (!target || (replaces && !S_ISREG(old.st_mode))) {
+    if (!write_all(OpenFile(std::fopen(path.c_str(), "ab")), bytes)) throw failure(std::strerror(errno));
     return;
   }
+  if (replaces && (old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0) throw failure("the file is read-only");
+  if (replaces && is_protected(path)) throw failure("the file is an input of this command");
 
   const InterruptsDeferred deferred;
   // Containers that share a folder often have the same process ids.
   const std::filesystem::path temporary =
-      path.parent_path() / fmt::format(".shadowbench-{}-{:08x}.tmp", getpid(), std::random_device()());
-  if (!write_and_sync(temporary, bytes) || std::rename(temporary.c_str(), path.c_str()) != 0) {
+      target->parent_path() / fmt::format(".shadowbench-{}-{:08x}.tmp", getpid(), std::random_device()());
+  if (!write_replacement(temporary, bytes, replaces ? &old : nullptr) ||
+      std::rename(temporary.c_str(), target->c_str()) != 0) {
     const std::string cause = std::strerror(errno);
     std::filesystem::remove(temporary, error);
     throw failure(cause);

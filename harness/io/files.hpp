@@ -11,8 +11,21 @@ namespace shadowbench {
 /// regular file or longer than `max_bytes`.
 std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes);
 
-/// Writes the file whole or not at all, making its folder first. Throws OutputError.
+/// Writes the file whole or not at all, making its folder first. A symbolic link stays one, and a file that
+/// is replaced keeps its permissions. Throws OutputError, also for a read-only file or a protected input.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// The files that this thread reads while one lives are never written by this process.
+class ProtectedInputs {
+ public:
+  ProtectedInputs();
+  ProtectedInputs(const ProtectedInputs&) = delete;
+  ProtectedInputs& operator=(const ProtectedInputs&) = delete;
+  ~ProtectedInputs();
+};
+
+/// FNV-1a: unlike std::hash it is the same in every build, as what is stored must be.
+std::uint64_t stable_hash(std::string_view text);
 
 /// A user's name as one file name that stays in its folder. Plain names are unchanged, and different names
 /// stay different.

@@ -62,22 +62,26 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
-std::string suggestion(std::string_view word, std::span<const std::string_view> known) {
-  constexpr std::size_t MAX_LISTED = 16;
+std::optional<std::string_view> nearest_word(std::string_view word, std::span<const std::string_view> known) {
   constexpr std::size_t MAX_COMPARED_LENGTH = 64;
-  if (known.empty()) return "there are none";
-
   const std::string typed = lower_case(word.substr(0, MAX_COMPARED_LENGTH));
   std::size_t least = std::max<std::size_t>(2, typed.size() / 3) + 1;
-  const std::string_view* nearest = nullptr;
+  std::optional<std::string_view> nearest;
   for (const std::string_view& name : known) {
     const std::size_t distance = edit_distance(typed, lower_case(name.substr(0, MAX_COMPARED_LENGTH)));
     if (distance < std::min(least, name.size())) {
       least = distance;
-      nearest = &name;
+      nearest = name;
     }
   }
-  if (nearest != nullptr) return fmt::format("did you mean \"{}\"?", printable(*nearest));
+  return nearest;
+}
+
+std::string suggestion(std::string_view word, std::span<const std::string_view> known) {
+  constexpr std::size_t MAX_LISTED = 16;
+  if (known.empty()) return "there are none";
+  if (const auto nearest = nearest_word(word, known))
+    return fmt::format("did you mean \"{}\"?", printable(*nearest));
   const auto listed = known.first(std::min(known.size(), MAX_LISTED));
   return printable(fmt::format("expected one of {}{}", fmt::join(listed, ", "),
                                listed.size() < known.size() ? ", ..." : ""));

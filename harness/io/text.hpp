@@ -1,6 +1,7 @@
 // Users' words in messages and commands.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,6 +19,9 @@ std::string in_quotes(std::string_view text);
 
 /// ASCII letters in lower case; other bytes as they are.
 std::string lower_case(std::string_view text);
+
+/// The one of `known` that the word is most likely a misspelling of.
+std::optional<std::string_view> nearest_word(std::string_view word, std::span<const std::string_view> known);
 
 /// What follows "unknown ... 'word'" in a message: `did you mean "x"?` if one of `known` is near, else a
 /// short list of them.

@@ -114,14 +114,6 @@ class TimedPluginPolicy final : public shadow_cache::Policy {
 
 }  // namespace
 
-bool is_library_name(const std::filesystem::path& file) {
-  return (file.filename().string() + ".").find(".so.") != std::string::npos;
-}
-
-bool names_plugin(std::string_view item) {
-  return item.find('/') != std::string_view::npos || is_library_name(item);
-}
-
 PolicySource plugin_policy(const std::string& file, const PluginOptions& options) {
   if (std::error_code error; !std::filesystem::is_regular_file(file, error)) {
     throw InputError(

@@ -62,12 +62,6 @@ TEST(PluginPolicy, PreciseAsAPluginGivesTheBuiltInPlansHostedAndTimed) {
   }
 }
 
-TEST(PluginPolicy, TellsFilesFromBuiltInNames) {
-  for (const char* item : {"./mine", "libmine.so", "libmine.so.2", "/a b/c.so"})
-    EXPECT_TRUE(names_plugin(item));
-  for (const char* item : {"precise", "mine.solid", ""}) EXPECT_FALSE(names_plugin(item));
-}
-
 TEST(PluginPolicy, RefusesWhatIsNoPlugin) {
   const ScratchFolder folder;
   const std::string cut_short = read_file(built_plugin("contents"), 1U << 24).substr(0, 2000);

@@ -17,6 +17,11 @@ class ClosablePolicy : public shadow_cache::Policy {
   virtual void close() = 0;
 };
 
+/// Ends any policy after its last plan. May throw PolicyError.
+inline void close_policy(shadow_cache::Policy* policy) {
+  if (auto* closable = dynamic_cast<ClosablePolicy*>(policy)) closable->close();
+}
+
 /// A named way to make fresh policies: a built-in one, a plug-in, or either under a planted fault.
 /// A policy from it may throw PolicyError.
 struct PolicySource {

@@ -128,6 +128,18 @@ class Soak {
       if (options_.check.progress)
         options_.check.progress(share_done(), fmt::format("{} frames, {}", result_.frames, name));
     }
+    return close_policies(twin, name);
+  }
+
+  /// A plug-in can still fail as it is destroyed.
+  std::optional<Sighting> close_policies(Twin& twin, const std::string& episode_name) const {
+    for (std::size_t seat = 0; seat < contenders_.size(); ++seat) {
+      const std::optional<std::string> error = twin.close(seat);
+      if (!error) continue;
+      const std::string message =
+          printable(fmt::format("{}: {} failed: {}", episode_name, result_.entries[seat].cache, *error));
+      return Sighting{seat, {.kind = "policy", .frame = twin.world().state().frame, .message = message}};
+    }
     return std::nullopt;
   }
 
@@ -161,6 +173,7 @@ class Soak {
       const std::string_view kind = failure_kind(twin.turn(0));
       if (!kind.empty()) return kind == sighting.failure.kind ? std::optional(frame) : std::nullopt;
     }
+    if (twin.close(0) && sighting.failure.kind == "policy") return scenario->frames - 1;
     return std::nullopt;
   }
 
