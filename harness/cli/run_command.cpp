@@ -14,6 +14,7 @@
 #include "report/check_report.hpp"
 #include "report/ci_formats.hpp"
 #include "report/report_files.hpp"
+#include "report/savings.hpp"
 
 namespace shadowbench {
 namespace {
@@ -76,9 +77,7 @@ class FullRun {
     if (history_) results_.history = read_history(*history_);
 
     for (const BenchResult& bench : results_.benches) {
-      const Table speedups = speedup_table(bench);
-      if (!speedups.rows.empty())
-        print_text(arguments_, "\nSpeed-up in CPU time over none with direct:\n" + terminal_table(speedups));
+      print_text(arguments_, "\n" + terminal_passages(saving_passages(bench)));
     }
     const std::filesystem::path page = write_reports(out_, results_);
     print_text(arguments_,

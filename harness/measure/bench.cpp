@@ -18,8 +18,9 @@ namespace {
 constexpr std::uint32_t FEWEST_FRAMES = 16;
 constexpr std::uint32_t MOST_FRAMES = 20'000;
 constexpr std::uint32_t WANTED_BLOCKS = 20;
-constexpr std::uint32_t SHORTEST_BLOCK = 3;
+constexpr std::uint32_t SHORTEST_BLOCK = 2;
 constexpr std::uint32_t LONGEST_BLOCK = 64;
+constexpr std::uint32_t FEWEST_TIMED_FRAMES = FEWEST_FOR_INTERVAL * SHORTEST_BLOCK;
 
 /// One turn: frames that bring the case back into the processor's caches, then timed ones.
 struct Block {
@@ -32,10 +33,12 @@ bool is_played_whole(const Scenario& scenario) {
   return is_replayed(scenario) && scenario.frames <= LONGEST_BLOCK;
 }
 
+/// A short run has short blocks, so that there are enough of them for an interval.
 Block block_for(const Scenario& scenario, double frames_in_all) {
   if (is_played_whole(scenario)) return {0, scenario.frames - 1};
-  const auto timed = static_cast<std::uint32_t>(
-      std::clamp<double>(frames_in_all / WANTED_BLOCKS, SHORTEST_BLOCK, LONGEST_BLOCK));
+  const std::uint32_t shortest = frames_in_all < FEWEST_TIMED_FRAMES ? 1 : SHORTEST_BLOCK;
+  const auto timed =
+      static_cast<std::uint32_t>(std::clamp<double>(frames_in_all / WANTED_BLOCKS, shortest, LONGEST_BLOCK));
   return {std::clamp(timed / 4, 1U, 8U), timed};
 }
 
@@ -160,9 +163,10 @@ class WorkloadBench {
 
   BenchResult run() {
     const double frame_seconds = warm_up();
-    take_turns(block_for(*workload_.scenario, options_.frames.value_or(0) > 0
+    const double frames_that_fit = options_.seconds / std::max(frame_seconds, 1e-9);
+    take_turns(block_for(*workload_.scenario, options_.frames
                                                   ? *options_.frames
-                                                  : options_.seconds / std::max(frame_seconds, 1e-9)));
+                                                  : std::max<double>(frames_that_fit, FEWEST_TIMED_FRAMES)));
     BenchResult result{.environment = current_environment(graphics_),
                        .scene = scene_,
                        .record_only = options_.execution == Execution::record_only,

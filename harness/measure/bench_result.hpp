@@ -35,7 +35,8 @@ struct CaseResult {
   std::uint32_t frames = 0;
   TimeSummary cpu_us;
   std::optional<TimeSummary> gpu_us;
-  /// Over `none` with `direct`, if that was timed in the same run.
+  /// Of median CPU time over `none` with `direct`, if that was timed: the cache's and recorder's gain
+  /// together.
   std::optional<double> speedup;
   CounterMeans counters{};
   std::uint64_t policy_bytes = 0;
@@ -50,6 +51,12 @@ struct FailedCase {
   CaseId id;
   std::string message;
   std::string reproduce;
+};
+
+/// One case's mean times over another's. A ratio is absent if either time is, or if it would divide by 0.
+struct TimeRatios {
+  std::optional<double> cpu;
+  std::optional<double> gpu;
 };
 
 struct WorkTimes {
@@ -77,6 +84,11 @@ struct BenchResult {
   std::vector<CaseResult> cases;
   std::vector<FailedCase> errors;
   ViewTimes view;
+
+  /// The cache's own effect: `none` with the same workload and recorder over `row`, if that was timed.
+  [[nodiscard]] std::optional<TimeRatios> saving(const CaseResult& row) const;
+  /// The recorder's own effect: `none` with `direct` over `row`, if `row` is `none` with another recorder.
+  [[nodiscard]] std::optional<TimeRatios> recorder_gain(const CaseResult& row) const;
 
   [[nodiscard]] bool passed() const {
     for (const CaseResult& result : cases) {

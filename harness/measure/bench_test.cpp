@@ -103,6 +103,16 @@ TEST(Bench, CountersDoNotDependOnHowLongItSamples) {
   EXPECT_FALSE(brief.stale_texels);
 }
 
+TEST(Bench, TheBriefestSamplingStillGivesAnIntervalAndFiveFramesDoNot) {
+  BenchOptions options{
+      .cases = direct_cases({"precise"}), .execution = Execution::record_only, .seconds = 1e-9};
+  const CaseResult brief = bench_of(generate_scenario(small_yard()), options).cases.at(0);
+  EXPECT_EQ(brief.frames, 12);
+  EXPECT_TRUE(brief.cpu_us.interval);
+  options.frames = 5;
+  EXPECT_FALSE(bench_of(generate_scenario(small_yard()), options).cases.at(0).cpu_us.interval);
+}
+
 TEST(Bench, AScriptIsReplayedWithoutCountingItsFirstFrame) {
   const auto script = parse_scenario(R"({"frames": 4, "atlas": {"point_size": 16},
     "objects": {"crate": {"mesh": "box", "position": [3, 0, 0]}},

@@ -28,7 +28,7 @@ class Calibrator {
   }
 
  private:
-  /// Gives whether the added work was caught in 95% of the trials.
+  /// Gives whether the added work was missed in at most one of every twenty trials.
   bool try_level(double added_work, bool give_up_early) {
     PairedOptions trial = options_;
     trial.added_work = added_work;

@@ -86,7 +86,7 @@ struct Calibration {
   double budget = 0;
   /// The first has no added work.
   std::vector<CalibrationLevel> levels;
-  /// The least added work that was caught in 95% of its trials.
+  /// The least added work that was missed in no trial, or in at most one of every twenty.
   std::optional<double> smallest_detected;
 
   [[nodiscard]] double false_alarm_rate() const {

@@ -9,15 +9,15 @@
 namespace shadowbench {
 namespace {
 
-/// Student's t at 97.5%, for 1 to 9 degrees of freedom.
-constexpr std::array<double, 9> STUDENT_T = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262};
-constexpr std::size_t MAX_BATCHES = STUDENT_T.size() + 1;
+/// Student's t at 97.5%, for 6 to 10 batches.
+constexpr std::array<double, 5> STUDENT_T = {2.571, 2.447, 2.365, 2.306, 2.262};
+constexpr std::size_t MAX_BATCHES = FEWEST_FOR_INTERVAL + STUDENT_T.size() - 1;
 
 /// Woodruff's interval over batch means: how far from one half the share of samples below the true median
 /// may lie. Blocks are joined into a few long batches, so that a slow drift widens it too.
 double rank_margin(const SampleBlocks& blocks, double center, std::size_t samples) {
   const std::size_t batches = std::min(blocks.size(), MAX_BATCHES);
-  if (batches < 2) return 0.5;
+  if (batches < FEWEST_FOR_INTERVAL) return 0.5;
   std::vector<double> excess(batches);
   for (std::size_t block = 0; block < blocks.size(); ++block) {
     for (const double sample : blocks[block]) {
@@ -28,7 +28,7 @@ double rank_margin(const SampleBlocks& blocks, double center, std::size_t sample
   const double variance =
       std::inner_product(excess.begin(), excess.end(), excess.begin(), 0.0) * count / (count - 1);
   const double if_independent = 0.25 * static_cast<double>(samples);
-  return STUDENT_T.at(batches - 2) * std::sqrt(std::max(variance, if_independent)) /
+  return STUDENT_T.at(batches - FEWEST_FOR_INTERVAL) * std::sqrt(std::max(variance, if_independent)) /
          static_cast<double>(samples);
 }
 
@@ -72,13 +72,14 @@ TimeSummary summarize(const SampleBlocks& blocks) {
   std::vector<double> all;
   for (const std::vector<double>& block : blocks) all.insert(all.end(), block.begin(), block.end());
   std::sort(all.begin(), all.end());
-  const double center = quantile(all, 0.5);
-  const double margin = rank_margin(blocks, center, all.size());
-  return {.median = center,
-          .low = quantile(all, 0.5 - margin),
-          .high = quantile(all, 0.5 + margin),
-          .p95 = quantile(all, 0.95),
-          .mean = std::accumulate(all.begin(), all.end(), 0.0) / static_cast<double>(all.size())};
+  TimeSummary times{.median = quantile(all, 0.5),
+                    .p95 = quantile(all, 0.95),
+                    .mean = std::accumulate(all.begin(), all.end(), 0.0) / static_cast<double>(all.size())};
+  if (all.size() >= FEWEST_FOR_INTERVAL) {
+    const double margin = rank_margin(blocks, times.median, all.size());
+    times.interval = {quantile(all, 0.5 - margin), quantile(all, 0.5 + margin)};
+  }
+  return times;
 }
 
 std::optional<double> running_lower_bound(std::vector<double> values, double risk) {

@@ -1,5 +1,7 @@
 #include "measure/statistics.hpp"
 
+#include <numeric>
+
 #include <gtest/gtest.h>
 
 #include "testing/noise.hpp"
@@ -12,29 +14,36 @@ TEST(Statistics, SummarizesKnownValues) {
   EXPECT_EQ(times.median, 6);
   EXPECT_EQ(times.mean, 11);
   EXPECT_EQ(times.p95, 38);
-  EXPECT_LT(times.low, 6);
-  EXPECT_GT(times.high, 6);
+  EXPECT_LT(times.interval.value().low, 6);
+  EXPECT_GT(times.interval.value().high, 6);
 }
 
-TEST(Statistics, OneBlockBoundsTheMedianOnlyByItsExtremes) {
-  const TimeSummary times = summarize({{3, 1, 2}});
-  EXPECT_EQ(times.low, 1);
-  EXPECT_EQ(times.high, 3);
-  EXPECT_EQ(summarize({{5}}).high, 5);
+TEST(Statistics, FiveSamplesGiveNoInterval) {
+  EXPECT_FALSE(summarize({{5}}).interval);
+  EXPECT_FALSE(summarize({{1}, {2}, {3}, {4}, {5}}).interval);
+  EXPECT_TRUE(summarize({{1}, {2}, {3}, {4}, {5}, {6}}).interval);
+}
+
+TEST(Statistics, FewBlocksBoundTheMedianOnlyByTheExtremes) {
+  std::vector<double> block(200);
+  std::iota(block.begin(), block.end(), 1);
+  const Interval interval = summarize(SampleBlocks(5, block)).interval.value();
+  EXPECT_EQ(interval.low, 1);
+  EXPECT_EQ(interval.high, 200);
 }
 
 /// Of 300 runs whose samples keep `memory` of the one before, how many intervals hold the true median.
-int runs_covered(double memory, std::size_t block_length) {
+int runs_covered(double memory, std::size_t block_length, std::size_t samples = 600) {
   Noise noise(1);
   int covered = 0;
   for (int run = 0; run < 300; ++run) {
-    SampleBlocks blocks(600 / block_length, std::vector<double>(block_length));
+    SampleBlocks blocks(samples / block_length, std::vector<double>(block_length));
     double mood = noise.normal() / std::sqrt(1 - memory * memory);
     for (std::vector<double>& block : blocks) {
       for (double& sample : block) sample = mood = memory * mood + noise.normal();
     }
-    const TimeSummary times = summarize(blocks);
-    covered += times.low <= 0 && 0 <= times.high ? 1 : 0;
+    const Interval interval = summarize(blocks).interval.value();
+    covered += interval.low <= 0 && 0 <= interval.high ? 1 : 0;
   }
   return covered;
 }
@@ -43,6 +52,12 @@ TEST(Statistics, IntervalHoldsUnderCorrelatedSamples) {
   EXPECT_GE(runs_covered(0, 30), 280);
   EXPECT_GE(runs_covered(0.9, 30), 270);
   EXPECT_GE(runs_covered(0.9, 3), 270);
+}
+
+TEST(Statistics, IntervalHoldsInTheShortestRuns) {
+  for (std::size_t samples = 6; samples <= 12; ++samples)
+    EXPECT_GE(runs_covered(0, 1, samples), 280) << samples;
+  EXPECT_GE(runs_covered(0.3, 2, 12), 280);
 }
 
 TEST(Statistics, RunningBoundsNeedEightValuesThatAgree) {

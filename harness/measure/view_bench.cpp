@@ -35,12 +35,11 @@ struct SettledScene {
 };
 
 WorkTimes sample_work(double seconds, const std::function<WorkCost()>& run) {
-  constexpr std::size_t FEWEST_SAMPLES = 3;
   constexpr std::size_t MOST_SAMPLES = 1000;
   SampleBlocks cpu_us;
   SampleBlocks gpu_us;
   const Stopwatch clock;
-  while (cpu_us.size() < FEWEST_SAMPLES || (clock.seconds() < seconds && cpu_us.size() < MOST_SAMPLES)) {
+  while (cpu_us.size() < FEWEST_FOR_INTERVAL || (clock.seconds() < seconds && cpu_us.size() < MOST_SAMPLES)) {
     const WorkCost cost = run();
     cpu_us.push_back({cost.cpu_us});
     gpu_us.push_back({cost.gpu_us});

@@ -9,7 +9,7 @@
 namespace shadowbench {
 
 /// Times the scenario's cookie fills, and its lit pass on the first frame on which the fills have settled.
-/// Each gets about `seconds`, and at least three samples after one that is not timed.
+/// Each gets about `seconds`, and at least six samples after one that is not timed.
 ViewTimes time_view(Graphics& graphics, const std::shared_ptr<const Scenario>& scenario, double seconds);
 
 }  // namespace shadowbench

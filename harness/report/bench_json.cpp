@@ -13,11 +13,16 @@ double in_thousandths(double value) {
 }
 
 JsonOutput times_object(const TimeSummary& times) {
+  const std::optional<Interval>& interval = times.interval;
   return {{"median", in_thousandths(times.median)},
-          {"low", in_thousandths(times.low)},
-          {"high", in_thousandths(times.high)},
+          {"low", interval ? JsonOutput(in_thousandths(interval->low)) : JsonOutput()},
+          {"high", interval ? JsonOutput(in_thousandths(interval->high)) : JsonOutput()},
           {"p95", in_thousandths(times.p95)},
           {"mean", in_thousandths(times.mean)}};
+}
+
+JsonOutput ratios_object(const TimeRatios& ratios) {
+  return {{"cpu", value_or_null(ratios.cpu)}, {"gpu", value_or_null(ratios.gpu)}};
 }
 
 JsonOutput scene_object(const SceneSummary& scene) {
@@ -48,8 +53,10 @@ JsonOutput work_object(JsonOutput object, const WorkTimes& times) {
   return object;
 }
 
-JsonOutput case_object(const CaseResult& result) {
+JsonOutput case_object(const BenchResult& bench, const CaseResult& result) {
   JsonOutput object = case_heading(result.id);
+  if (const auto saving = bench.saving(result)) object["saving"] = ratios_object(*saving);
+  if (const auto gain = bench.recorder_gain(result)) object["recorder_gain"] = ratios_object(*gain);
   object["frames"] = result.frames;
   object["cpu_us"] = times_object(result.cpu_us);
   object["gpu_us"] = result.gpu_us ? times_object(*result.gpu_us) : JsonOutput();
@@ -96,7 +103,7 @@ JsonOutput bench_object(const BenchResult& result) {
     object["lit_pass"] = work_object({{"width", view.width}, {"height", view.height}}, *view.lit_pass);
   if (view.fill) object["cookie_fill"] = work_object({{"fills", view.fills}}, *view.fill);
   object["results"] = JsonOutput::array();
-  for (const CaseResult& row : result.cases) object["results"].push_back(case_object(row));
+  for (const CaseResult& row : result.cases) object["results"].push_back(case_object(result, row));
   object["errors"] = JsonOutput::array();
   for (const FailedCase& failed : result.errors) {
     object["errors"]

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "io/text.hpp"
+#include "report/savings.hpp"
 
 namespace shadowbench {
 namespace {
@@ -22,6 +23,49 @@ std::string view_text(const ViewTimes& view) {
   }
   if (view.fill) text += fmt::format("One cookie fill takes {}.\n", cost(*view.fill));
   return text;
+}
+
+bool has_interval(const CaseResult& row) {
+  return row.cpu_us.interval.has_value();
+}
+
+bool has_speedup(const CaseResult& row) {
+  return row.speedup.has_value();
+}
+
+Table bench_table(const BenchResult& result) {
+  const bool intervals = std::ranges::any_of(result.cases, has_interval);
+  const bool speedups = std::ranges::any_of(result.cases, has_speedup);
+  const bool gpu =
+      std::ranges::any_of(result.cases, [](const CaseResult& row) { return row.gpu_us.has_value(); });
+
+  Table table{.word_columns = 3};
+  for (const CaseResult& row : result.cases) {
+    std::vector<std::string>& cells = table.rows.emplace_back();
+    const auto add = [&](std::string_view heading, std::string cell) {
+      if (table.rows.size() == 1) table.headings.emplace_back(heading);
+      cells.push_back(std::move(cell));
+    };
+    const TimeSummary& cpu = row.cpu_us;
+    add("workload", row.id.workload);
+    add("cache", row.id.cache);
+    add("recorder", row.id.recorder);
+    add("frames", count_figure(row.frames));
+    add("CPU µs", figure(cpu.median));
+    if (intervals) {
+      add("95% interval",
+          cpu.interval ? figure(cpu.interval->low) + " to " + figure(cpu.interval->high) : "");
+    }
+    add("p95", figure(cpu.p95));
+    add("mean", figure(cpu.mean));
+    if (speedups) add("speed-up", row.speedup ? figure(*row.speedup) + "×" : "");
+    if (gpu) add("GPU µs", row.gpu_us ? count_figure(row.gpu_us->median) : "");
+    for (std::size_t index = 0; index < COUNTER_NAMES.size(); ++index) {
+      add(COUNTER_NAMES.at(index), count_figure(row.counters.at(index)));
+    }
+    add("policy KiB", count_figure(std::ceil(static_cast<double>(row.policy_bytes) / 1024)));
+  }
+  return table;
 }
 
 }  // namespace
@@ -44,50 +88,33 @@ std::string scene_text(const SceneSummary& scene) {
   return text;
 }
 
-Table bench_table(const BenchResult& result) {
-  const auto any = [&result](auto member) {
-    return std::any_of(result.cases.begin(), result.cases.end(),
-                       [member](const CaseResult& row) { return (row.*member).has_value(); });
-  };
-  const bool speedups = any(&CaseResult::speedup);
-  const bool gpu = any(&CaseResult::gpu_us);
-
-  Table table{{"workload", "cache", "recorder", "CPU µs", "95% interval", "p95", "mean"}, 3};
-  if (speedups) table.headings.emplace_back("speed-up");
-  if (gpu) table.headings.emplace_back("GPU µs");
-  table.headings.insert(table.headings.end(), COUNTER_NAMES.begin(), COUNTER_NAMES.end());
-  table.headings.emplace_back("policy KiB");
-  for (const CaseResult& row : result.cases) {
-    const TimeSummary& cpu = row.cpu_us;
-    std::vector<std::string> cells = {row.id.workload,
-                                      row.id.cache,
-                                      row.id.recorder,
-                                      figure(cpu.median),
-                                      fmt::format("{} to {}", figure(cpu.low), figure(cpu.high)),
-                                      figure(cpu.p95),
-                                      figure(cpu.mean)};
-    if (speedups) cells.push_back(row.speedup ? figure(*row.speedup) + "×" : "");
-    if (gpu) cells.push_back(row.gpu_us ? count_figure(row.gpu_us->median) : "");
-    for (const double counter : row.counters) cells.push_back(count_figure(counter));
-    cells.push_back(count_figure(std::ceil(static_cast<double>(row.policy_bytes) / 1024)));
-    table.rows.push_back(std::move(cells));
-  }
-  return table;
+std::string bench_title(const BenchResult& result) {
+  return scene_text(result.scene) + (result.record_only ? ", record only" : "");
 }
 
-Table speedup_table(const BenchResult& result) {
-  Table table{{"cache", "recorder"}, 2};
-  for (const CaseResult& row : result.cases) {
-    if (!row.speedup || row.id.is_reference()) continue;
-    auto column = std::find(table.headings.begin() + 2, table.headings.end(), row.id.workload);
-    if (column == table.headings.end()) column = table.headings.insert(column, row.id.workload);
-    auto cells = std::ranges::find_if(
-        table.rows, [&row](const auto& one) { return one[0] == row.id.cache && one[1] == row.id.recorder; });
-    if (cells == table.rows.end()) cells = table.rows.insert(cells, {row.id.cache, row.id.recorder});
-    for (std::vector<std::string>& each : table.rows) each.resize(table.headings.size());
-    (*cells)[static_cast<std::size_t>(column - table.headings.begin())] = figure(*row.speedup) + "×";
+Passages timing_passages(const BenchResult& result) {
+  Passages passages = {
+      {"Figures are per frame; times are medians unless named otherwise.", bench_table(result)}};
+  if (!std::ranges::all_of(result.cases, has_interval)) {
+    passages.push_back(
+        {fmt::format("Fewer than {} timed frames are too few for an interval.", FEWEST_FOR_INTERVAL)});
   }
-  return table;
+  if (std::ranges::any_of(result.cases, has_speedup)) {
+    passages.push_back(
+        {"Speed-up is in CPU time over none with direct, so it includes the recorder's gain."});
+  }
+  passages.push_back({fmt::format("One memcmp of the model matrices takes {} µs.", figure(result.floor_us))});
+  if (result.bare_loop_us) {
+    passages.push_back(
+        {fmt::format("A bare loop of as many draw calls as none with direct makes takes {} µs.",
+                     figure(*result.bare_loop_us))});
+  }
+  if (result.record_only) {
+    passages.push_back(
+        {"Frames were recorded and not submitted, so no atlas was compared, and CPU times are lower "
+         "than those of real frames."});
+  }
+  return passages;
 }
 
 std::vector<FailedCase> bench_failures(const BenchResult& result) {
@@ -103,22 +130,15 @@ std::vector<FailedCase> bench_failures(const BenchResult& result) {
 }
 
 std::string bench_text(const BenchResult& result) {
-  std::string text = fmt::format("{}\n{}\n\n{}\n", environment_text(result.environment),
-                                 scene_text(result.scene), terminal_table(bench_table(result)));
-  text += "Figures are per frame; times are medians unless named otherwise.";
-  if (!result.cases.empty() && result.cases.front().speedup) text += " Speed-up is over none with direct.";
-  text += fmt::format("\nOne memcmp of the model matrices takes {} µs.\n", figure(result.floor_us));
-  if (result.bare_loop_us) {
-    text += fmt::format("A bare loop of as many draw calls as none with direct makes takes {} µs.\n",
-                        figure(*result.bare_loop_us));
-  }
-  text += view_text(result.view);
+  std::string text = fmt::format("{}\n{}\n\n", environment_text(result.environment), bench_title(result)) +
+                     terminal_passages(saving_passages(result)) + terminal_passages(timing_passages(result)) +
+                     view_text(result.view);
   for (const FailedCase& failed : bench_failures(result)) {
     text += printable(fmt::format("FAILED: {}: {}", failed.id.name(), failed.message)) + "\n";
     if (!failed.reproduce.empty()) text += "  reproduce  " + printable(failed.reproduce) + "\n";
   }
-  if (result.record_only) return text + "Frames were recorded and not submitted, so no atlas was compared.\n";
-  return result.passed() ? text + "Every case ended with the same atlas as an uncached redraw.\n" : text;
+  if (result.record_only || !result.passed()) return text;
+  return text + "Every case ended with the same atlas as an uncached redraw.\n";
 }
 
 }  // namespace shadowbench

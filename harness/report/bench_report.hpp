@@ -12,10 +12,11 @@ namespace shadowbench {
 std::string environment_text(const Environment& environment);
 std::string scene_text(const SceneSummary& scene);
 
-/// Columns that no case has a figure for are left out.
-Table bench_table(const BenchResult& result);
-/// The speed-ups alone, with a column for each workload. It has no rows if there are none.
-Table speedup_table(const BenchResult& result);
+/// The scene, marked if its frames were not submitted.
+std::string bench_title(const BenchResult& result);
+
+/// Every case's times and counters, and what they mean. Columns that no case has a figure for are left out.
+Passages timing_passages(const BenchResult& result);
 /// The cases whose policy failed, then those that ended with a stale atlas.
 std::vector<FailedCase> bench_failures(const BenchResult& result);
 std::string bench_text(const BenchResult& result);

@@ -11,6 +11,7 @@
 #include "report/check_report.hpp"
 #include "report/gate_report.hpp"
 #include "report/markup.hpp"
+#include "report/savings.hpp"
 
 namespace shadowbench {
 namespace {
@@ -54,6 +55,15 @@ std::string markdown_table(const Table& table) {
   return text + "\n";
 }
 
+std::string markdown_passages(const Passages& passages) {
+  std::string text;
+  for (const Passage& passage : passages) {
+    text += markdown_text(passage.text) + "\n\n" +
+            (passage.table.rows.empty() ? "" : markdown_table(passage.table));
+  }
+  return text;
+}
+
 /// Commands are set off by indenting, which no text in them can undo.
 std::string markdown_trouble(const Finding& finding) {
   std::string text = fmt::format("**{}:** {}\n\n", markdown_text(finding.suite + " " + finding.name),
@@ -69,6 +79,42 @@ std::string csv_text(std::string_view text) {
   std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
   for (const char byte : text) cell.append(byte == '"' ? 2 : 1, byte);
   return cell.find_first_of(",\"\r\n") == std::string::npos ? cell : '"' + cell + '"';
+}
+
+std::string csv_number(std::optional<double> value) {
+  return value ? fmt::to_string(*value) : "";
+}
+
+std::string csv_timing_row(const BenchResult& bench, const CaseResult& row) {
+  const TimeSummary& cpu = row.cpu_us;
+  const TimeRatios saving = bench.saving(row).value_or(TimeRatios());
+  const TimeRatios gain = bench.recorder_gain(row).value_or(TimeRatios());
+  const std::vector<std::string> cells = {csv_text(row.id.workload),
+                                          csv_text(row.id.cache),
+                                          csv_text(row.id.recorder),
+                                          csv_text(bench.scene.name),
+                                          fmt::to_string(bench.scene.meshes),
+                                          fmt::to_string(bench.scene.point_lights + bench.scene.spot_lights),
+                                          fmt::to_string(bench.record_only),
+                                          csv_text(bench.environment.device),
+                                          csv_text(bench.environment.driver),
+                                          csv_number(cpu.median),
+                                          cpu.interval ? csv_number(cpu.interval->low) : "",
+                                          cpu.interval ? csv_number(cpu.interval->high) : "",
+                                          csv_number(cpu.p95),
+                                          csv_number(cpu.mean),
+                                          row.gpu_us ? csv_number(row.gpu_us->median) : "",
+                                          csv_number(row.speedup),
+                                          fmt::to_string(fmt::join(row.counters, ",")),
+                                          fmt::to_string(row.policy_bytes),
+                                          csv_number(saving.cpu),
+                                          csv_number(saving.gpu),
+                                          csv_number(gain.cpu),
+                                          csv_number(gain.gpu),
+                                          row.gpu_us ? csv_number(row.gpu_us->mean) : "",
+                                          fmt::to_string(row.frames),
+                                          row.stale_texels ? fmt::to_string(*row.stale_texels) : ""};
+  return fmt::format("{}\r\n", fmt::join(cells, ","));
 }
 
 }  // namespace
@@ -106,7 +152,9 @@ std::string markdown_summary(const Results& results) {
   }
   for (const GateResult& gate : results.gates) add(gate_summary(gate), gate_table(gate));
   for (const BenchResult& bench : results.benches) {
-    add(scene_text(bench.scene) + "; " + environment_text(bench.environment), bench_table(bench));
+    if (bench.cases.empty()) continue;
+    text += "### " + markdown_text(bench_title(bench) + "; " + environment_text(bench.environment)) + "\n\n" +
+            markdown_passages(saving_passages(bench)) + markdown_passages(timing_passages(bench));
   }
   for (const CheckResult& check : results.checks) add("Waste on " + check.device.name, waste_table(check));
   if (text.size() <= MAX_BYTES) return text;
@@ -115,21 +163,14 @@ std::string markdown_summary(const Results& results) {
 }
 
 std::string timings_csv(const Results& results) {
+  // Spreadsheets refer to columns by position, so new ones go last.
   std::string csv =
       "workload,cache,recorder,scene,meshes,lights,record_only,device,driver,cpu_us_median,cpu_us_low,"
-      "cpu_us_high,cpu_us_p95,cpu_us_mean,gpu_us_median,speedup,draws,faces,texels,commands,policy_bytes\r\n";
+      "cpu_us_high,cpu_us_p95,cpu_us_mean,gpu_us_median,speedup,draws,faces,texels,commands,policy_bytes,"
+      "saving_cpu,saving_gpu,recorder_gain_cpu,recorder_gain_gpu,gpu_us_mean,frames,stale_texels\r\n";
   for (const auto* group : {&results.benches, &results.scaling}) {
     for (const BenchResult& bench : *group) {
-      for (const CaseResult& row : bench.cases) {
-        const TimeSummary& cpu = row.cpu_us;
-        csv += fmt::format(
-            "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", csv_text(row.id.workload),
-            csv_text(row.id.cache), csv_text(row.id.recorder), csv_text(bench.scene.name), bench.scene.meshes,
-            bench.scene.point_lights + bench.scene.spot_lights, bench.record_only,
-            csv_text(bench.environment.device), csv_text(bench.environment.driver), cpu.median, cpu.low,
-            cpu.high, cpu.p95, cpu.mean, row.gpu_us ? fmt::to_string(row.gpu_us->median) : "",
-            row.speedup ? fmt::to_string(*row.speedup) : "", fmt::join(row.counters, ","), row.policy_bytes);
-      }
+      for (const CaseResult& row : bench.cases) csv += csv_timing_row(bench, row);
     }
   }
   return csv;

@@ -38,9 +38,9 @@ TEST(CiFormats, MarkdownLeadsWithTheVerdictAndFitsAStepSummary) {
   const ScratchFolder folder;
   const std::string summary = markdown_summary({.benches = {sample_bench()}});
   EXPECT_THAT(summary, testing::StartsWith("## Passed: 2 of 2"));
-  EXPECT_THAT(
-      summary,
-      testing::HasSubstr(R"(&lt;u id=injected&gt;&amp;amp;\|\*\]\]&gt; | indirect | 2.00 | 1.50 to 2.50 |)"));
+  EXPECT_THAT(summary,
+              testing::HasSubstr(
+                  R"(&lt;u id=injected&gt;&amp;amp;\|\*\]\]&gt; | indirect | 10 | 2.00 | 1.50 to 2.50 |)"));
   EXPECT_THAT(summary, testing::Not(testing::HasSubstr("<u")));
 
   ScenarioResult wordy = sample_failure(folder);
@@ -72,7 +72,7 @@ TEST(CiFormats, CsvQuotesCellsAndDisarmsFormulas) {
   EXPECT_THAT(timings_csv({.benches = {bench}}),
               testing::EndsWith(
                   "\r\nstill,'=1+1,indirect,\"a,\"\"b\"\"\",200,4,false,gpu,driver 1,2,1.5,2.5,4,3,,150,"
-                  "0,0.5,0,0,64\r\n"));
+                  "0,0.5,0,0,64,,,,,,10,0\r\n"));
 }
 
 TEST(CiFormats, DashboardsGetOneRowPerNameInTheirOwnUnits) {

@@ -77,15 +77,21 @@ std::string calibration_text(const Calibration& calibration) {
                           std::to_string(level.passed), std::to_string(level.slower),
                           std::to_string(level.undecided), figure(level.seconds / level.trials())});
   }
+  // Counts, and not shares: ten trials out of ten is usual for a gate that errs one time in ten.
+  std::string smallest = "none of those tried";
+  for (const CalibrationLevel& level : calibration.levels) {
+    if (level.added_work != calibration.smallest_detected) continue;
+    smallest = fmt::format("{:g}%, in {} of {} trials", 100 * level.added_work, level.slower, level.trials());
+  }
   const CalibrationLevel& unchanged = calibration.levels.front();
   return fmt::format(
-      "{}\n{}, with a budget of {:g}%\n\n{}\nFalse-alarm rate: {:.3g}% ({} of {} trials of unchanged code).\n"
-      "Smallest slowdown detected in 95% of trials: {}.\n",
+      "{}\n{}, with a budget of {:g}%\n\n{}\nFalse alarms: {} of {} trials of unchanged code.\n"
+      "Smallest slowdown detected: {}.\n"
+      "Errors rarer than about 3 in {} can go unseen in so many trials; --trials adds more.\n",
       environment_text(calibration.environment),
       printable(fmt::to_string(fmt::join(calibration.cases, ", "))), 100 * calibration.budget,
-      terminal_table(table), 100 * calibration.false_alarm_rate(), unchanged.slower, unchanged.trials(),
-      calibration.smallest_detected ? fmt::format("{:g}%", 100 * *calibration.smallest_detected)
-                                    : "none of those tried");
+      terminal_table(table), unchanged.slower, unchanged.trials(), smallest,
+      std::max(unchanged.trials(), 3U));
 }
 
 }  // namespace shadowbench

@@ -8,7 +8,10 @@ TimeSummary read_times(const JsonValue& times) {
   const auto or_center = [&](std::string_view name) {
     return number_if_present(times, name).value_or(center);
   };
-  return {center, or_center("low"), or_center("high"), or_center("p95"), or_center("mean")};
+  TimeSummary summary{.median = center, .p95 = or_center("p95"), .mean = or_center("mean")};
+  if (const auto low = number_if_present(times, "low"))
+    summary.interval = {*low, read_amount(times.at("high"))};
+  return summary;
 }
 
 SceneSummary read_scene(const JsonValue& scene) {
@@ -45,6 +48,11 @@ CaseResult read_case(const JsonValue& entry) {
                     .policy_bytes = whole_or_zero<std::uint64_t>(entry, "policy_bytes"),
                     .reproduce = text_or_empty(entry, "reproduce")};
   if (const auto gpu = present(entry, "gpu_us")) result.gpu_us = read_times(*gpu);
+  // Version 0.1.0 wrote an interval however few the frames were.
+  if (result.frames > 0 && result.frames < FEWEST_FOR_INTERVAL) {
+    result.cpu_us.interval.reset();
+    if (result.gpu_us) result.gpu_us->interval.reset();
+  }
   if (const auto stale = present(entry, "stale_texels"))
     result.stale_texels = stale->integer<std::uint64_t>();
   return result;

@@ -45,4 +45,12 @@ std::string html_table(const Table& table) {
   return html + "</table></div>\n";
 }
 
+std::string html_passages(const Passages& passages) {
+  std::string html;
+  for (const Passage& passage : passages) {
+    html += element("p", passage.text) + (passage.table.rows.empty() ? "" : html_table(passage.table));
+  }
+  return html;
+}
+
 }  // namespace shadowbench

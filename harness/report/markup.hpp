@@ -16,5 +16,6 @@ std::string escaped(std::string_view text);
 std::string element(std::string_view tag, std::string_view text);
 
 std::string html_table(const Table& table);
+std::string html_passages(const Passages& passages);
 
 }  // namespace shadowbench

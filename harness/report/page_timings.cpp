@@ -6,6 +6,7 @@
 #include "report/bench_report.hpp"
 #include "report/markup.hpp"
 #include "report/page.hpp"
+#include "report/savings.hpp"
 #include "report/scaling_plots.hpp"
 
 namespace shadowbench {
@@ -21,17 +22,21 @@ Value& entry_for(std::vector<std::pair<std::string, Value>>& entries, const std:
 
 std::string interval_plots(const BenchResult& bench) {
   std::vector<std::pair<std::string, std::vector<PlotInterval>>> workloads;
-  double least = bench.cases.front().cpu_us.low;
+  double least = bench.cases.front().cpu_us.median;
   double most = 0;
   for (const CaseResult& row : bench.cases) {
     entry_for(workloads, row.id.workload)
         .push_back({case_label(row.id), policy_color(row.id.cache), row.cpu_us});
-    least = std::min(least, row.cpu_us.low);
-    most = std::max({most, row.cpu_us.p95, row.cpu_us.high});
+    const Interval bounds = row.cpu_us.interval.value_or(Interval{row.cpu_us.median, row.cpu_us.median});
+    least = std::min(least, bounds.low);
+    most = std::max({most, row.cpu_us.p95, bounds.high});
   }
   std::string html;
   for (const auto& [workload, rows] : workloads) html += interval_plot(workload, rows, least, most);
-  return "<div class=\"plots pairs\">" + html + "</div>\n";
+  return "<p>CPU microseconds per frame: a dot is the median, the thin line reaches the 95th percentile, and "
+         "a "
+         "thick bar is the median's interval, as in the table below.</p>\n<div class=\"plots pairs\">" +
+         html + "</div>\n";
 }
 
 std::string machine_trend(const MachineHistory& machine, const Trend& trend) {
@@ -55,19 +60,11 @@ std::string timings_section(const Results& results) {
   std::string html;
   for (const BenchResult& bench : results.benches) {
     if (bench.cases.empty()) continue;
-    const Table speedups = speedup_table(bench);
-    html +=
-        element("h3", scene_text(bench.scene) + (bench.record_only ? ", record only" : "")) +
-        element("p", environment_text(bench.environment)) +
-        (speedups.rows.empty() ? "" : html_table(speedups)) + interval_plots(bench) +
-        html_table(bench_table(bench)) +
-        element("p", fmt::format("One memcmp of the model matrices takes {} µs.", figure(bench.floor_us)));
+    html += element("h3", bench_title(bench)) + element("p", environment_text(bench.environment)) +
+            html_passages(saving_passages(bench)) + interval_plots(bench) +
+            html_passages(timing_passages(bench));
   }
-  if (html.empty()) return "";
-  return "<p>A speed-up is in CPU time, over none with direct. The plots give CPU microseconds per frame: a "
-         "dot is the median, the thick bar its 95% interval, and the thin line reaches the 95th "
-         "percentile.</p>\n" +
-         html;
+  return html;
 }
 
 std::string scaling_section(const Results& results) {

@@ -239,12 +239,17 @@ std::string interval_plot(const std::string& title, std::span<const PlotInterval
   double y = ROW_HEIGHT / 2;
   for (const PlotInterval& row : rows) {
     const TimeSummary& times = row.times;
-    const std::string tip = fmt::format("{}: {} µs ({} to {}), p95 {}", row.name, figure(times.median),
-                                        figure(times.low), figure(times.high), figure(times.p95));
+    std::string bounds;
+    std::string bar;
+    if (const auto& interval = times.interval) {
+      bounds = fmt::format(" ({} to {})", figure(interval->low), figure(interval->high));
+      bar = svg_line("interval", {x.place(interval->low), y}, {x.place(interval->high), y});
+    }
+    const std::string tip =
+        fmt::format("{}: {} µs{}, p95 {}", row.name, figure(times.median), bounds, figure(times.p95));
     svg += svg_text(NAMES_WIDTH - 6, y + 4, "end", row.name);
     svg += fmt::format(R"(<g class="{}">{}{}{}</g>)", color_class(row.color),
-                       svg_line("tail", {x.place(times.median), y}, {x.place(times.p95), y}),
-                       svg_line("interval", {x.place(times.low), y}, {x.place(times.high), y}),
+                       svg_line("tail", {x.place(times.median), y}, {x.place(times.p95), y}), bar,
                        svg_dot({x.place(times.median), y}, tip));
     y += ROW_HEIGHT;
   }

@@ -95,17 +95,6 @@ TEST_F(ResultFilesTest, ABaselineIsReadAsItWasWrittenAndMisspeltBudgetsAreRefuse
               testing::ThrowsMessage<InputError>(testing::HasSubstr("drawz")));
 }
 
-TEST(SpeedupTable, LeavesAGapWhereACaseFailed) {
-  const auto row = [](const char* workload, const char* cache, double speedup) {
-    return CaseResult{.id = {workload, cache, "direct"}, .speedup = speedup};
-  };
-  const Table table = speedup_table({.cases = {row("still", "none", 1), row("still", "a", 200),
-                                               row("moving", "a", 2), row("moving", "b", 3)}});
-  EXPECT_EQ(
-      terminal_table(table),
-      "cache  recorder  still  moving\na      direct     200×   2.00×\nb      direct            3.00×\n");
-}
-
 TEST(Figures, KeepThreeDigitsWithoutExponents) {
   EXPECT_EQ(figure(0.2346), "0.235");
   EXPECT_EQ(figure(9.999), "10.0");

@@ -25,11 +25,11 @@ std::vector<std::pair<std::string, TimeSummary>> named_cpu_times(const Results& 
 std::string github_benchmark_json(const Results& results) {
   JsonOutput rows = JsonOutput::array();
   for (const auto& [name, times] : named_cpu_times(results)) {
-    const double margin = std::max(times.high - times.median, times.median - times.low);
-    rows.push_back({{"name", name},
-                    {"unit", "us"},
-                    {"value", times.median},
-                    {"range", fmt::format("± {:.3f}", margin)}});
+    rows.push_back({{"name", name}, {"unit", "us"}, {"value", times.median}});
+    if (const auto& bounds = times.interval) {
+      rows.back()["range"] =
+          fmt::format("± {:.3f}", std::max(bounds->high - times.median, times.median - bounds->low));
+    }
   }
   return json_file_text(rows);
 }
@@ -37,9 +37,12 @@ std::string github_benchmark_json(const Results& results) {
 std::string bencher_json(const Results& results) {
   JsonOutput rows = JsonOutput::object();
   for (const auto& [name, times] : named_cpu_times(results)) {
-    rows[name]["latency"] = {{"value", std::round(1000 * times.median)},
-                             {"lower_value", std::round(1000 * times.low)},
-                             {"upper_value", std::round(1000 * times.high)}};
+    JsonOutput& latency = rows[name]["latency"];
+    latency["value"] = std::round(1000 * times.median);
+    if (const auto& bounds = times.interval) {
+      latency.update({{"lower_value", std::round(1000 * bounds->low)},
+                      {"upper_value", std::round(1000 * bounds->high)}});
+    }
   }
   return json_file_text(rows);
 }

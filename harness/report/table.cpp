@@ -33,6 +33,15 @@ std::string terminal_table(const Table& table) {
   return text;
 }
 
+std::string terminal_passages(const Passages& passages) {
+  std::string text;
+  for (const Passage& passage : passages) {
+    text += printable(passage.text) + "\n";
+    if (!passage.table.rows.empty()) text += "\n" + terminal_table(passage.table) + "\n";
+  }
+  return text;
+}
+
 std::string figure(double value) {
   const double size = std::abs(value);
   std::string text = fmt::format("{:.{}f}", size,

@@ -16,6 +16,15 @@ struct Table {
 
 std::string terminal_table(const Table& table);
 
+/// Plain sentences and, if it has rows, the table that they introduce.
+struct Passage {
+  std::string text;
+  Table table;
+};
+using Passages = std::vector<Passage>;
+
+std::string terminal_passages(const Passages& passages);
+
 /// Three significant digits or more, with commas between thousands and no exponent.
 std::string figure(double value);
 /// The same without a fraction of zero.

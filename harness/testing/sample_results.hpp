@@ -15,7 +15,9 @@ inline std::string hostile_name(const std::string& label) {
 }
 
 inline BenchResult sample_bench(double cached_us = 2, std::uint32_t meshes = 200) {
-  const auto times = [](double us) { return TimeSummary{us, us * 0.75, us * 1.25, us * 2, us * 1.5}; };
+  const auto times = [](double us) {
+    return TimeSummary{us, Interval{us * 0.75, us * 1.25}, us * 2, us * 1.5};
+  };
   return {
       .environment = {"0.1.0", "Release", hostile_name("cpu"), hostile_name("device"), "driver 1"},
       .scene = {.name = hostile_name("scene"), .meshes = meshes, .point_lights = 4, .point_size = 256},

@@ -1,0 +1,36 @@
+#include "measure/bench_result.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace shadowbench {
+namespace {
+
+/// Of whole nanoseconds, as result files hold them, so that a report gives the same ratio as its run.
+std::optional<double> ratio_of_means(const TimeSummary& over, const TimeSummary& under) {
+  const double divisor = std::round(1000 * under.mean);
+  return divisor > 0 ? std::optional(std::round(1000 * over.mean) / divisor) : std::nullopt;
+}
+
+std::optional<TimeRatios> uncached_over(const BenchResult& bench, const std::string& recorder,
+                                        const CaseResult& row) {
+  const auto uncached =
+      std::ranges::find(bench.cases, CaseId{row.id.workload, "none", recorder}, &CaseResult::id);
+  if (uncached == bench.cases.end()) return std::nullopt;
+  TimeRatios ratios{.cpu = ratio_of_means(uncached->cpu_us, row.cpu_us)};
+  if (uncached->gpu_us && row.gpu_us) ratios.gpu = ratio_of_means(*uncached->gpu_us, *row.gpu_us);
+  return ratios;
+}
+
+}  // namespace
+
+std::optional<TimeRatios> BenchResult::saving(const CaseResult& row) const {
+  return uncached_over(*this, row.id.recorder, row);
+}
+
+std::optional<TimeRatios> BenchResult::recorder_gain(const CaseResult& row) const {
+  if (row.id.cache != "none" || row.id.is_reference()) return std::nullopt;
+  return uncached_over(*this, "direct", row);
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,12 @@
+// The figures that every report of timings leads with.
+#pragma once
+
+#include "measure/bench_result.hpp"
+#include "report/table.hpp"
+
+namespace shadowbench {
+
+/// What each cache saves, where it loses, and apart from those what the recorder gains.
+Passages saving_passages(const BenchResult& bench);
+
+}  // namespace shadowbench
