@@ -1,6 +1,7 @@
 #include "cli/bench_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
+#include "cli/result_output.hpp"
 #include "measure/view_bench.hpp"
 #include "report/bench_report.hpp"
 
@@ -22,7 +23,7 @@ Outcome run_bench_command(const Arguments& arguments) {
   line.erase();
 
   print_text(arguments, bench_text(result));
-  write_json_result(arguments, bench_json(result));
+  keep_result(arguments, "bench", bench_json(result));
   return result.passed() ? Outcome::passed : Outcome::regressed;
 }
 
@@ -33,11 +34,12 @@ Command bench_command() {
           .operands = "[SCENE]",
           .summary = "time one workload under each listed policy with each listed recorder",
           .example = "shadowbench bench --movers 1 --cache none,precise --record-only",
-          .flags = joined_flags(
-              {bench_flags(),
-               {{"no-view", "", "leave out the timing of the lit pass and of cookie fills"}, json_flag()},
-               scene_flags(),
-               device_flags()}),
+          .flags = joined_flags({bench_flags(),
+                                 {{"no-view", "", "leave out the timing of the lit pass and of cookie fills"},
+                                  out_flag(),
+                                  json_flag()},
+                                 scene_flags(),
+                                 device_flags()}),
           .run = run_bench_command};
 }
 

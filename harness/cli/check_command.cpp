@@ -3,6 +3,7 @@
 #include "cli/check_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
+#include "cli/result_output.hpp"
 #include "io/errors.hpp"
 #include "report/check_report.hpp"
 
@@ -40,9 +41,7 @@ Outcome run_check_command(const Arguments& arguments) {
   const CheckResult result = check_shard(graphics, scenarios, options, shard);
 
   print_text(arguments, check_summary_text(result));
-  keep_result(arguments,
-              shard ? fmt::format("check-{}-of-{}.json", shard->index, shard->count) : "check.json",
-              check_json(result));
+  keep_result(arguments, "check", check_json(result));
   return result.passed() ? Outcome::passed : Outcome::regressed;
 }
 

@@ -86,11 +86,6 @@ Flag golden_flag() {
   return {"golden", "DIR", "where goldens live (default: golden, beside the scenario's folder)"};
 }
 
-void keep_result(const Arguments& arguments, std::string_view file_name, std::string_view json) {
-  write_json_result(arguments, json);
-  if (arguments.has("out") && !arguments.has("json")) write_file(out_folder(arguments) / file_name, json);
-}
-
 std::vector<Flag> check_flags() {
   return joined_flags({{cache_flag(CHECKED_POLICIES), recorder_flag(CHECKED_RECORDERS), blind_flag(),
                         golden_flag(), out_flag(), json_flag()},

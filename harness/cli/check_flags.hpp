@@ -31,9 +31,6 @@ std::string flags_to_repeat(const Arguments& arguments, const std::vector<Flag>&
 
 Flag golden_flag();
 
-/// Writes the result where --json says or else, if --out was given, under this name in that folder.
-void keep_result(const Arguments& arguments, std::string_view file_name, std::string_view json);
-
 /// --cache, --recorder, --blind, --golden, --out and --json, with the scene and device flags.
 std::vector<Flag> check_flags();
 /// `line` shows the progress, and must outlive the options.

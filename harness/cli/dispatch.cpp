@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "cli/json_target.hpp"
+#include "cli/result_output.hpp"
 #include "gpu/device_info.hpp"
 #include "io/errors.hpp"
 #include "io/text.hpp"
@@ -47,7 +48,7 @@ std::string program_help(const std::vector<Command>& commands) {
   return help +
          "\nExit codes: 0 passed, 1 a regression, 2 bad usage or input, 3 no usable device or a device "
          "failure,\n"
-         "4 the gate could not decide.\n";
+         "4 undecided: the gate could not tell, or a check tested nothing.\n";
 }
 
 std::string command_help(const Command& command) {
@@ -92,11 +93,13 @@ Outcome dispatch(const std::vector<std::string>& words) {
     fmt::print("{}", command_help(command));
     return Outcome::passed;
   }
+  PendingResults pending(command, std::span(words).subspan(1));
   const Arguments arguments(command.flags, std::span(words).subspan(1));
   refuse_harmful_json_target(arguments);
   const Outcome outcome = command.run(arguments);
   // Leaked objects are reported only when the device goes, at the command's end.
   throw_if_validation_failed();
+  pending.finish();
   return outcome;
 }
 

@@ -181,6 +181,7 @@ TEST_F(UserInput, AFullDiskOrAnInterruptLeavesEarlierFilesWhole) {
   for (const std::string& command : {approve, check + " --no-goldens"})
     expect(command, 130, "", "timeout --preserve-status --signal INT 0.5");
   EXPECT_EQ(files_below("golden"), goldens);
+  EXPECT_TRUE(remove(folder / "out/check.json.unfinished"));
   EXPECT_EQ(files_below("out"), results);
 }
 

@@ -2,6 +2,7 @@
 
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
+#include "cli/result_output.hpp"
 #include "io/errors.hpp"
 #include "io/text.hpp"
 #include "report/ci_formats.hpp"
@@ -17,7 +18,7 @@ Outcome run_report_command(const Arguments& arguments) {
   std::vector<std::filesystem::path> inputs(operands.begin(), operands.end());
   if (inputs.empty() && !history) inputs.push_back(out);
 
-  Results results = inputs.empty() ? Results() : read_results(inputs);
+  Results results = read_results(inputs, arguments.text("json").value_or(""));
   if (history) results.history = read_history(*history);
   if (inputs.empty() && results.history.machines.empty()) {
     print_text(arguments, results_text(results));
@@ -25,20 +26,17 @@ Outcome run_report_command(const Arguments& arguments) {
   }
 
   std::string text = results_text(results);
-  text += fmt::format("Wrote {} and the CI formats beside it.\n",
-                      printable(write_reports(out, results).string()));
   if (const auto folder = arguments.text("plots")) {
     const std::size_t plots = write_scaling_plots(*folder, results);
     if (plots == 0)
       throw InputError("--plots: the results hold no workload at two sizes, so there is nothing to plot");
     text += fmt::format("Wrote {} scaling plots in {}.\n", plots, printable(*folder));
   }
-  print_text(arguments, text);
+  // Before the reports, so that an earlier result never stands beside a new page.
   write_json_result(arguments, results_json(results));
-
-  const Standing standing = overall_standing(findings(results));
-  if (standing == Standing::undecided) return Outcome::undecided;
-  return standing == Standing::passed ? Outcome::passed : Outcome::regressed;
+  print_text(arguments, text + fmt::format("Wrote {} and the CI formats beside it.\n",
+                                           printable(write_reports(out, results).string())));
+  return outcome_of(results);
 }
 
 }  // namespace

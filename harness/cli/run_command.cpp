@@ -1,3 +1,5 @@
+#include <random>
+
 #include <fmt/format.h>
 
 #include "cli/bench_flags.hpp"
@@ -5,6 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
 #include "cli/given_words.hpp"
+#include "cli/result_output.hpp"
 #include "cli/run_stamp.hpp"
 #include "io/errors.hpp"
 #include "io/files.hpp"
@@ -15,9 +18,14 @@
 #include "report/ci_formats.hpp"
 #include "report/report_files.hpp"
 #include "report/savings.hpp"
+#include "report/unfinished.hpp"
 
 namespace shadowbench {
 namespace {
+
+Flag run_shard_flag() {
+  return {"shard", "I/N", "only part I of N of the scenarios; part 1 also takes the timings"};
+}
 
 /// The command line as `check` would get it. The scene flags and recorders are for the timings alone: at
 /// another size no golden would match.
@@ -25,6 +33,7 @@ Arguments checking_arguments(const Arguments& arguments) {
   const std::vector<Flag> flags = joined_flags({{cache_flag(CHECKED_POLICIES),
                                                  blind_flag(),
                                                  filter_flag(),
+                                                 run_shard_flag(),
                                                  golden_flag(),
                                                  out_flag(),
                                                  {"allow-outside-files", "", ""}},
@@ -40,6 +49,13 @@ void make_folder(const std::filesystem::path& folder) {
   }
 }
 
+RunFiles new_run_files(bool timed) {
+  std::random_device random;
+  RunFiles run{fmt::format("{:08x}{:08x}", random(), random()), {std::string(RUN_CHECK_FILE)}};
+  if (timed) run.names.insert(run.names.end(), {std::string(RUN_BENCH_FILE), std::string(RUN_SCALING_FILE)});
+  return run;
+}
+
 /// Each stage's results are written as soon as it ends, so they outlast a failure in a later one.
 class FullRun {
  public:
@@ -53,6 +69,7 @@ class FullRun {
     const Arguments checking = checking_arguments(arguments);
     checking_ = check_options(checking, line_);
     scenarios_ = load_scenarios(sharded(selected_files(checking), shard_.value_or(Shard())), checking);
+    selection_ = sharded_selection(checking);
     if (history_ && arguments.has("blind")) {
       throw InputError(
           "--blind does not go with --history: a planted fault's times would pass for the commit's");
@@ -67,23 +84,27 @@ class FullRun {
     Graphics graphics(device_options(arguments_));
     make_folder(out_);
     if (history_) make_folder(*history_);
-    if (shard_.value_or(Shard()).index == 1) {
+    const bool timed = shard_.value_or(Shard()).index == 1;
+    files_ = new_run_files(timed);
+    if (timed) {
       time_workloads(graphics);
     } else {
       // An earlier run's timings must not pass for this one's.
-      for (const char* name : {"bench.json", "scaling.json"}) remove(out_ / name);
+      for (const std::string_view name : {RUN_BENCH_FILE, RUN_SCALING_FILE}) remove(out_ / name);
     }
+    for (const std::string_view name : {RUN_BENCH_FILE, RUN_SCALING_FILE}) mark_finished(out_ / name);
     check(graphics);
     if (history_) results_.history = read_history(*history_);
 
     for (const BenchResult& bench : results_.benches) {
       print_text(arguments_, "\n" + terminal_passages(saving_passages(bench)));
     }
+    // Before the reports, so that an earlier result never stands beside a new page.
+    write_json_result(arguments_, with_origin(results_json(results_), {.selection = selection_}));
     const std::filesystem::path page = write_reports(out_, results_);
     print_text(arguments_,
                fmt::format("\n{}The report is {}\n", results_text(results_), printable(page.string())));
-    write_json_result(arguments_, results_json(results_));
-    return overall_standing(findings(results_)) == Standing::passed ? Outcome::passed : Outcome::regressed;
+    return outcome_of(results_);
   }
 
  private:
@@ -92,7 +113,7 @@ class FullRun {
         results_.benches.emplace_back(bench_with_commands(graphics, workloads_, timing_, arguments_));
     line_.erase();
     print_text(arguments_, bench_text(bench) + "\n");
-    write_file(out_ / "bench.json", bench_json(bench));
+    write_file(out_ / RUN_BENCH_FILE, with_origin(bench_json(bench), {files_}));
 
     BenchOptions sweep = timing_;
     std::erase_if(sweep.cases, [&bench](const CaseSpec& spec) {
@@ -101,7 +122,7 @@ class FullRun {
     });
     if (!sweep.cases.empty())
       results_.scaling = sweep_scene_sizes(graphics, generate_options(arguments_), sweep);
-    write_file(out_ / "scaling.json", scaling_json(results_.scaling));
+    write_file(out_ / RUN_SCALING_FILE, with_origin(scaling_json(results_.scaling), {files_}));
     // Last, since a plug-in that crashes in the sweep starts the timings again.
     if (history_) {
       add_to_history(*history_,
@@ -118,7 +139,7 @@ class FullRun {
     const CheckResult& result =
         results_.checks.emplace_back(check_shard(graphics, scenarios_, checking_, shard_));
     print_text(arguments_, check_summary_text(result));
-    write_file(out_ / "check.json", check_json(result));
+    write_file(out_ / RUN_CHECK_FILE, with_origin(check_json(result), {files_, selection_}));
   }
 
   const Arguments& arguments_;
@@ -130,6 +151,8 @@ class FullRun {
   std::vector<Workload> workloads_;
   CheckOptions checking_;
   Scenarios scenarios_;
+  std::optional<ShardedSelection> selection_;
+  RunFiles files_;
   Results results_;
 };
 
@@ -141,7 +164,7 @@ Command run_command() {
       {"history", "DIR", "add the timings to this folder, and plot its trends in the report"},
       {"commit", "ID", "the commit that --history records (default: the CI job's, else the checkout's)"},
       {"machine", "NAME", "a label that keeps this machine's history apart from others of its make"},
-      {"shard", "I/N", "only part I of N of the scenarios; part 1 also takes the timings"},
+      run_shard_flag(),
       filter_flag(),
       golden_flag(),
       json_flag()};

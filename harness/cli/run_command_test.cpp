@@ -3,6 +3,7 @@
 
 #include "io/files.hpp"
 #include "io/json_reader.hpp"
+#include "io/text.hpp"
 #include "testing/program.hpp"
 
 namespace shadowbench {
@@ -66,6 +67,69 @@ TEST_F(RunCommand, AStaleShadowFailsAndIsPicturedInThePage) {
       testing::AllOf(testing::HasSubstr("<h1>Failed: 1 of 1"), testing::HasSubstr("data:image/png"),
                      testing::HasSubstr("check scenes/second.json --cache precise"),
                      testing::HasSubstr("&lt;i&gt;lamp"), testing::Not(testing::HasSubstr("<i>lamp"))));
+}
+
+TEST_F(RunCommand, ARunThatBreaksOffLeavesNoEarlierPassStanding) {
+  ASSERT_EQ(run({"--json", "all.json"}).exit_code, 0);
+  const std::string earlier = text_of("out/check.json");
+  EXPECT_EQ(run({"--json=all.json", "--misspelt"}).exit_code, 2);
+  for (const char* name : {"report.html", "junit.xml", "summary.md"})
+    EXPECT_FALSE(exists(folder / "out" / name)) << name;
+  EXPECT_EQ(text_of("out/check.json"), earlier);
+  for (const std::string input : {"out", "out/check.json", "all.json"}) {
+    const ProgramOutput output = run_shadowbench({"report", input}, folder);
+    EXPECT_EQ(output.exit_code, 1) << input;
+    EXPECT_THAT(output.out,
+                testing::HasSubstr(".json: the last command that was to write it did not finish"));
+  }
+
+  ASSERT_EQ(run({"--json", "all.json"}).exit_code, 0);
+  EXPECT_EQ(run_shadowbench({"report", "out", "all.json", "--json", "out/report.json"}, folder).exit_code, 0);
+  folder.write("out/soak.json", "{");
+  EXPECT_EQ(run_shadowbench({"report"}, folder).exit_code, 2);
+  EXPECT_FALSE(exists(folder / "out/junit.xml"));
+  EXPECT_THAT(run_shadowbench({"report", "--json", "out/check.json"}, folder).err,
+              testing::HasSubstr("out/check.json is an input"));
+}
+
+TEST_F(RunCommand, EveryCommandThatFindsNoDeviceOrIsKilledMarksItsResult) {
+  const std::string passed = R"({"schema": 1, "passed": true, "episodes": 1})";
+  const auto expect_unfinished = [this](const std::string& file) {
+    const ProgramOutput output = run_shadowbench({"report", file}, folder);
+    EXPECT_EQ(output.exit_code, 1) << file;
+    EXPECT_THAT(output.out, testing::HasSubstr(file + ": the last command"));
+  };
+  for (const std::string command : {"bench", "check", "selftest", "soak"}) {
+    const std::string file = "out/" + command + ".json";
+    folder.write(file, passed);
+    std::vector<std::string> words = {command, "--out", "out"};
+    if (command == "check" || command == "selftest") words.emplace_back("scenes");
+    if (command == "soak") words.insert(words.end(), {"--json", file});
+    EXPECT_EQ(run_shadowbench(words, folder, "VK_DRIVER_FILES=absent.json").exit_code, 3) << command;
+    expect_unfinished(file);
+  }
+  folder.write("killed.json", passed);
+  run_shell(shell_word((build_folder() / "shadowbench").string()) +
+                " soak --seconds 60 --json killed.json & until [ -e killed.json.unfinished ] || ! kill -0 $!;"
+                " do sleep 0.01; done; kill -9 $!; wait",
+            folder.path());
+  expect_unfinished("killed.json");
+}
+
+TEST_F(RunCommand, ShardsOfRunAndCheckJoinOnlyIfTheyWereMadeAlike) {
+  ASSERT_EQ(run({"--shard", "1/2", "--out", "shards/1"}).exit_code, 0);
+  const auto with_second = [this](std::vector<std::string> words) {
+    words.insert(words.begin(),
+                 {"check", "scenes", "--cache", "precise", "--shard", "2/2", "--out", "shards/2"});
+    EXPECT_EQ(run_on_lavapipe(words, folder).exit_code, 0);
+    return run_shadowbench({"report", "shards"}, folder);
+  };
+  EXPECT_EQ(with_second({}).exit_code, 0);
+  EXPECT_THAT(with_second({"--size", "8"}).out, testing::HasSubstr("--size 8"));
+  folder.write("scenes/third.json", text_of("scenes/first.json"));
+  const ProgramOutput other = with_second({});
+  EXPECT_EQ(other.exit_code, 1);
+  EXPECT_THAT(other.out, testing::HasSubstr("differ in scenarios or --filter"));
 }
 
 TEST_F(RunCommand, BadInputIsRefusedBeforeAnyWork) {

@@ -4,6 +4,7 @@
 #include "cli/check_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
+#include "cli/result_output.hpp"
 #include "io/errors.hpp"
 #include "report/check_report.hpp"
 
@@ -42,7 +43,7 @@ Outcome run_selftest_command(const Arguments& arguments) {
   line.erase();
 
   print_text(arguments, selftest_text(result));
-  keep_result(arguments, "selftest.json", selftest_json(result));
+  keep_result(arguments, "selftest", selftest_json(result));
   return result.passed() ? Outcome::passed : Outcome::regressed;
 }
 

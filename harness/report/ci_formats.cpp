@@ -20,8 +20,12 @@ std::string junit_case(const Finding& finding) {
   std::string inside;
   if (finding.standing != Standing::passed) {
     inside = fmt::format(R"(<{0} message="{1}">{2}</{0}>)",
-                         finding.standing == Standing::failed ? "failure" : "error",
+                         finding.standing == Standing::failed      ? "failure"
+                         : finding.standing == Standing::undecided ? "error"
+                                                                   : "skipped",
                          escaped(finding.headline()), escaped(finding.message + "\n" + finding.commands));
+  } else if (!finding.message.empty()) {
+    inside = element("system-out", finding.message);
   }
   return fmt::format("<testcase classname=\"shadowbench.{}\" name=\"{}\" time=\"{:.3f}\">{}</testcase>\n",
                      finding.suite, escaped(finding.name), finding.seconds, inside);
@@ -130,8 +134,8 @@ std::string junit_xml(const Results& results) {
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n<testsuite name=\"shadowbench\" {0}>\n"
       "{1}</testsuite>\n</testsuites>\n",
-      fmt::format(R"(tests="{}" failures="{}" errors="{}")", all.size(), count(Standing::failed),
-                  count(Standing::undecided)),
+      fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}")", all.size(), count(Standing::failed),
+                  count(Standing::undecided), count(Standing::untested) + count(Standing::unjudged)),
       cases);
 }
 
@@ -139,9 +143,7 @@ std::string markdown_summary(const Results& results) {
   constexpr std::size_t MAX_BYTES = 1'000'000;
   const std::vector<Finding> all = findings(results);
   std::string text = fmt::format("## {}\n\n", verdict_line(all));
-  for (const Finding& finding : all) {
-    if (finding.standing != Standing::passed) text += markdown_trouble(finding);
-  }
+  for (const Finding& finding : troubles(all)) text += markdown_trouble(finding);
   const auto add = [&text](const std::string& title, const Table& table) {
     if (!table.rows.empty()) text += "### " + markdown_text(title) + "\n\n" + markdown_table(table);
   };

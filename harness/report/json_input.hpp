@@ -4,6 +4,7 @@
 #include "check/results.hpp"
 #include "io/json_reader.hpp"
 #include "measure/gate_result.hpp"
+#include "report/results.hpp"
 
 namespace shadowbench {
 
@@ -14,6 +15,8 @@ CounterMeans read_counters(const JsonValue& entry);
 BenchResult read_bench(const JsonValue& result);
 CheckResult read_check(const JsonValue& result);
 GateResult read_gate(const JsonValue& result);
+/// The verdict of `soak`, `selftest` or `diff`, or of any other result that says it did not pass.
+std::optional<Finding> read_verdict(const JsonValue& result, const std::string& file);
 
 /// A member that may be absent or null.
 std::optional<JsonValue> present(const JsonValue& object, std::string_view name);

@@ -1,7 +1,6 @@
 #include "report/page.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/format.h>
 
@@ -15,17 +14,15 @@ namespace {
 
 std::string verdict_banner(const Results& results) {
   constexpr std::size_t MAX_LISTED = 12;
-  constexpr std::array<std::string_view, 3> STANDING_CLASSES = {"passed", "undecided", "failed"};
   const std::vector<Finding> all = findings(results);
+  const std::vector<Finding> listed = troubles(all);
   std::string list;
-  std::size_t troubles = 0;
-  for (const Finding& finding : all) {
-    if (finding.standing == Standing::passed || ++troubles > MAX_LISTED) continue;
+  for (const Finding& finding : std::span(listed).first(std::min(listed.size(), MAX_LISTED))) {
     list += fmt::format("<li>{} {}</li>\n", element("b", finding.name), escaped(finding.headline()));
   }
-  if (troubles > MAX_LISTED) list += fmt::format("<li>and {} more</li>\n", troubles - MAX_LISTED);
+  if (listed.size() > MAX_LISTED) list += fmt::format("<li>and {} more</li>\n", listed.size() - MAX_LISTED);
   const auto is_pictured = [](const Finding& finding) {
-    return finding.standing == Standing::failed && (finding.suite == "check" || finding.suite == "bench");
+    return finding.standing == Standing::failed && (finding.suite == "check" || !finding.commands.empty());
   };
   if (std::ranges::any_of(all, is_pictured))
     list += "<li><a href=\"#failures\">Pictures, and commands to reproduce</a></li>\n";
@@ -35,8 +32,7 @@ std::string verdict_banner(const Results& results) {
     list += fmt::format("<li><a href=\"#trends\">Lasting steps in the history: {}</a></li>\n", steps);
   for (const std::string& damage : results.history.skipped) list += element("li", "Skipped " + damage);
   return fmt::format("<header id=\"verdict\" class=\"{}\">{}<ul>{}</ul></header>\n",
-                     STANDING_CLASSES.at(static_cast<std::size_t>(overall_standing(all))),
-                     element("h1", verdict_line(all)), list);
+                     standing_name(overall_standing(all)), element("h1", verdict_line(all)), list);
 }
 
 std::string gates_section(const Results& results) {

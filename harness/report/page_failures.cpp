@@ -3,7 +3,6 @@
 
 #include "io/errors.hpp"
 #include "io/files.hpp"
-#include "report/bench_report.hpp"
 #include "report/markup.hpp"
 #include "report/page.hpp"
 
@@ -97,11 +96,11 @@ std::string failures_section(const Results& results) {
       for (const Failure& failure : scenario.failures) html += gallery.failure(scenario, failure);
     }
   }
-  for (const BenchResult& bench : results.benches) {
-    for (const FailedCase& failed : bench_failures(bench)) {
-      html += "<article class=\"failure\">" + element("h3", "Timing " + failed.id.name()) +
-              element("p", failed.message) + reproduce_box(failed.reproduce) + "</article>\n";
-    }
+  for (const Finding& finding : findings(results)) {
+    if (finding.standing != Standing::failed || finding.suite == "check" || finding.suite == "gate") continue;
+    html += "<article class=\"failure\">" + element("h3", finding.suite + " " + finding.name) +
+            element("p", finding.message) +
+            reproduce_box(finding.commands.substr(0, finding.commands.rfind('\n'))) + "</article>\n";
   }
   return html;
 }

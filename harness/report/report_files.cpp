@@ -1,5 +1,7 @@
 #include "report/report_files.hpp"
 
+#include <array>
+
 #include "io/files.hpp"
 #include "report/ci_formats.hpp"
 #include "report/page.hpp"
@@ -7,15 +9,34 @@
 #include "report/unique_names.hpp"
 
 namespace shadowbench {
+namespace {
+
+struct ReportFile {
+  const char* name;
+  std::string (*text)(const Results&);
+};
+
+constexpr std::array<ReportFile, 6> REPORT_FILES = {{{"report.html", report_page},
+                                                     {"junit.xml", junit_xml},
+                                                     {"summary.md", markdown_summary},
+                                                     {"timings.csv", timings_csv},
+                                                     {"github-benchmark.json", github_benchmark_json},
+                                                     {"bencher.json", bencher_json}}};
+
+}  // namespace
 
 std::filesystem::path write_reports(const std::filesystem::path& folder, const Results& results) {
-  write_file(folder / "report.html", report_page(results));
-  write_file(folder / "junit.xml", junit_xml(results));
-  write_file(folder / "summary.md", markdown_summary(results));
-  write_file(folder / "timings.csv", timings_csv(results));
-  write_file(folder / "github-benchmark.json", github_benchmark_json(results));
-  write_file(folder / "bencher.json", bencher_json(results));
-  return folder / "report.html";
+  for (const ReportFile& file : REPORT_FILES) write_file(folder / file.name, file.text(results));
+  return folder / REPORT_FILES.front().name;
+}
+
+void remove_reports(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  for (const ReportFile& file : REPORT_FILES) {
+    // A symbolic link stays, to be written through.
+    const std::filesystem::path target = canonical(folder / file.name, ignored);
+    if (is_regular_file(target, ignored)) remove(target, ignored);
+  }
 }
 
 std::size_t write_scaling_plots(const std::filesystem::path& folder, const Results& results) {

@@ -1,6 +1,9 @@
 #include "report/results.hpp"
 
 #include <algorithm>
+#include <cctype>
+#include <functional>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -25,12 +28,39 @@ Finding scenario_finding(const ScenarioResult& scenario) {
       }
     }
   }
+  if (scenario.passed() && !scenario.tested()) {
+    finding.standing = Standing::untested;
+    finding.message = scenario.untested;
+  }
+  for (const std::string& line : scenario.skipped)
+    finding.message += (finding.message.empty() ? "" : "\n") + line;
   return finding;
+}
+
+void add_check_findings(std::vector<Finding>& all, const CheckResult& check) {
+  std::set<std::string> tested_by_stirring;
+  for (const ScenarioResult& scenario : check.scenarios) {
+    if (scenario.tested() && !scenario.stirred_from.empty()) tested_by_stirring.insert(scenario.stirred_from);
+  }
+  for (const ScenarioResult& scenario : check.scenarios) {
+    Finding& finding = all.emplace_back(scenario_finding(scenario));
+    if (finding.standing == Standing::untested && tested_by_stirring.contains(scenario.name)) {
+      finding.standing = Standing::unjudged;
+    }
+  }
+}
+
+void add_bench_failures(std::vector<Finding>& all, const BenchResult& bench) {
+  for (const FailedCase& failed : bench_failures(bench)) {
+    all.push_back({"bench", timing_name(bench, failed.id), Standing::failed, failed.message,
+                   failed.reproduce.empty() ? "" : failed.reproduce + "\n"});
+  }
 }
 
 Finding gate_finding(const GateCase& gated) {
   Finding finding{
       .suite = "gate", .name = gated.id.name(), .message = std::string(verdict_name(gated.verdict))};
+  if (gated.verdict == Verdict::added) finding.standing = Standing::unjudged;
   if (gated.verdict == Verdict::undecided) finding.standing = Standing::undecided;
   if (is_failure(gated.verdict)) finding.standing = Standing::failed;
   if (gated.times) {
@@ -44,23 +74,21 @@ Finding gate_finding(const GateCase& gated) {
 }  // namespace
 
 std::vector<Finding> findings(const Results& results) {
-  std::vector<Finding> all;
-  all.reserve(results.shard_problems.size());
+  std::vector<Finding> all = results.verdicts;
   for (const std::string& problem : results.shard_problems) {
     all.push_back({"shards", "shards", Standing::failed, problem});
   }
-  for (const CheckResult& check : results.checks) {
-    for (const ScenarioResult& scenario : check.scenarios) all.push_back(scenario_finding(scenario));
-  }
+  for (const CheckResult& check : results.checks) add_check_findings(all, check);
   for (const BenchResult& bench : results.benches) {
     for (const CaseResult& row : bench.cases) {
-      if (row.stale_texels.value_or(0) == 0) all.push_back({"bench", timing_name(bench, row.id)});
+      if (row.stale_texels.value_or(0) > 0) continue;
+      all.push_back({"bench", timing_name(bench, row.id),
+                     bench.record_only ? Standing::unjudged : Standing::passed,
+                     bench.record_only ? "frames were not submitted, so no atlas was compared" : ""});
     }
-    for (const FailedCase& failed : bench_failures(bench)) {
-      all.push_back({"bench", timing_name(bench, failed.id), Standing::failed, failed.message,
-                     failed.reproduce.empty() ? "" : failed.reproduce + "\n"});
-    }
+    add_bench_failures(all, bench);
   }
+  for (const BenchResult& bench : results.scaling) add_bench_failures(all, bench);
   for (const GateResult& gate : results.gates) {
     for (const GateCase& gated : gate.cases) all.push_back(gate_finding(gated));
   }
@@ -70,19 +98,38 @@ std::vector<Finding> findings(const Results& results) {
 }
 
 Standing overall_standing(std::span<const Finding> all) {
-  Standing worst = Standing::passed;
-  for (const Finding& finding : all) worst = std::max(worst, finding.standing);
+  std::set<std::string_view> tested_suites;
+  for (const Finding& finding : all) {
+    if (finding.standing == Standing::passed) tested_suites.insert(finding.suite);
+  }
+  Standing worst = Standing::unjudged;
+  for (const Finding& finding : all) {
+    if (finding.standing != Standing::untested || !tested_suites.contains(finding.suite))
+      worst = std::max(worst, finding.standing);
+  }
   return worst;
 }
 
 std::string verdict_line(std::span<const Finding> all) {
-  if (all.empty()) return "History only: no result to judge";
+  const auto count = [all](Standing standing) {
+    return std::ranges::count(all, standing, &Finding::standing);
+  };
   const Standing worst = overall_standing(all);
-  if (worst == Standing::passed) return fmt::format("Passed: {0} of {0} results", all.size());
-  const auto count = std::count_if(all.begin(), all.end(),
-                                   [worst](const Finding& finding) { return finding.standing == worst; });
-  return fmt::format("{}: {} of {} results", worst == Standing::failed ? "Failed" : "Undecided", count,
-                     all.size());
+  if (worst == Standing::unjudged) return "Timings only: no result to judge";
+  std::string name(standing_name(worst));
+  name.front() = static_cast<char>(std::toupper(name.front()));
+  const bool also_untested = worst != Standing::untested && count(Standing::untested) > 0;
+  return fmt::format("{}: {} of {} results{}", name, count(worst),
+                     std::ssize(all) - count(Standing::unjudged),
+                     also_untested ? fmt::format(", {} untested", count(Standing::untested)) : "");
+}
+
+std::vector<Finding> troubles(std::span<const Finding> all) {
+  std::vector<Finding> worst_first;
+  std::ranges::copy_if(all, std::back_inserter(worst_first),
+                       [](const Finding& one) { return !is_success(one.standing); });
+  std::ranges::stable_sort(worst_first, std::greater(), &Finding::standing);
+  return worst_first;
 }
 
 std::string results_text(const Results& results) {
@@ -94,9 +141,8 @@ std::string results_text(const Results& results) {
       text += fmt::format("Lasting steps on {}:\n{}", printable(machine.title), terminal_table(steps));
   }
   const std::vector<Finding> all = findings(results);
-  for (const Finding& finding : all) {
-    if (finding.standing != Standing::passed)
-      text += fmt::format("{}: {}\n", finding.name, printable(finding.headline()));
+  for (const Finding& finding : troubles(all)) {
+    text += fmt::format("{}: {}\n", finding.name, printable(finding.headline()));
   }
   return text + verdict_line(all) + ".\n";
 }

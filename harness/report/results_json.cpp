@@ -57,7 +57,12 @@ std::string results_json(const Results& results) {
     object.update(JsonOutput::parse(check_json(joined)));
   }
   if (!results.benches.empty()) object.update(bench_object(results.benches.front()));
-  object["passed"] = overall_standing(findings(results)) == Standing::passed;
+  const std::vector<Finding> all = findings(results);
+  object["passed"] = is_success(overall_standing(all));
+  object["verdict"] = standing_name(overall_standing(all));
+  object["problems"] = JsonOutput::array();
+  for (const Finding& finding : troubles(all))
+    object["problems"].push_back(finding.name + ": " + finding.headline());
   object["shard_problems"] = results.shard_problems;
   for (const MachineHistory& machine : results.history.machines) {
     for (const Trend& trend : machine.trends) {

@@ -4,7 +4,6 @@
 #include <array>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 namespace shadowbench {
 namespace {
@@ -33,44 +32,43 @@ bool ended_stale(const CaseResult& row) {
   return row.stale_texels.value_or(0) > 0;
 }
 
+/// Whether the ratio is below 1 by half a percent or more.
+bool is_loss(double saving) {
+  return saving > 0 && saving < 0.995;
+}
+
+std::string saving_cell(const CaseResult& row, std::optional<double> saving) {
+  if (ended_stale(row)) return "stale";
+  if (!saving) return "no work";
+  return (is_loss(*saving) ? "loses " : "") + figure(*saving) + "×";
+}
+
 Table saving_table(const BenchResult& bench) {
   Table table{{"time", "cache", "recorder"}, 3};
   for (const Processor& processor : PROCESSORS) {
     for (const CaseResult& row : bench.cases) {
       const std::optional<TimeRatios> saving = bench.saving(row);
       if (!saving || row.id.cache == "none" || (processor.ratio == &TimeRatios::gpu && !row.gpu_us)) continue;
-      const std::optional<double>& ratio = (*saving).*processor.ratio;
       set_workload_cell(table, {processor.name, row.id.cache, row.id.recorder}, row.id.workload,
-                        ended_stale(row) ? "stale"
-                        : ratio          ? figure(*ratio) + "×"
-                                         : "no work");
+                        saving_cell(row, (*saving).*processor.ratio));
     }
   }
   return table;
 }
 
-/// A sentence for each cache and recorder that took longer than no cache.
-std::vector<std::string> loss_sentences(const BenchResult& bench) {
-  // A ratio above this is shown as 1.00.
-  constexpr double EVEN = 0.9995;
-  std::vector<std::pair<std::string, std::vector<std::string>>> losers;
-  for (const Processor& processor : PROCESSORS) {
-    for (const CaseResult& row : bench.cases) {
-      const double ratio = (bench.saving(row).value_or(TimeRatios()).*processor.ratio).value_or(1);
-      if (ratio >= EVEN || ratio <= 0 || ended_stale(row)) continue;
-      const std::string loser = fmt::format("{} with {} took more {} time than no cache", row.id.cache,
-                                            row.id.recorder, processor.name);
-      auto entry = std::ranges::find(losers, loser, [](const auto& one) { return one.first; });
-      if (entry == losers.end()) entry = losers.insert(entry, {loser, {}});
-      entry->second.push_back(fmt::format("{}% on {}", figure(100 / ratio - 100), row.id.workload));
-    }
+/// Empty if no cache lost.
+std::string worst_loss(const BenchResult& bench, const Processor& processor) {
+  std::string sentence;
+  double least = 1;
+  for (const CaseResult& row : bench.cases) {
+    const double saving = (bench.saving(row).value_or(TimeRatios()).*processor.ratio).value_or(1);
+    if (!is_loss(saving) || saving >= least || ended_stale(row)) continue;
+    least = saving;
+    sentence =
+        fmt::format("The worst loss of {} time: on {}, {} with {} took {:.0f}% longer than no cache.",
+                    processor.name, row.id.workload, row.id.cache, row.id.recorder, 100 / saving - 100);
   }
-  std::vector<std::string> sentences;
-  sentences.reserve(losers.size());
-  for (const auto& [loser, workloads] : losers) {
-    sentences.push_back(fmt::format("Loses: {}: {}.", loser, fmt::join(workloads, ", ")));
-  }
-  return sentences;
+  return sentence;
 }
 
 Table recorder_gain_table(const BenchResult& bench) {
@@ -97,7 +95,9 @@ Passages saving_passages(const BenchResult& bench) {
                      mark),
          std::move(table)});
   }
-  for (std::string& sentence : loss_sentences(bench)) passages.push_back({std::move(sentence)});
+  for (const Processor& processor : PROCESSORS) {
+    if (std::string loss = worst_loss(bench, processor); !loss.empty()) passages.push_back({std::move(loss)});
+  }
   if (std::ranges::any_of(bench.cases, [&bench](const CaseResult& row) { return !bench.saving(row); })) {
     passages.push_back({"A saving needs none timed with the same recorder: add none to --cache."});
   }

@@ -47,14 +47,14 @@ TEST(Saving, IsOverNoCacheWithTheSameRecorderAndWorkload) {
 
 TEST(Saving, LeadsEachReportWithItsLossesAndTheRecorderApart) {
   const Results results{.benches = {two_workloads()}};
-  EXPECT_THAT(bench_text(two_workloads()), HasSubstr("time  cache    recorder    still  moving\n"
-                                                     "CPU   precise  indirect    20.0×  0.800×\n"
-                                                     "GPU   precise  indirect  no work   4.00×\n"));
+  EXPECT_THAT(bench_text(two_workloads()), HasSubstr("time  cache    recorder    still        moving\n"
+                                                     "CPU   precise  indirect    20.0×  loses 0.800×\n"
+                                                     "GPU   precise  indirect  no work         4.00×\n"));
   for (const std::string& text :
        {bench_text(two_workloads()), markdown_summary(results), report_page(results)}) {
     std::size_t at = 0;
     for (const char* words :
-         {"Saving:", "20.0×", "precise with indirect took more CPU time than no cache: 25.0% on moving.",
+         {"Saving:", "20.0×", "CPU time: on moving, precise with indirect took 25% longer than no cache.",
           "15.0×", "p95"}) {
       at = text.find(words, at);
       ASSERT_NE(at, std::string::npos) << words << " is missing or out of order in\n" << text;
