@@ -92,6 +92,7 @@ TEST_F(GateCommand, SpeedUpsAreJudgedOnlyWhereTheyWereSaved) {
   edit_baseline("\"least_speedup\": ", "\"least_speedup\": 1000");
   expect("--baseline edited.json" + one_case, 1, "is under its floor");
   edit_baseline("llvmpipe", "another device");
+  expect("--save edited.json --cache precise --recorder direct --filter still", 2, "the devices differ");
   expect("--baseline edited.json" + one_case, 4, "the devices differ");
   expect("--baseline edited.json --counters-only" + one_case, 0, "1 pass");
 }
@@ -104,7 +105,47 @@ TEST_F(GateCommand, ABaselineFindsItsSceneFromAnotherFolderAndNeverOverwritesOne
   rename(folder / "project", folder / "moved");
   expect("--baseline moved/ci/base.json --cache none", 0, "2 pass");
   expect("--save 'moved/a level.json'", 2, "a level.json");
+  expect("--baseline 'moved/a level.json' --save", 2, "replaces only a sound baseline");
   EXPECT_EQ(read_file(folder / "moved/a level.json", 1000), scene);
+
+  std::filesystem::create_symlink("moved/ci/base.json", folder / "link.json");
+  expect("'moved/a level.json' --baseline link.json --save --counters-only --cache none,scene", 0, "4 cases");
+  EXPECT_TRUE(is_symlink(folder / "link.json"));
+  for (const std::string file : {"link.json", "moved/ci/base.json"})
+    expect("--cache none,scene --baseline " + file, 0, "4 pass");
+  expect("--baseline link.json --json moved/ci/base.json", 2, "is a baseline");
+}
+
+TEST_F(GateCommand, SavingSomeCasesKeepsTheOthers) {
+  expect("--baseline base.json --save --counters-only --meshes 8 --size 16 --frames 4", 0, "32 cases");
+  const std::string whole = read_file(folder / "base.json", 1U << 20U);
+  const std::string save = "--baseline edited.json --save --counters-only ";
+  for (const std::string part : {"--filter still/none/direct", "--cache none", "--recorder direct"}) {
+    edit_baseline("\"draws\": 192", "\"draws\": 1");
+    expect(save + part, 0, ", and kept ");
+    EXPECT_EQ(read_file(folder / "edited.json", 1U << 20U), whole) << part;
+  }
+  expect(save + "--cache none --meshes 9 --size 16 --frames 4", 2, "saved on another scene");
+  expect(save + "--cache none --meshes 8 --size 16 --frames 5", 2, "saved over 4 frames");
+  expect(save + "--filter still,all_movng", 2, "did you mean \"all_moving\"");
+  EXPECT_EQ(read_file(folder / "edited.json", 1U << 20U), whole);
+  expect(save + "--meshes 8 --size 16 --frames 4 --movers 1", 0, "Dropped the budget of still/none/direct");
+}
+
+TEST_F(GateCommand, NoNameInAFilterOrABaselineAppliesToNothing) {
+  const std::string listed = " --cache precise --recorder direct";
+  expect("--baseline base.json --save --counters-only --cache precise --frames 4" + small, 0, "4 cases");
+  expect("--baseline base.json --filter still,one_movr" + listed, 2, "'one_movr' matches no case");
+  for (const auto& [name, typed, code, said] : {std::tuple{"precise", "Precise", 0, "4 pass"},
+                                                {"direct", "DIRECT", 0, "4 pass"},
+                                                {"still", "Still", 0, "4 pass"},
+                                                {"precise", "presice", 2, "budgets[0].cache: unknown cache"},
+                                                {"direct", "dirct", 2, "budgets[0].recorder"},
+                                                {"still", "stil", 2, "budgets[0].workload"},
+                                                {"precise", "retired", 1, "1 vanished"}}) {
+    edit_baseline(in_quotes(name), in_quotes(typed));
+    expect("--baseline edited.json" + listed, code, said);
+  }
 }
 
 TEST_F(GateCommand, CalibrationReportsItsTrials) {

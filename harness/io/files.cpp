@@ -20,6 +20,7 @@
 #include <fmt/format.h>
 
 #include "io/errors.hpp"
+#include "io/links.hpp"
 #include "io/text.hpp"
 
 namespace shadowbench {
@@ -70,17 +71,6 @@ bool is_protected(const std::filesystem::path& path) {
   std::error_code ignored;
   const std::scoped_lock lock(protected_files_mutex);
   return protected_files.contains(canonical(path, ignored));
-}
-
-/// Where a chain of symbolic links ends, whether or not a file is there. Nothing if it leads to a stream that
-/// is already open, as /dev/stdout does.
-std::optional<std::filesystem::path> end_of_links(std::filesystem::path path) {
-  std::error_code ignored;
-  while (is_symlink(path, ignored)) {
-    if (canonical(path.parent_path(), ignored).string().starts_with("/proc/")) return std::nullopt;
-    path = path.parent_path() / read_symlink(path);
-  }
-  return path;
 }
 
 // These two leave the cause of a failure in errno.

@@ -1,12 +1,15 @@
 #include "io/files.hpp"
 
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 #include <array>
 #include <csignal>
 #include <thread>
 
 #include <gmock/gmock.h>
 
+#include "io/errors.hpp"
 #include "io/text.hpp"
 #include "testing/program.hpp"
 #include "testing/refusal.hpp"
@@ -35,6 +38,35 @@ TEST(Files, AFailedWriteLeavesTheOldFileAndNothingElse) {
   std::signal(SIGXFSZ, handler);
   EXPECT_EQ(read_file(folder / "new/result", 100), "old");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder / "new"), {}), 1);
+}
+
+TEST(Files, AWriteKeepsLinksAndPermissions) {
+  using std::filesystem::perms;
+  const ScratchFolder folder;
+  const std::filesystem::path real = folder.write("store/real", "old");
+  permissions(real, perms::owner_read | perms::owner_write);
+  std::filesystem::create_symlink("real", folder / "store/near");
+  std::filesystem::create_symlink("store/near", folder / "far");
+  write_file(folder / "far", "new");
+  EXPECT_TRUE(is_symlink(folder / "far") && is_symlink(folder / "store/near"));
+  EXPECT_EQ(read_file(real, 9), "new");
+  EXPECT_EQ(status(real).permissions(), perms::owner_read | perms::owner_write);
+
+  permissions(real, perms::owner_read);
+  EXPECT_THROW(write_file(real, "newer"), OutputError);
+  remove(real);
+  write_file(folder / "far", "made");
+  EXPECT_EQ(read_file(real, 9), "made");
+  std::filesystem::create_symlink("loop", folder / "loop");
+  EXPECT_THROW(write_file(folder / "loop", ""), OutputError);
+}
+
+TEST(Files, AnOpenStreamIsAddedToEvenIfItIsAFile) {
+  const ScratchFolder folder;
+  const int log = open(folder.write("log", "earlier ").c_str(), O_WRONLY | O_APPEND);
+  write_file("/dev/fd/" + std::to_string(log), "result");
+  close(log);
+  EXPECT_EQ(read_file(folder / "log", 99), "earlier result");
 }
 
 /// The signal comes to another thread, as it may to a driver's, while a temporary file is there.

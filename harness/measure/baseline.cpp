@@ -6,7 +6,10 @@
 #include <fmt/format.h>
 
 #include "io/errors.hpp"
+#include "io/names.hpp"
 #include "io/text.hpp"
+#include "measure/baseline_cases.hpp"
+#include "measure/case_filter.hpp"
 #include "measure/stopwatch.hpp"
 
 namespace shadowbench {
@@ -28,7 +31,7 @@ auto* find_case(Cases& cases, const CaseId& id) {
 BenchOptions wanted_cases(const Workload& workload, const BaselineOptions& options) {
   BenchOptions bench{.execution = Execution::record_only, .progress = options.progress};
   for (const CaseSpec& spec : options.cases) {
-    if (options.wanted(case_id(workload.name, spec))) bench.cases.push_back(spec);
+    if (passes_filter(case_id(workload.name, spec), options.filters)) bench.cases.push_back(spec);
   }
   return bench;
 }
@@ -75,26 +78,49 @@ GateCase judge_counters(const CaseResult& measured, const BaselineCase& saved) {
 class BaselineGate {
  public:
   BaselineGate(Graphics& graphics, const Baseline& baseline, const BaselineOptions& options)
-      : graphics_(graphics), baseline_(baseline), options_(options) {}
+      : graphics_(graphics),
+        baseline_(with_names_of_workloads(baseline, options.workloads)),
+        options_(options) {}
 
   GateResult run() {
     const Stopwatch clock;
     result_.environment = current_environment(graphics_);
+    std::vector<BaselineCase> vanished = other_budgets(baseline_, chosen_cases(options_));
+    std::erase_if(vanished,
+                  [this](const BaselineCase& saved) { return !asks_for(options_, baseline_, saved.id); });
+    refuse_unmatched_filters(options_, vanished);
     for (const Workload& workload : options_.workloads) judge_workload(workload);
-    for (const BaselineCase& saved : baseline_.cases) {
-      if (!options_.wanted(saved.id) || find_case(result_.cases, saved.id) != nullptr) continue;
-      result_.cases.push_back(
-          {.id = saved.id, .verdict = Verdict::vanished, .note = "only the baseline has it"});
+    for (const BaselineCase& saved : vanished) {
+      const bool unlisted = names_plugin(saved.id.cache) && !options_.lists_policies;
+      result_.cases.push_back({.id = saved.id,
+                               .verdict = Verdict::vanished,
+                               .note = unlisted ? "only the baseline has it; give the plug-in with --cache"
+                                                : "only the baseline has it"});
     }
     if (std::all_of(result_.cases.begin(), result_.cases.end(),
                     [](const GateCase& gated) { return gated.verdict == Verdict::added; })) {
-      throw InputError("the selection holds no case that the baseline has");
+      throw InputError("the selection holds no case that the baseline has" +
+                       (result_.cases.empty()
+                            ? ""
+                            : printable(fmt::format("; {}: {}", result_.cases.front().id.name(),
+                                                    result_.cases.front().note))));
     }
     result_.seconds = clock.seconds();
     return result_;
   }
 
  private:
+  [[nodiscard]] std::string unbudgeted_note(const CaseId& id) const {
+    std::string others;
+    for (const BaselineCase& saved : baseline_.cases) {
+      if (names_plugin(id.cache) && names_plugin(saved.id.cache) && saved.id.workload == id.workload &&
+          saved.id.recorder == id.recorder) {
+        others += (others.empty() ? ", only for " : ", ") + saved.id.cache;
+      }
+    }
+    return "the baseline has no budget for it" + others;
+  }
+
   void judge_workload(const Workload& workload) {
     const std::string fingerprint = scene_fingerprint(workload.scenario);
     for (const BaselineCase& saved : baseline_.cases) {
@@ -110,11 +136,11 @@ class BaselineGate {
       result_.cases.push_back({.id = failed.id, .verdict = Verdict::error, .note = failed.message});
     }
     for (const CaseResult& measured : counted.cases) {
-      const BaselineCase* saved = find_case(baseline_.cases, measured.id);
-      result_.cases.push_back(saved != nullptr ? judge_counters(measured, *saved)
-                                               : GateCase{.id = measured.id,
-                                                          .verdict = Verdict::added,
-                                                          .note = "the baseline has no budget for it"});
+      const BaselineCase* saved = budget_for(baseline_, measured.id);
+      result_.cases.push_back(
+          saved != nullptr
+              ? judge_counters(measured, *saved)
+              : GateCase{.id = measured.id, .verdict = Verdict::added, .note = unbudgeted_note(measured.id)});
       if (saved != nullptr && saved->least_speedup && !options_.counters_only) timed.push_back(measured.id);
     }
     if (!timed.empty()) judge_speedups(workload, timed);
@@ -132,8 +158,7 @@ class BaselineGate {
     }
     std::vector<BudgetUse> uses;
     uses.reserve(ids.size());
-    for (const CaseId& id : ids)
-      uses.push_back({"speedup", 0, *find_case(baseline_.cases, id)->least_speedup});
+    for (const CaseId& id : ids) uses.push_back({"speedup", 0, *budget_for(baseline_, id)->least_speedup});
     const auto falls_short = [](const BudgetUse& use) { return use.value < use.limit; };
     for (int attempt = 0; attempt < SPEEDUP_ATTEMPTS; ++attempt) {
       const BenchResult timed = time_speedups(graphics_, workload, options_);
@@ -160,7 +185,7 @@ class BaselineGate {
   }
 
   Graphics& graphics_;
-  const Baseline& baseline_;
+  Baseline baseline_;
   const BaselineOptions& options_;
   GateResult result_;
 };

@@ -1,7 +1,6 @@
 // Gating on one build alone: budgets on its counters, and floors under its speed-ups.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -29,14 +28,16 @@ struct Baseline {
   std::vector<BaselineCase> cases;
   /// From the baseline's own folder. Empty if the flags describe the scene.
   std::string scene_file;
+  /// Where it was read from.
+  std::string file;
 };
 
 struct BaselineOptions {
   std::vector<Workload> workloads;
   std::vector<CaseSpec> cases;
-  /// Whether the user asked for a case. One that a baseline has and this program lacks has vanished only
-  /// if so.
-  std::function<bool(const CaseId&)> wanted = [](const CaseId&) { return true; };
+  /// Whether the user chose the policies, so that a budget for another plug-in has not vanished.
+  bool lists_policies = false;
+  std::vector<std::string> filters;
   bool counters_only = false;
   MeasureProgress progress;
 };
@@ -45,7 +46,7 @@ struct BaselineOptions {
 Baseline measure_baseline(Graphics& graphics, const BaselineOptions& options, std::uint32_t frames);
 
 /// Speed-ups from another device or build are not judged, and leave their cases undecided. Throws InputError
-/// if a workload's scene is not the baseline's.
+/// if a workload's scene is not the baseline's, or an item of the filter matches nothing.
 GateResult gate_on_baseline(Graphics& graphics, const Baseline& baseline, const BaselineOptions& options);
 
 }  // namespace shadowbench

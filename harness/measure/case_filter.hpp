@@ -1,25 +1,23 @@
+// The patterns of `gate --filter` and `--budget`.
 #pragma once
 
-#include <fnmatch.h>
-#include <algorithm>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "measure/bench_result.hpp"
 
 namespace shadowbench {
 
-/// Whether the case's name contains the pattern or, for one with `*`, `?` or `[`, matches it whole.
-inline bool case_matches(const CaseId& id, const std::string& pattern) {
-  const std::string name = id.name();
-  return name.find(pattern) != std::string::npos || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-}
+/// Whether the case's name contains the pattern, or matches it whole as a shell's wildcards would. A plug-in
+/// also goes by its file name, and by any path to its file.
+bool case_matches(const CaseId& id, const std::string& pattern);
 
 /// No patterns let every case through.
-inline bool passes_filter(const CaseId& id, std::span<const std::string> patterns) {
-  return patterns.empty() || std::any_of(patterns.begin(), patterns.end(), [&id](const std::string& pattern) {
-           return case_matches(id, pattern);
-         });
-}
+bool passes_filter(const CaseId& id, std::span<const std::string> patterns);
+
+/// Throws InputError, naming the flag, unless each pattern matches one of the cases.
+void refuse_unmatched_patterns(std::string_view flag, std::span<const std::string> patterns,
+                               std::span<const CaseId> cases);
 
 }  // namespace shadowbench

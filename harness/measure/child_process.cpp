@@ -1,16 +1,14 @@
 #include "measure/child_process.hpp"
 
 #include <poll.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <algorithm>
 #include <array>
-#include <csignal>
 #include <cstring>
-#include <utility>
+#include <system_error>
 
 #include <fmt/format.h>
 
@@ -20,25 +18,21 @@
 
 namespace shadowbench {
 
-ChildProcess::ChildProcess(std::vector<std::string> command) {
+ChildProcess::ChildProcess(const std::vector<std::string>& command) {
   // A socket, unlike a pipe, can be written to without the risk of SIGPIPE.
   std::array<int, 2> ends = {-1, -1};
   errors_ = memfd_create("child errors", MFD_CLOEXEC);
   int error = errors_ < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0 ? errno : 0;
   socket_ = ends[0];
 
-  std::vector<char*> words;
-  words.reserve(command.size() + 1);
-  for (std::string& word : command) words.push_back(word.data());
-  words.push_back(nullptr);
-  if (error == 0) {
-    posix_spawn_file_actions_t streams;
-    posix_spawn_file_actions_init(&streams);
-    posix_spawn_file_actions_adddup2(&streams, ends[1], STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&streams, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&streams, errors_, STDERR_FILENO);
-    error = posix_spawnp(&pid_, words.front(), &streams, nullptr, words.data(), environ);
-    posix_spawn_file_actions_destroy(&streams);
+  try {
+    if (error == 0) {
+      const std::initializer_list<Process::Stream> streams = {
+          {ends[1], STDIN_FILENO}, {ends[1], STDOUT_FILENO}, {errors_, STDERR_FILENO}};
+      process_.emplace(command.front(), command, streams);
+    }
+  } catch (const std::system_error& failure) {
+    error = failure.code().value();
   }
   close(ends[1]);
   if (error != 0) {
@@ -49,7 +43,7 @@ ChildProcess::ChildProcess(std::vector<std::string> command) {
 }
 
 ChildProcess::~ChildProcess() {
-  reap(0);
+  process_.reset();
   close(socket_);
   close(errors_);
 }
@@ -77,21 +71,9 @@ std::optional<std::string> ChildProcess::read_line(double timeout_seconds) {
   return line;
 }
 
-std::optional<int> ChildProcess::reap(double grace_seconds) {
-  if (pid_ == 0) return std::nullopt;
-  const pid_t child = std::exchange(pid_, 0);
-  int status = 0;
-  for (const Stopwatch waited; waited.seconds() < grace_seconds; usleep(1000)) {
-    if (waitpid(child, &status, WNOHANG) == child) return status;
-  }
-  kill(child, SIGKILL);
-  waitpid(child, &status, 0);
-  return std::nullopt;
-}
-
 ChildProcess::Ending ChildProcess::finish() {
   Ending ending{.account = "did not answer in time"};
-  if (const std::optional<int> status = reap(1)) {
+  if (const std::optional<int> status = process_->end(1)) {
     if (WIFEXITED(*status)) ending.exit_code = WEXITSTATUS(*status);
     ending.account = ending.exit_code ? fmt::format("ended with exit code {}", *ending.exit_code)
                                       : fmt::format("was killed by signal {} ({})", WTERMSIG(*status),

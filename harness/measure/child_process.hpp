@@ -1,10 +1,11 @@
 #pragma once
 
-#include <sys/types.h>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "io/process.hpp"
 
 namespace shadowbench {
 
@@ -12,7 +13,7 @@ namespace shadowbench {
 class ChildProcess {
  public:
   /// Throws InputError if it cannot be started. A name without a slash is looked for on PATH.
-  explicit ChildProcess(std::vector<std::string> command);
+  explicit ChildProcess(const std::vector<std::string>& command);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
@@ -32,10 +33,7 @@ class ChildProcess {
   Ending finish();
 
  private:
-  /// Gives the status of a child that ends by itself within the time, and kills any other.
-  std::optional<int> reap(double grace_seconds);
-
-  pid_t pid_ = 0;
+  std::optional<Process> process_;
   int socket_ = -1;
   int errors_ = -1;
   std::string unread_;

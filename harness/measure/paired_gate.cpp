@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "io/errors.hpp"
+#include "io/names.hpp"
 #include "io/text.hpp"
 #include "measure/case_filter.hpp"
 #include "measure/stopwatch.hpp"
@@ -55,6 +56,18 @@ void sample_pair(Comparison& comparison, const WorkerPair& workers, std::size_t 
   comparison.ratios.push_back(median(ratios));
   for (const std::size_t side : {OURS, THEIRS})
     comparison.times_us.at(side).push_back(median(times_us.at(side)));
+}
+
+/// A plug-in can still fail as it is destroyed, which a worker does when it next opens a case. Left to the
+/// next case, that would be blamed on the wrong one or, after the last, never seen.
+void destroy_plugin(GateWorker& worker, const WorkerOffer& offer, std::size_t offered) {
+  if (!names_plugin(offer.cases.at(offered).id.cache)) return;
+  try {
+    worker.open(offered);
+    worker.await_open();
+  } catch (const CaseError& error) {
+    throw CaseError(fmt::format("as the plug-in was destroyed and made again, {}", error.what()));
+  }
 }
 
 /// A false alarm in any case fails the gate, so the lower bounds share their error rate. A slower case gets
@@ -117,6 +130,8 @@ class PairedGate {
       show_progress(pair);
       try {
         sample_pair(comparison, workers, first, options_.added_work);
+        for (const std::size_t side : {OURS, THEIRS})
+          destroy_plugin(*workers.at(side), offers_.at(side), comparison.offered.at(side));
       } catch (const CaseError& error) {
         comparison.result.verdict = Verdict::error;
         comparison.result.note = error.what();
@@ -134,9 +149,17 @@ class PairedGate {
                       fmt::format("pair {}, {} undecided", pair + 1, open));
   }
 
-  [[nodiscard]] bool same_case(const CaseId& a, const CaseId& b) const {
-    return a.workload == b.workload && a.recorder == b.recorder &&
-           (options_.across_policies || a.cache == b.cache);
+  /// The other side's case that is held against one of ours, or its end.
+  [[nodiscard]] std::vector<OfferedCase>::const_iterator counterpart(const CaseId& id) const {
+    const std::vector<OfferedCase>& theirs = offers_[THEIRS].cases;
+    std::vector<std::string> policies;
+    for (const OfferedCase& other : theirs) {
+      if (other.id.workload == id.workload && other.id.recorder == id.recorder)
+        policies.push_back(other.id.cache);
+    }
+    if (!options_.across_policies) policies = names_of_policy(id.cache, policies);
+    if (policies.empty()) return theirs.end();
+    return std::ranges::find(theirs, CaseId{id.workload, policies.front(), id.recorder}, &OfferedCase::id);
   }
 
   void pair_up_cases() {
@@ -153,8 +176,7 @@ class PairedGate {
     for (std::size_t index = 0; index < ours.size(); ++index) {
       const CaseId& id = ours[index].id;
       if (!passes_filter(id, options_.filters)) continue;
-      const auto match = std::find_if(theirs.begin(), theirs.end(),
-                                      [&](const OfferedCase& other) { return same_case(id, other.id); });
+      const auto match = counterpart(id);
       if (match == theirs.end()) {
         unpaired_.push_back({.id = id, .verdict = Verdict::added, .note = "the other side has no such case"});
       } else if (match->fingerprint != ours[index].fingerprint) {
@@ -165,27 +187,35 @@ class PairedGate {
             {.result = {id}, .offered = {index, static_cast<std::size_t>(match - theirs.begin())}});
       }
     }
-    for (const OfferedCase& other : theirs) {
-      const auto same = [&](const OfferedCase& own) { return same_case(own.id, other.id); };
-      if (!passes_filter(other.id, options_.filters) || std::any_of(ours.begin(), ours.end(), same)) continue;
+    std::vector<OfferedCase> only_theirs = theirs;
+    std::vector<CaseId> all;
+    for (const OfferedCase& own : ours) {
+      all.push_back(own.id);
+      if (const auto match = counterpart(own.id); match != theirs.end())
+        std::erase_if(only_theirs, [&match](const OfferedCase& other) { return other.id == match->id; });
+    }
+    for (const OfferedCase& other : only_theirs) {
+      all.push_back(other.id);
+      if (!passes_filter(other.id, options_.filters)) continue;
       unpaired_.push_back(
           {.id = other.id, .verdict = Verdict::vanished, .note = "only the other side has it"});
     }
+    refuse_unmatched_patterns("filter", options_.filters, all);
     if (comparisons_.empty()) throw InputError("the selection holds no case that both sides have");
     assign_budgets();
   }
 
   void assign_budgets() {
-    for (Comparison& comparison : comparisons_) comparison.budget = options_.budget;
-    for (const CaseBudget& budget : options_.case_budgets) {
-      bool used = false;
-      for (Comparison& comparison : comparisons_) {
-        if (!case_matches(comparison.result.id, budget.pattern)) continue;
-        comparison.budget = budget.fraction;
-        used = true;
+    std::vector<CaseId> compared;
+    for (Comparison& comparison : comparisons_) {
+      compared.push_back(comparison.result.id);
+      comparison.budget = options_.budget;
+      for (const CaseBudget& budget : options_.case_budgets) {
+        if (case_matches(comparison.result.id, budget.pattern)) comparison.budget = budget.fraction;
       }
-      if (!used) throw InputError(fmt::format("--budget: '{}' matches no case", printable(budget.pattern)));
     }
+    for (const CaseBudget& budget : options_.case_budgets)
+      refuse_unmatched_patterns("budget", {&budget.pattern, 1}, compared);
   }
 
   const PairedOptions& options_;

@@ -38,7 +38,8 @@ struct PairedOptions {
 /// in ABBA order and gives one ratio per case; the verdict rests on an interval around the median pair.
 /// Code within its budgets is called slower in at most 2.5% of gates, however many cases and pairs there
 /// are, and a case past its budget passes in at most 2.5%.
-/// Throws InputError if nothing is selected, or the sides' scenes, builds or devices differ.
+/// Throws InputError if nothing is selected, a pattern matches nothing, or the sides' scenes, builds or
+/// devices differ.
 GateResult run_paired_gate(const PairedOptions& options);
 
 /// Runs the gate `trials` times with no added work, then with each of a ladder of amounts, or with

@@ -103,6 +103,22 @@ TEST_F(PairedGateTest, BudgetsApplyPerCase) {
   expect_refusal("'sceen' matches no case");
 }
 
+TEST_F(PairedGateTest, EachItemOfAFilterMustMatch) {
+  options.filters = {"still", "presice"};
+  expect_refusal(R"('presice' matches no case; did you mean "precise"?)");
+}
+
+TEST_F(PairedGateTest, APluginPairsUpAndKeepsItsBudgetHoweverItIsTyped) {
+  add_case(ours, "./build/libmine.so");
+  add_case(theirs, "/elsewhere/libmine.so");
+  ours.time_us = 115;
+  options.filters = {"libmine"};
+  options.case_budgets = {{"still/libmine.so/*", 0.3}};
+  const GateResult result = run_paired_gate(options);
+  ASSERT_EQ(result.cases.size(), 1);
+  EXPECT_EQ(result.cases[0].verdict, Verdict::pass);
+}
+
 TEST_F(PairedGateTest, TheFloorForgivesOnlyTinyDifferences) {
   theirs.time_us = 0.2;
   ours.time_us = 0.26;

@@ -121,6 +121,68 @@ TEST_F(PluginCommands, RunWritesItsReportAroundAPluginThatCrashes) {
   EXPECT_THAT(read("report.html"), testing::HasSubstr("crashed with signal 6"));
 }
 
+TEST_F(PluginCommands, EveryCommandSeesAPluginFailAsItIsDestroyed) {
+  run("", "gate one.json --baseline base.json --save --counters-only --cache ./libfaulty.so", 0);
+  for (const std::string command :
+       {"soak --frames 5 --size 8", "render one.json", "check one.json --blind pixels",
+        "gate one.json --baseline base.json", "gate one.json --baseline new.json --save",
+        "gate one.json --against precise --budget 10000"}) {
+    for (const char* fault : {"destroy", "destroy-exit"}) {
+      output = run_shell(
+          fmt::format(
+              "FAULT={} ./shadowbench {} --cache ./libfaulty.so --recorder indirect --device llvmpipe", fault,
+              command),
+          folder.path());
+      EXPECT_EQ(output.exit_code, 1) << fault << ": " << command;
+      EXPECT_THAT(output.out + output.err, testing::HasSubstr("destroy")) << fault << ": " << command;
+    }
+  }
+  run("FAULT=destroy-hang", "soak --frames 5 --size 8 --cache ./libfaulty.so --timeout 2 --shrink-seconds 0",
+      1);
+  EXPECT_THAT(output.err, testing::HasSubstr("(--timeout) in shadow_cache_plugin_destroy"));
+}
+
+TEST_F(PluginCommands, ExpectationsAndBudgetsApplyHoweverThePathIsTyped) {
+  folder.write("still.json", R"({"generate": {"meshes": 6, "point_lights": 1, "size": 16},
+      "steps": [{"frame": 1, "expect": {"redrawn": {"./libprecise.so": ["point_0"]}}}]})");
+  run("", "gate one.json --baseline base.json --save --counters-only --cache ./libprecise.so", 0);
+  for (const std::string typed : {"libprecise.so", "\"$PWD\"/libprecise.so", ".//libprecise.so"}) {
+    run("", "check still.json --cache " + typed, 1);
+    EXPECT_THAT(output.err, testing::HasSubstr("to redraw \"point_0\", but it redrew nothing"));
+    const nlohmann::json cases = run("", "gate --baseline base.json --cache precise," + typed, 0)["cases"];
+    EXPECT_EQ(cases.back()["verdict"], "pass") << typed;
+  }
+  output =
+      run_shell("./shadowbench check still.json --device llvmpipe --cache ./libcontents.so", folder.path());
+  EXPECT_THAT(output.err, testing::HasSubstr("expect.redrawn for \"./libprecise.so\" is not judged"));
+  EXPECT_EQ(
+      run("", "gate --baseline base.json --save --counters-only --cache libprecise.so", 0)["budgets"].size(),
+      2U);
+}
+
+TEST_F(PluginCommands, AKilledCommandLeavesNoProcessBehind) {
+  // A shell that does not exec stands between the gate and its side.
+  permissions(folder.write("wrapper", "#!/bin/sh\n./shadowbench \"$@\"\nexit\n"),
+              std::filesystem::perms::owner_all);
+  for (const char* command :
+       {"gate one.json --cache ./libfaulty.so --against precise",
+        "gate one.json --cache precise --against ./wrapper --against-cache ./libfaulty.so",
+        "gate one.json --cache ./libfaulty.so --baseline base.json --save",
+        "check one.json --cache ./libfaulty.so"}) {
+    output = run_shell(fmt::format(R"sh(rm -f hung
+        FAULT=hang FAULT_LOG=hung ./shadowbench {} --device llvmpipe &
+        for try in $(seq 3000); do [ -s hung ] || sleep 0.01; done
+        kill -KILL $!
+        [ -s hung ] || exit 2
+        running() {{ grep -q . "/proc/$(cat hung)/cmdline"; }}
+        for try in $(seq 500); do running || exit 0; sleep 0.01; done
+        kill -KILL "$(cat hung)"; exit 1)sh",
+                                   command),
+                       folder.path());
+    EXPECT_EQ(output.exit_code, 0) << command;
+  }
+}
+
 TEST_F(PluginCommands, GateHoldsOnePluginAgainstAnother) {
   const std::string gate =
       "gate one.json --recorder indirect --against ./libprecise.so --cache ./libfaulty.so";

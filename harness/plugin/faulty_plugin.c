@@ -1,5 +1,6 @@
 // For tests: `precise`, with the fault that the environment variable FAULT names. Faults in an update strike
-// on frame 2, and only in scenes with as many lights as FAULT_LIGHTS, if that is set.
+// on frame 2, and only in scenes with as many lights as FAULT_LIGHTS, if that is set. One that
+// hangs first writes its process id to the file FAULT_LOG, if that is set.
 #include <shadow_cache/plugin.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -43,6 +44,13 @@ static void abort_on_signal(int signal_number) {
 static void leave_time_bomb(void) {
   signal(SIGALRM, abort_on_signal);
   setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, 1000}}, NULL);
+}
+
+static void log_process(const char* path) {
+  FILE* file = fopen(path, "w");
+  if (file == NULL) return;
+  fprintf(file, "%d\n", getpid());
+  fclose(file);
 }
 
 static const uint32_t FAR_SLOT = 1000000;
@@ -91,6 +99,7 @@ shadow_cache_status shadow_cache_plugin_update(void* policy, const shadow_cache_
   if (fault_is("stack")) faulty->frame = (uint32_t)recurse(SIZE_MAX);
   if (fault_is("heap")) overrun_heap();
   if (fault_is("later")) leave_time_bomb();
+  if (fault_is("hang") && getenv("FAULT_LOG") != NULL) log_process(getenv("FAULT_LOG"));
   while (fault_is("hang")) pause();
   const char* fault = getenv("FAULT");
   if (fault != NULL && strncmp(fault, "plan-", 5) == 0) spoil_plan(faulty, plan);
@@ -99,6 +108,8 @@ shadow_cache_status shadow_cache_plugin_update(void* policy, const shadow_cache_
 
 void shadow_cache_plugin_destroy(void* policy) {
   if (fault_is("destroy")) abort();
+  if (fault_is("destroy-exit")) exit(0);
+  while (fault_is("destroy-hang")) pause();
   shadow_cache_destroy(((Faulty*)policy)->cache);
   free(policy);
 }

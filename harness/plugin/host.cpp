@@ -1,9 +1,7 @@
 #include "plugin/host.hpp"
 
 #include <fcntl.h>
-#include <sys/prctl.h>
 #include <unistd.h>
-#include <csignal>
 #include <cstdio>
 #include <optional>
 
@@ -69,9 +67,6 @@ void serve_plugin(const std::filesystem::path& file) {
     throw InputError(
         fmt::format("{} is for the program's own use; pass a plug-in with --cache", HOST_ARGUMENT));
   }
-  // The host ends with the program, and an interrupt must not pass for the plug-in's crash.
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  std::signal(SIGINT, SIG_IGN);
   // What a plug-in prints just before it crashes is what its author most wants to read.
   std::setvbuf(stdout, nullptr, _IONBF, 0);
   try {

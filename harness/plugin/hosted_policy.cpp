@@ -1,12 +1,9 @@
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <csignal>
-#include <cstring>
 #include <optional>
 #include <system_error>
 #include <utility>
@@ -14,6 +11,7 @@
 #include <fmt/format.h>
 
 #include "io/errors.hpp"
+#include "io/process.hpp"
 #include "io/text.hpp"
 #include "plugin/channel.hpp"
 #include "plugin/host.hpp"
@@ -35,15 +33,16 @@ class HostProcess {
     for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
       setsockopt(ends[0], SOL_SOCKET, option, &limit, sizeof(limit));
 
-    std::array<std::string, 3> words = {"shadowbench", std::string(HOST_ARGUMENT), file};
-    const std::array<char*, 4> argv = {words[0].data(), words[1].data(), words[2].data(), nullptr};
-    posix_spawn_file_actions_t streams;
-    posix_spawn_file_actions_init(&streams);
-    posix_spawn_file_actions_adddup2(&streams, ends[1], HOST_DESCRIPTOR);
     // Standard output may be carrying JSON.
-    posix_spawn_file_actions_adddup2(&streams, STDERR_FILENO, STDOUT_FILENO);
-    const int error = posix_spawn(&pid_, options.host.c_str(), &streams, nullptr, argv.data(), environ);
-    posix_spawn_file_actions_destroy(&streams);
+    const std::initializer_list<Process::Stream> streams = {{ends[1], HOST_DESCRIPTOR},
+                                                            {STDERR_FILENO, STDOUT_FILENO}};
+    int error = 0;
+    try {
+      process_.emplace(options.host,
+                       std::vector<std::string>{"shadowbench", std::string(HOST_ARGUMENT), file}, streams);
+    } catch (const std::system_error& failure) {
+      error = failure.code().value();
+    }
     close(ends[1]);
     if (error != 0) cannot_start(error);
   }
@@ -65,13 +64,29 @@ class HostProcess {
       channel_->receive_answer(answer_);
       error = printable(answer_.error);
     } catch (const ChannelBroken& broken) {
-      const std::optional<int> status = end(broken.timed_out ? 0 : timeout_seconds_);
-      error = (status ? ending_text(*status) : hang_text(timeout_seconds_)) + " " + call.text();
+      error = ending_in(call, end(broken.timed_out ? 0 : timeout_seconds_));
     }
-    if (!error.empty()) throw PolicyError(fmt::format("plug-in {} {}", name_, error));
+    if (!error.empty()) fail(error);
+  }
+
+  /// A library that cannot really be unloaded, as many in C++ cannot, runs its destructors only as the host
+  /// ends.
+  void unload() {
+    const PluginCall last{PluginCall::Stage::unload};
+    call(last);
+    const std::optional<int> status = end(timeout_seconds_);
+    if (!status || WIFSIGNALED(*status)) fail(ending_in(last, status));
   }
 
  private:
+  [[nodiscard]] std::string ending_in(PluginCall call, std::optional<int> status) const {
+    return (status ? ending_text(*status) : hang_text(timeout_seconds_)) + " " + call.text();
+  }
+
+  [[noreturn]] void fail(std::string_view deed) const {
+    throw PolicyError(fmt::format("plug-in {} {}", name_, deed));
+  }
+
   [[noreturn]] void cannot_start(int error) const {
     throw std::system_error(error, std::generic_category(), "cannot start a process for plug-in " + name_);
   }
@@ -79,21 +94,13 @@ class HostProcess {
   /// Hangs up. Gives the status of a host that ends by itself within the time, and kills any other. Left to
   /// end, it writes out what sanitizers and profilers have gathered.
   std::optional<int> end(double grace_seconds) {
-    constexpr useconds_t PAUSE_US = 500;
     channel_.reset();
-    int status = 0;
-    for (auto pauses = static_cast<long>(grace_seconds * 1e6 / PAUSE_US); pauses >= 0; --pauses) {
-      if (waitpid(pid_, &status, WNOHANG) != 0) return status;
-      usleep(PAUSE_US);
-    }
-    kill(pid_, SIGKILL);
-    waitpid(pid_, &status, 0);
-    return std::nullopt;
+    return process_->end(grace_seconds);
   }
 
   std::string name_;
   double timeout_seconds_;
-  pid_t pid_ = 0;
+  std::optional<Process> process_;
   std::optional<Channel> channel_;
   PluginAnswer answer_;
 };
@@ -123,7 +130,7 @@ class HostedPolicy final : public ClosablePolicy {
   void close() override {
     if (std::exchange(closed_, true) || !host_.alive()) return;
     host_.call({PluginCall::Stage::destroy});
-    host_.call({PluginCall::Stage::unload});
+    host_.unload();
   }
 
  private:
@@ -137,7 +144,7 @@ class HostedPolicy final : public ClosablePolicy {
 void probe_plugin(const std::string& file, const PluginOptions& options) {
   HostProcess host(file, options);
   host.call({PluginCall::Stage::load});
-  host.call({PluginCall::Stage::unload});
+  host.unload();
 }
 
 std::unique_ptr<shadow_cache::Policy> make_hosted_policy(const std::string& file,

@@ -38,7 +38,8 @@ class PluginLibrary {
   [[nodiscard]] void* create() const;
   void update(void* policy, const shadow_cache_frame& frame, std::uint32_t frame_number,
               shadow_cache::Plan& plan) const;
-  void destroy(void* policy) const { destroy_(policy); }
+  /// An exception ends the process, as it would from an engine's destructor.
+  void destroy(void* policy) const noexcept { destroy_(policy); }
   [[nodiscard]] std::size_t bytes_kept(const void* policy) const {
     return bytes_kept_ != nullptr ? bytes_kept_(policy) : 0;
   }

@@ -93,6 +93,7 @@ void continue_under_supervisor(double timeout_seconds) {
   std::signal(SIGCHLD, SIG_DFL);
   sigprocmask(SIG_BLOCK, &child_signal, &blocked_before);
   std::fflush(nullptr);
+  const pid_t supervisor = getpid();
 
   while (true) {
     activity = new (page) Activity;
@@ -106,6 +107,7 @@ void continue_under_supervisor(double timeout_seconds) {
     fmt::print(stderr, "note: a plug-in {}; starting again, with that workload as its failure\n", *deed);
   }
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != supervisor) std::raise(SIGKILL);  // It was killed before the line above.
   sigprocmask(SIG_SETMASK, &blocked_before, nullptr);
 }
 

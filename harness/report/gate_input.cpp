@@ -1,10 +1,28 @@
 #include <algorithm>
 
+#include <fmt/format.h>
+
+#include "io/names.hpp"
+#include "io/text.hpp"
 #include "report/gate_report.hpp"
 #include "report/json_input.hpp"
 #include "report/result_schema.hpp"
 
 namespace shadowbench {
+namespace {
+
+/// A name in any capitals is the known one, and one that is nearly so is refused. Any other may be from
+/// another release, and is left for the gate to report as vanished.
+std::string read_known_name(const JsonValue& value, std::span<const std::string_view> known) {
+  std::string name = lower_case(value.text());
+  if (std::ranges::count(known, name) > 0) return name;
+  if (nearest_word(name, known))
+    value.fail(
+        fmt::format("unknown {} {}; {}", value.key(), in_quotes(value.text()), suggestion(name, known)));
+  return value.text();
+}
+
+}  // namespace
 
 GateResult read_gate(const JsonValue& result) {
   GateResult gate{read_environment(result), result.at("against").text(), read_amount(result.at("seconds"))};
@@ -44,7 +62,8 @@ Baseline read_baseline(const std::filesystem::path& file) {
 
   Baseline baseline{.scene_flags = read_texts(root.at("scene_flags")),
                     .frames = root.at("frames").integer<std::uint32_t>(1, 1'000'000),
-                    .scene_file = text_or_empty(root, "scene_file")};
+                    .scene_file = text_or_empty(root, "scene_file"),
+                    .file = file.string()};
   if (present(root, "device")) baseline.timed_on = read_environment(root);
   for (const JsonValue& entry : root.at("budgets").items(MAX_BUDGETS)) {
     entry.allow_keys({"workload", "cache", "recorder", "fingerprint", "draws", "faces", "texels", "commands",
@@ -52,6 +71,9 @@ Baseline read_baseline(const std::filesystem::path& file) {
     for (const std::string_view counter : COUNTER_NAMES) read_amount(entry.at(counter));
     BaselineCase saved{read_case_id(entry), entry.at("fingerprint").text(), read_counters(entry),
                        number_if_present(entry, "least_speedup")};
+    if (!names_plugin(saved.id.cache))
+      saved.id.cache = read_known_name(entry.at("cache"), shadow_cache::POLICY_NAMES);
+    saved.id.recorder = read_known_name(entry.at("recorder"), RECORDER_NAMES);
     if (saved.least_speedup && !baseline.timed_on)
       entry.fail("a speed-up needs the \"device\" that it was saved on");
     if (std::any_of(baseline.cases.begin(), baseline.cases.end(),

@@ -1,0 +1,95 @@
+#include "io/process.hpp"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <system_error>
+#include <utility>
+
+namespace shadowbench {
+namespace {
+
+struct Launch {
+  const char* program = nullptr;
+  char* const* words = nullptr;
+  std::initializer_list<Process::Stream> streams;
+  int kill_pipe = -1;
+  int error = 0;
+};
+
+/// Runs in the new process, on the memory of the old one, which waits.
+int launch_program(void* data) {
+  constexpr int FIRST_SPARE_DESCRIPTOR = 10;
+  Launch& launch = *static_cast<Launch*>(data);
+  // PR_SET_PDEATHSIG reaches the program alone, and the pipe only a group that keeps it open.
+  const int pipe = fcntl(launch.kill_pipe, F_DUPFD, FIRST_SPARE_DESCRIPTOR);
+  bool ready = setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
+               fcntl(pipe, F_SETOWN, -getpid()) == 0 && fcntl(pipe, F_SETSIG, SIGKILL) == 0 &&
+               fcntl(pipe, F_SETFL, O_ASYNC) == 0;
+  for (const auto [ours, theirs] : launch.streams)
+    ready = ready && dup2(ours, theirs) >= 0 && fcntl(theirs, F_SETFD, 0) == 0;
+  std::signal(SIGTTOU, SIG_IGN);  // Outside the terminal's foreground group, it must still be able to print.
+  if (ready) execvp(launch.program, launch.words);
+  launch.error = errno;
+  return 1;
+}
+
+/// Leaves the process to be waited for, so that its number cannot pass to another meanwhile.
+bool has_ended(pid_t process) {
+  siginfo_t ending{};
+  return waitid(P_PID, process, &ending, WEXITED | WNOHANG | WNOWAIT) != 0 || ending.si_pid != 0;
+}
+
+}  // namespace
+
+Process::Process(const std::string& program, std::vector<std::string> words,
+                 std::initializer_list<Stream> streams) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  std::vector<char> stack(std::size_t{256} << 10U);
+
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category());
+  Launch launch{program.c_str(), pointers.data(), streams, ends[0]};
+  // posix_spawn cannot tie a process's life to ours, and fork would copy a driver's page tables.
+  const pid_t started =
+      clone(launch_program, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &launch);
+  const int error = started < 0 ? errno : launch.error;
+  close(ends[0]);
+  if (error != 0) {
+    close(ends[1]);
+    if (started > 0) waitpid(started, nullptr, 0);
+    throw std::system_error(error, std::generic_category());
+  }
+  pid_ = started;
+  kill_pipe_ = ends[1];
+}
+
+Process::~Process() {
+  end(0);
+  close(kill_pipe_);
+}
+
+std::optional<int> Process::end(double grace_seconds) {
+  constexpr useconds_t PAUSE_US = 500;
+  if (pid_ == 0) return std::nullopt;
+  const pid_t process = std::exchange(pid_, 0);
+  for (auto pauses = static_cast<long>(grace_seconds * 1e6 / PAUSE_US); pauses > 0 && !has_ended(process);
+       --pauses)
+    usleep(PAUSE_US);
+  const bool by_itself = has_ended(process);
+  kill(-process, SIGKILL);
+  if (!by_itself) kill(process, SIGKILL);  // It may have left the group.
+  int status = 0;
+  waitpid(process, &status, 0);
+  return by_itself ? std::optional(status) : std::nullopt;
+}
+
+}  // namespace shadowbench

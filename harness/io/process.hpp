@@ -1,0 +1,37 @@
+#pragma once
+
+#include <sys/types.h>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace shadowbench {
+
+/// Another program, in a process group of its own. The group, with whatever the program has started, is
+/// killed when this object goes or this process ends, even by SIGKILL.
+class Process {
+ public:
+  /// A descriptor of this process, and its number in the other.
+  struct Stream {
+    int ours = -1;
+    int theirs = -1;
+  };
+
+  /// A `program` without a slash is looked for on PATH. `words` start with the name that it is to go by.
+  /// Throws std::system_error.
+  Process(const std::string& program, std::vector<std::string> words, std::initializer_list<Stream> streams);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// Gives the wait status of a program that ends by itself within the time, and kills any other.
+  std::optional<int> end(double grace_seconds);
+
+ private:
+  pid_t pid_ = 0;
+  /// The writing end of a pipe whose closing makes the kernel kill the group.
+  int kill_pipe_ = -1;
+};
+
+}  // namespace shadowbench
