@@ -39,7 +39,8 @@ Block block_for(const Scenario& scenario, double frames_in_all) {
   const std::uint32_t shortest = frames_in_all < FEWEST_TIMED_FRAMES ? 1 : SHORTEST_BLOCK;
   const auto timed =
       static_cast<std::uint32_t>(std::clamp<double>(frames_in_all / WANTED_BLOCKS, shortest, LONGEST_BLOCK));
-  return {std::clamp(timed / 4, 1U, 8U), timed};
+  // In a script, untimed frames could fall on just those that have edits.
+  return {is_replayed(scenario) ? 0 : std::clamp(timed / 4, 1U, 8U), timed};
 }
 
 /// Something timed beside the cases, to hold them against.
@@ -182,6 +183,10 @@ class WorkloadBench {
       }
     }
     add_speedups(result.cases);
+    if (is_replayed(*workload_.scenario) && !result.cases.empty()) {
+      const std::uint32_t script = workload_.scenario->frames - 1;
+      result.unplayed_frames = script - std::min(script, result.cases.front().frames);
+    }
     if (!result.record_only && !finished.empty()) add_stale_texels(finished, result.cases);
     return result;
   }

@@ -84,6 +84,8 @@ struct BenchResult {
   std::vector<CaseResult> cases;
   std::vector<FailedCase> errors;
   ViewTimes view;
+  /// The frames at the end of a script that the run was too short to reach.
+  std::uint32_t unplayed_frames = 0;
 
   /// The cache's own effect: `none` with the same workload and recorder over `row`, if that was timed.
   [[nodiscard]] std::optional<TimeRatios> saving(const CaseResult& row) const;

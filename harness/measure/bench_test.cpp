@@ -126,6 +126,17 @@ TEST(Bench, AScriptIsReplayedWithoutCountingItsFirstFrame) {
   EXPECT_TRUE(result.passed());
 }
 
+TEST(Bench, EveryPlayedFrameOfALongScriptIsTimedAndTheRestAreCounted) {
+  const auto script = parse_scenario(R"({"frames": 101, "atlas": {"point_size": 16},
+    "objects": {"crate": {"mesh": "box", "position": [3, 0, 0]}},
+    "lights": {"lamp": {"type": "point", "position": [0, 0, 0], "range": 10}},
+    "steps": [{"frame": 1, "patch": {"objects": {"crate": {"position": [0, 0, 3]}}}}]})",
+                                     "long.json");
+  const BenchResult result = bench_of(script, {.cases = direct_cases({"scene"}), .frames = 12});
+  EXPECT_GT(result.cases.at(0).gpu_us.value().mean, 0);
+  EXPECT_EQ(result.unplayed_frames, 88);
+}
+
 TEST(Workloads, AreNamedForTheirMotionAndToldApart) {
   std::vector<std::string> names;
   std::set<std::string> fingerprints;

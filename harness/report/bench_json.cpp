@@ -96,6 +96,7 @@ JsonOutput bench_object(const BenchResult& result) {
   object["passed"] = result.passed();
   object["scene"] = scene_object(result.scene);
   object["record_only"] = result.record_only;
+  if (result.unplayed_frames > 0) object["unplayed_frames"] = result.unplayed_frames;
   object["floor_us"] = in_thousandths(result.floor_us);
   if (result.bare_loop_us) object["bare_loop_us"] = in_thousandths(*result.bare_loop_us);
   const ViewTimes& view = result.view;

@@ -112,7 +112,8 @@ CounterMeans read_counters(const JsonValue& entry) {
 BenchResult read_bench(const JsonValue& result) {
   BenchResult bench{.environment = read_environment(result),
                     .floor_us = number_if_present(result, "floor_us").value_or(0),
-                    .bare_loop_us = number_if_present(result, "bare_loop_us")};
+                    .bare_loop_us = number_if_present(result, "bare_loop_us"),
+                    .unplayed_frames = whole_or_zero<std::uint32_t>(result, "unplayed_frames")};
   if (const auto scene = present(result, "scene")) bench.scene = read_scene(*scene);
   if (const auto record_only = present(result, "record_only")) bench.record_only = record_only->boolean();
   for (const JsonValue& entry : result.at("results").items()) bench.cases.push_back(read_case(entry));

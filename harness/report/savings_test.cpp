@@ -82,6 +82,13 @@ TEST(Saving, FromUnsubmittedFramesIsMarkedAndHasNoGpuRow) {
   }
 }
 
+TEST(Saving, SaysHowMuchOfAScriptItLeavesOut) {
+  BenchResult bench = two_workloads();
+  bench.unplayed_frames = 88;
+  const JsonDocument file(bench_json(bench), "bench.json");
+  EXPECT_THAT(bench_text(read_bench(file.root())), HasSubstr("the script's last 88 frames"));
+}
+
 TEST(Intervals, AreLeftOutEverywhereForAReleasedResultOfThreeFrames) {
   const JsonDocument released(
       R"({"schema": 1, "results": [{"workload": "still", "cache": "none", "recorder": "direct",
