@@ -18,7 +18,8 @@ struct LastingStep {
   double after = 0;
 };
 
-/// The steps of at least 4% in a series of positive times, oldest first. Spikes and slow drift are not steps.
+/// The steps of at least 4% in a series of positive times, oldest first. Spikes, slow drift and the
+/// wandering of correlated noise are not steps.
 std::vector<LastingStep> find_lasting_steps(std::span<const double> times);
 
 }  // namespace shadowbench
