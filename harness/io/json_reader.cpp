@@ -27,7 +27,8 @@ JsonKind JsonValue::kind() const {
 }
 
 const std::string& JsonValue::key() const {
-  return tree_->strings[tree_->nodes[node_].key];
+  const JsonTree::Node& node = tree_->nodes[node_];
+  return tree_->strings[node.is_item ? 0 : node.key];
 }
 
 std::string JsonValue::path() const {

@@ -10,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/errors.hpp"
+#include "io/json_mistakes.hpp"
 #include "io/text.hpp"
 
 namespace shadowbench {
@@ -49,18 +50,29 @@ class TreeBuilder {
 
   [[noreturn]] bool parse_error(std::size_t bytes_read, const std::string& /*token*/,
                                 const std::exception& error) const {
-    fail_at(bytes_read - 1, bytes_read > text_.size()
-                                ? "the file ends early: it is empty or truncated"
-                                : parser_complaint(error.what()) + hint(bytes_read - 1));
+    const std::size_t stop = std::min(bytes_read - 1, text_.size());
+    const std::string complaint = parser_complaint(error.what());
+    if (complaint.find("UTF-8") != std::string::npos)
+      fail_at(stop, "the text is not UTF-8; save the file as UTF-8");
+    if (complaint.starts_with("number overflow")) fail_at(stop, complaint);
+    const JsonKind container = open_.empty() ? JsonKind::null : tree_.nodes[open_.back().node].kind;
+    if (const auto mistake = find_json_mistake(text_, stop, container))
+      fail_at(mistake->offset, mistake->cause);
+    fail_at(stop, stop == text_.size()
+                      ? "the file ends early: it is empty or truncated, or a bracket is not closed"
+                      : "not valid JSON: " + complaint);
   }
 
   [[noreturn]] void fail_at(std::size_t offset, std::string_view cause) const {
     const std::string_view before = text_.substr(0, offset);
-    const std::size_t line_start = before.rfind('\n') + 1;
-    throw InputError(fmt::format("{}: line {}, column {}: not valid UTF-8 JSON: {}",
+    std::string_view line = before.substr(before.rfind('\n') + 1);
+    if (line.starts_with("\ufeff")) line.remove_prefix(3);
+    // Editors count letters, not their bytes.
+    const auto letters =
+        std::ranges::count_if(line, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
+    throw InputError(fmt::format("{}: line {}, column {}: {}",
                                  open_.empty() ? tree_.name : tree_.place(open_.back().node),
-                                 std::ranges::count(before, '\n') + 1, before.size() - line_start + 1,
-                                 cause));
+                                 std::ranges::count(before, '\n') + 1, letters + 1, cause));
   }
 
  private:
@@ -70,14 +82,6 @@ class TreeBuilder {
   };
 
   [[nodiscard]] std::uint32_t node_count() const { return static_cast<std::uint32_t>(tree_.nodes.size()); }
-
-  [[nodiscard]] const char* hint(std::size_t offset) const {
-    const std::string_view before = text_.substr(0, offset);
-    const std::size_t last = before.find_last_not_of(" \t\r\n");
-    const bool closes = text_[offset] == '}' || text_[offset] == ']';
-    return closes && last != std::string_view::npos && before[last] == ',' ? "; remove the comma before it"
-                                                                           : "";
-  }
 
   std::uint32_t keep(const std::string& text) {
     tree_.strings.push_back(text);
@@ -91,7 +95,10 @@ class TreeBuilder {
     node.end = node_count() + 1;
     if (!open_.empty()) {
       node.parent = open_.back().node;
-      ++tree_.nodes[node.parent].children;
+      JsonTree::Node& parent = tree_.nodes[node.parent];
+      node.is_item = parent.kind == JsonKind::array;
+      if (node.is_item) node.key = parent.children;
+      ++parent.children;
     }
     tree_.nodes.push_back(node);
     return true;
@@ -119,11 +126,7 @@ class TreeBuilder {
 
 std::string path_step(const JsonTree& tree, std::uint32_t node) {
   const std::uint32_t parent = tree.nodes[node].parent;
-  if (tree.nodes[parent].kind == JsonKind::array) {
-    std::size_t index = 0;
-    for (std::uint32_t sibling = parent + 1; sibling != node; sibling = tree.nodes[sibling].end) ++index;
-    return fmt::format("[{}]", index);
-  }
+  if (tree.nodes[node].is_item) return fmt::format("[{}]", tree.nodes[node].key);
   const std::string& key = tree.strings[tree.nodes[node].key];
   const auto plain = [](unsigned char byte) {
     return std::isalnum(byte) != 0 || byte == '_' || byte == '-' || byte == '$';
@@ -151,7 +154,7 @@ JsonTree parse_json_tree(std::string_view text, std::string_view name) {
   TreeBuilder builder(text, tree);
   // The parser would take a zero byte for the end, and ignore what follows it.
   if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
-    builder.fail_at(zero, "a zero byte, as in a binary or UTF-16 file");
+    builder.fail_at(zero, "a zero byte, as in a binary or UTF-16 file; save it as UTF-8");
   }
   // Counting commas is far quicker than parsing, and allocates nothing.
   if (text.size() > MAX_JSON_VALUES &&

@@ -19,10 +19,12 @@ struct JsonTree {
     /// The node after this one's last descendant.
     std::uint32_t end = 0;
     std::uint32_t children = 0;
-    /// Indices into `strings`.
+    /// An index into `strings`; for an item of an array, its position.
     std::uint32_t key = 0;
+    /// An index into `strings`.
     std::uint32_t text = 0;
     JsonKind kind = JsonKind::null;
+    bool is_item = false;
   };
 
   std::string name;
