@@ -78,7 +78,12 @@ class Fields {
   void optional(std::string_view key, Field& field, const std::type_identity_t<Field>& fallback,
                 const Reader& read) const {
     const std::optional<JsonValue> value = patch_.find(key);
-    if (value) field = value->is_null() ? fallback : Field(read(*value));
+    if (!value) return;
+    if (value->is_null()) {
+      field = fallback;
+    } else {
+      field = Field(read(*value));
+    }
   }
 
   template <class Field, class Reader>

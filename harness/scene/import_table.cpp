@@ -117,11 +117,20 @@ void remove_orphaned_nodes(SceneBuilder& scene) {
     return node && imported.entries[*node].object &&
            scene.objects[*imported.entries[*node].object] == nullptr;
   };
-  for (std::uint32_t node = 0; node < imported.entries.size(); ++node) {
-    const auto& [object, block] = imported.entries[node];
-    if (object && !is_removed(node) && is_removed(imported.model.nodes[node].parent))
-      scene.objects.remove(*object);
-    if (block && is_removed(node) && scene.blocks[*block] != nullptr) scene.blocks.remove(*block);
+  // A node's descendants follow it, up to its end.
+  std::map<std::uint32_t, std::uint32_t> subtrees;
+  for (const auto& edit : scene.objects.edits()) {
+    if (edit.after == nullptr && edit.before->link)
+      subtrees[edit.before->link->node] = imported.model.nodes[edit.before->link->node].end;
+  }
+  std::uint32_t node = 0;
+  for (const auto& [top, end] : subtrees) {
+    for (node = std::max(node, top); node < end; ++node) {
+      const auto& [object, block] = imported.entries[node];
+      if (object && !is_removed(node) && is_removed(imported.model.nodes[node].parent))
+        scene.objects.remove(*object);
+      if (block && is_removed(node) && scene.blocks[*block] != nullptr) scene.blocks.remove(*block);
+    }
   }
 }
 

@@ -57,6 +57,7 @@ void InstancePlayer::take_object_changes(WorldState& state) {
     const ObjectEntry*& object = objects_[change->index];
     needs_packing_ |=
         home_of(state, object) != home_of(state, change->entry) || moves(object) != moves(change->entry);
+    if (object == nullptr) present_objects_.push_back(change->index);
     object = change->entry;
     if (!needs_packing_) write_object(state, change->index);
   }
@@ -71,6 +72,7 @@ void InstancePlayer::take_block_changes(WorldState& state) {
     if (block.entry == nullptr || change->entry == nullptr ||
         block.entry->instances != change->entry->instances)
       ++block.generation;
+    if (block.entry == nullptr) present_blocks_.push_back(change->index);
     block.entry = change->entry;
     if (!needs_packing_) write_block(state, change->index);
   }
@@ -93,15 +95,18 @@ glm::mat4 InstancePlayer::object_model(const ObjectEntry& object, std::uint32_t 
 void InstancePlayer::pack(WorldState& state) {
   needs_packing_ = false;
   movers_.clear();
+  std::erase_if(present_objects_, [this](std::uint32_t index) { return objects_[index] == nullptr; });
+  std::erase_if(present_blocks_, [this](std::uint32_t index) { return blocks_[index].entry == nullptr; });
   for (InstanceArrays* arrays : {&state.casters, &state.non_casters}) {
     std::uint32_t slots = 0;
-    for (std::uint32_t index = 0; index < objects_.size(); ++index) {
+    for (const std::uint32_t index : present_objects_) {
       if (home_of(state, objects_[index]) != arrays) continue;
       object_slots_[index] = slots++;
       if (objects_[index]->motion) movers_.push_back(index);
     }
     arrays->blocks.clear();
-    for (PlacedBlock& block : blocks_) {
+    for (const std::uint32_t index : present_blocks_) {
+      PlacedBlock& block = blocks_[index];
       if (home_of(state, block.entry) != arrays || block.entry->instances->empty()) continue;
       block.range = static_cast<std::uint32_t>(arrays->blocks.size());
       arrays->blocks.push_back(
@@ -110,8 +115,8 @@ void InstancePlayer::pack(WorldState& state) {
     }
     resize_slots(*arrays, slots);
   }
-  for (std::uint32_t index = 0; index < objects_.size(); ++index) write_object(state, index);
-  for (std::uint32_t index = 0; index < blocks_.size(); ++index) write_block(state, index);
+  for (const std::uint32_t index : present_objects_) write_object(state, index);
+  for (const std::uint32_t index : present_blocks_) write_block(state, index);
 }
 
 void InstancePlayer::write_object(WorldState& state, std::uint32_t index) const {

@@ -42,6 +42,9 @@ class InstancePlayer {
   std::vector<const ObjectEntry*> objects_;
   std::vector<std::uint32_t> object_slots_;
   std::vector<PlacedBlock> blocks_;
+  /// The objects and blocks that exist, in order, and those removed since the last packing.
+  std::vector<std::uint32_t> present_objects_;
+  std::vector<std::uint32_t> present_blocks_;
   /// The visible objects that have a motion.
   std::vector<std::uint32_t> movers_;
   bool needs_packing_ = false;

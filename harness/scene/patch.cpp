@@ -74,7 +74,8 @@ void patch_table(const std::optional<JsonValue>& patch, Table<Entry>& table, std
                  const Patcher& patched) {
   if (!patch) return;
   if (patch->is_null()) {
-    for (std::uint32_t index = 0; index < table.size(); ++index) remove_entry(table, index);
+    for (std::uint32_t index = table.first_present(); index < table.size(); ++index)
+      remove_entry(table, index);
     return;
   }
   for (const JsonValue& member : patch->members(table.limit())) {

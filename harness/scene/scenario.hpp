@@ -45,6 +45,7 @@ struct Scenario {
   std::uint32_t frames = 2;
   /// In frame order.
   std::vector<Step> steps;
+  /// Ascending.
   std::vector<std::uint32_t> golden_frames;
   /// Whether steps or an imported animation edit the scene, and not only endless motion.
   bool scripted = false;

@@ -1,7 +1,7 @@
 #include "scene/scene_builder.hpp"
 
 #include <algorithm>
-#include <map>
+#include <tuple>
 #include <utility>
 
 #include "io/errors.hpp"
@@ -26,6 +26,20 @@ void check_drawables(const SceneBuilder& scene, const Table<Entry>& table, const
     if (scene.meshes[entry->mesh] == nullptr) fail_dangling(place, scene.meshes, entry->mesh, table, index);
     if (scene.materials[entry->material] == nullptr)
       fail_dangling(place, scene.materials, entry->material, table, index);
+  }
+}
+
+template <class Entry>
+bool removes_a_used_entry(const Table<Entry>& table, const std::vector<std::int32_t>& users) {
+  return std::ranges::any_of(table.removed(), [&users](std::uint32_t index) { return users[index] > 0; });
+}
+
+/// Calls `count` with -1 for each version of an entry that went, and with 1 for each that came.
+template <class Entry, class Counter>
+void count_edits(const Table<Entry>& table, const Counter& count) {
+  for (const auto& edit : table.edits()) {
+    if (edit.before != nullptr) count(*edit.before, -1);
+    if (edit.after != nullptr) count(*edit.after, 1);
   }
 }
 
@@ -63,25 +77,47 @@ void refuse_instances(const std::string& place, std::size_t instances) {
 }
 
 void SceneBuilder::commit(const std::string& place) {
+  count_users();
   check_references(place);
   meshes.reuse_removed();
   textures.reuse_removed();
   materials.reuse_removed();
-  assign_rows(LightKind::point, place);
-  assign_rows(LightKind::spot, place);
+  if (rows_may_change()) {
+    assign_rows(LightKind::point, place);
+    assign_rows(LightKind::spot, place);
+  }
   script_->settings.push_back({frame_, settings});
+  [](auto&... tables) { (tables.commit(), ...); }(meshes, textures, materials, objects, blocks, lights);
+}
+
+void SceneBuilder::count_users() {
+  mesh_users_.resize(meshes.size());
+  material_users_.resize(materials.size());
+  texture_users_.resize(textures.size());
+  const auto count_drawable = [this](const Drawable& entry, std::int32_t change) {
+    mesh_users_[entry.mesh] += change;
+    material_users_[entry.material] += change;
+  };
+  count_edits(objects, count_drawable);
+  count_edits(blocks, count_drawable);
+  count_edits(materials, [this](const MaterialSlot& material, std::int32_t change) {
+    if (material.albedo_tex != shadow_cache::NO_TEXTURE)
+      texture_users_[static_cast<std::size_t>(material.albedo_tex)] += change;
+  });
 }
 
 void SceneBuilder::check_references(const std::string& place) {
-  if (meshes.has_removals() || materials.has_removals()) {
+  if (removes_a_used_entry(meshes, mesh_users_) || removes_a_used_entry(materials, material_users_)) {
     check_drawables(*this, objects, place);
     check_drawables(*this, blocks, place);
   }
-  if (!textures.has_removals()) return;
-  for (std::uint32_t index = 0; index < materials.size(); ++index) {
-    if (materials[index] == nullptr || materials[index]->albedo_tex == shadow_cache::NO_TEXTURE) continue;
-    const auto texture = static_cast<std::uint32_t>(materials[index]->albedo_tex);
-    if (textures[texture] == nullptr) fail_dangling(place, textures, texture, materials, index);
+  if (textures.removed().empty()) return;
+  if (removes_a_used_entry(textures, texture_users_)) {
+    for (std::uint32_t index = 0; index < materials.size(); ++index) {
+      if (materials[index] == nullptr || materials[index]->albedo_tex == shadow_cache::NO_TEXTURE) continue;
+      const auto texture = static_cast<std::uint32_t>(materials[index]->albedo_tex);
+      if (textures[texture] == nullptr) fail_dangling(place, textures, texture, materials, index);
+    }
   }
   for (std::uint32_t index = 0; index < lights.size(); ++index) {
     if (lights[index] == nullptr || !lights[index]->cookie || textures.find(lights[index]->cookie->texture))
@@ -92,6 +128,18 @@ void SceneBuilder::check_references(const std::string& place) {
   }
 }
 
+bool SceneBuilder::rows_may_change() const {
+  if (script_->settings.empty()) return true;
+  const SceneSettings& last = script_->settings.back().value;
+  if (last.point_rows != settings.point_rows || last.spot_rows != settings.spot_rows) return true;
+  const auto claim = [](const LightEntry* light) {
+    return std::tie(light->kind, light->shadows, light->asked_row, light->row);
+  };
+  return std::ranges::any_of(lights.edits(), [&claim](const auto& edit) {
+    return edit.before == nullptr || edit.after == nullptr || claim(edit.before) != claim(edit.after);
+  });
+}
+
 void SceneBuilder::assign_rows(LightKind kind, const std::string& place) {
   const std::uint32_t rows = settings.rows(kind).value_or(scene_limits::LIGHTS);
   std::vector<std::uint32_t> of_kind;
@@ -100,32 +148,37 @@ void SceneBuilder::assign_rows(LightKind kind, const std::string& place) {
   }
 
   // Rows asked for come first, then rows already held, then the lowest free ones.
-  std::map<std::uint32_t, std::uint32_t> owners;
+  constexpr std::uint32_t NOBODY = ~0U;
+  std::vector<std::uint32_t> owners;
+  const auto take = [&owners](std::uint32_t row, std::uint32_t index) {
+    if (row >= owners.size()) owners.resize(row + 1, std::uint32_t{NOBODY});
+    if (owners[row] == NOBODY) owners[row] = index;
+    return owners[row] == index;
+  };
   for (const std::uint32_t index : of_kind) {
     const LightEntry& light = *lights[index];
-    if (!light.shadows || !light.asked_row) continue;
-    const auto [owner, is_new] = owners.emplace(*light.asked_row, index);
-    if (is_new) continue;
+    if (!light.shadows || !light.asked_row || take(*light.asked_row, index)) continue;
     throw InputError(fmt::format("{}: the lights {} and {} both ask for row {}", place,
-                                 in_quotes(lights.name(owner->second)), in_quotes(light.name), owner->first));
+                                 in_quotes(lights.name(owners[*light.asked_row])), in_quotes(light.name),
+                                 *light.asked_row));
   }
   std::vector<std::uint32_t> waiting;
   for (const std::uint32_t index : of_kind) {
     const LightEntry& light = *lights[index];
     if (!light.shadows || light.asked_row) continue;
     const auto held = static_cast<std::uint32_t>(light.row);
-    if (!light.has_map() || held >= rows || !owners.emplace(held, index).second) waiting.push_back(index);
+    if (!light.has_map() || held >= rows || !take(held, index)) waiting.push_back(index);
   }
   std::uint32_t lowest = 0;
   for (const std::uint32_t index : waiting) {
-    while (!owners.emplace(lowest, index).second) ++lowest;
+    while (!take(lowest, index)) ++lowest;
   }
 
   std::vector<std::int32_t> new_rows(lights.size(), shadow_cache::NO_ROW);
   std::uint32_t& needed = rows_needed_.at(static_cast<std::size_t>(kind));
-  for (const auto& [row, index] : owners) {
-    if (row >= rows) break;
-    new_rows[index] = static_cast<std::int32_t>(row);
+  for (std::uint32_t row = 0; row < owners.size() && row < rows; ++row) {
+    if (owners[row] == NOBODY) continue;
+    new_rows[owners[row]] = static_cast<std::int32_t>(row);
     needed = std::max(needed, row + 1);
   }
   for (const std::uint32_t index : of_kind) {

@@ -47,9 +47,15 @@ class SceneBuilder {
   std::shared_ptr<const Script> finish(std::optional<std::uint32_t> face_size, const std::string& place);
 
  private:
+  void count_users();
   void check_references(const std::string& place);
+  [[nodiscard]] bool rows_may_change() const;
   void assign_rows(LightKind kind, const std::string& place);
 
+  /// By slot: how many entries name it.
+  std::vector<std::int32_t> mesh_users_;
+  std::vector<std::int32_t> material_users_;
+  std::vector<std::int32_t> texture_users_;
   /// By LightKind.
   std::array<std::uint32_t, 2> rows_needed_{};
   std::uint64_t texels_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -79,10 +80,10 @@ Expectation read_expectation(const JsonValue& value, SceneBuilder& scene) {
   if (const auto redrawn = fields.given("redrawn")) {
     for (const JsonValue& policy : redrawn->members()) {
       std::vector<std::string>& lights = expect.redrawn[read_policy_name(policy)];
+      std::set<std::string_view> listed;
       for (const JsonValue& light : policy.items()) {
         const std::string& name = scene.lights.name(scene.lights.resolve(light));
-        if (std::ranges::count(lights, name) != 0)
-          light.fail(fmt::format("{} is listed twice", in_quotes(name)));
+        if (!listed.insert(name).second) light.fail(fmt::format("{} is listed twice", in_quotes(name)));
         lights.push_back(name);
       }
     }

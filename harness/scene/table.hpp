@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <set>
@@ -84,11 +85,26 @@ class Table {
     record(index, nullptr);
   }
 
-  [[nodiscard]] bool has_removals() const { return !removed_.empty(); }
+  /// No entry lies before this index.
+  std::uint32_t first_present() {
+    while (first_present_ < size() && entries_[first_present_] == nullptr) ++first_present_;
+    return first_present_;
+  }
 
-  /// Lets additions take the indices of the entries removed so far.
-  void reuse_removed() {
-    free_.insert(removed_.begin(), removed_.end());
+  /// Null stands for no entry.
+  struct Edit {
+    const Entry* before = nullptr;
+    const Entry* after = nullptr;
+  };
+  /// Since the last commit(), so that a patch costs what it changes and not what the scene holds.
+  [[nodiscard]] const std::vector<Edit>& edits() const { return edits_; }
+  [[nodiscard]] const std::vector<std::uint32_t>& removed() const { return removed_; }
+
+  /// Lets additions take the indices of the entries removed since the last commit().
+  void reuse_removed() { free_.insert(removed_.begin(), removed_.end()); }
+
+  void commit() {
+    edits_.clear();
     removed_.clear();
   }
 
@@ -99,7 +115,8 @@ class Table {
   }
 
   void record(std::uint32_t index, const Entry* entry) {
-    entries_[index] = entry;
+    edits_.push_back({std::exchange(entries_[index], entry), entry});
+    first_present_ = std::min(first_present_, index);
     track_.changes.push_back({frame_, index, entry});
   }
 
@@ -110,6 +127,8 @@ class Table {
   std::vector<const Entry*> entries_;
   std::unordered_map<std::string, std::uint32_t> by_name_;
   std::uint32_t indexed_ = 0;
+  std::uint32_t first_present_ = 0;
+  std::vector<Edit> edits_;
   std::vector<std::uint32_t> removed_;
   std::set<std::uint32_t> free_;
 };
