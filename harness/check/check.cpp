@@ -40,7 +40,8 @@ class ScenarioCheck {
         options_(options),
         contenders_(checked_contenders(options)),
         twin_(graphics, comparer, scenario, contenders_, Readback::every_frame),
-        view_(graphics, twin_, scenario_.name, options.warn) {
+        view_(graphics, twin_, scenario_.name, options.warn),
+        sub_pixel_bits_(graphics.info().sub_pixel_bits) {
     for (const Contender& contender : contenders_) {
       entries_.push_back({.name = scenario_.name,
                           .file = scenario_.file.string(),
@@ -69,7 +70,7 @@ class ScenarioCheck {
     }
 
     const std::vector<LightFaces> changed = visible_changes(twin_.previous_maps(), twin_.maps());
-    const bool has_goldens = std::ranges::count(scenario_.golden_frames, frame()) > 0;
+    const bool has_goldens = std::ranges::binary_search(scenario_.golden_frames, frame());
     bool passed_twin = true;
     for (std::size_t seat = 0; seat < entries_.size(); ++seat) {
       const Turn& turn = twin_.turn(seat);
@@ -180,7 +181,7 @@ class ScenarioCheck {
 
   /// Goldens are the twin's, so a mismatch fails every entry.
   void hold_to_goldens(bool passed_twin) {
-    std::vector<GoldenPicture> pictures = map_pictures(twin_.maps(), twin_.world().state());
+    std::vector<GoldenPicture> pictures = map_pictures(twin_.maps(), twin_.world().state(), sub_pixel_bits_);
     if (std::optional<GoldenPicture> view = view_.golden_picture()) pictures.push_back(std::move(*view));
     for (Failure& failure : goldens_->compare(frame(), pictures, passed_twin)) {
       if (passed_twin && goldens_->can_be_approved()) {
@@ -199,6 +200,7 @@ class ScenarioCheck {
   std::vector<Contender> contenders_;
   Twin twin_;
   ViewCheck view_;
+  std::uint32_t sub_pixel_bits_;
   std::optional<GoldenCheck> goldens_;
   std::vector<ScenarioResult> entries_;
   std::vector<std::string> lights_;

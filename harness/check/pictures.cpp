@@ -13,11 +13,14 @@
 
 namespace shadowbench {
 
-std::vector<GoldenPicture> map_pictures(const std::vector<LightMap>& maps, const WorldState& state) {
+std::vector<GoldenPicture> map_pictures(const std::vector<LightMap>& maps, const WorldState& state,
+                                        std::uint32_t sub_pixel_bits) {
   const DepthTolerance tolerance{
-      .specks = std::ranges::any_of(state.casters.materials, [&](std::uint32_t material) {
-        return shadow_cache::is_cutout(state.materials[material].alpha_mode);
-      })};
+      .specks = std::ranges::any_of(state.casters.materials,
+                                    [&](std::uint32_t material) {
+                                      return shadow_cache::is_cutout(state.materials[material].alpha_mode);
+                                    }),
+      .sub_pixel_bits = sub_pixel_bits};
   std::vector<GoldenPicture> pictures;
   for (const LightMap& map : maps) {
     const DepthImage actual = user_depths(map);

@@ -33,8 +33,9 @@ struct GoldenPicture {
   ColorImage (*shown)(const ColorImage& stored, std::string_view caption) = nullptr;
 };
 
-/// One for each map.
-std::vector<GoldenPicture> map_pictures(const std::vector<LightMap>& maps, const WorldState& state);
+/// One for each map. The bits are those of the device that drew them.
+std::vector<GoldenPicture> map_pictures(const std::vector<LightMap>& maps, const WorldState& state,
+                                        std::uint32_t sub_pixel_bits);
 
 /// Every texel whose bits differ is marked.
 DifferencePictures stale_map_pictures(const LightMap& uncached, const LightMap& cached);

@@ -1,7 +1,6 @@
 #include "gpu/device.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/format.h>
 
@@ -16,15 +15,6 @@ bool under_capture_tool(VkPhysicalDevice physical) {
   return std::ranges::any_of(
       vk_list(blank, vkGetPhysicalDeviceToolProperties, physical),
       [](const auto& tool) { return (tool.purposes & VK_TOOL_PURPOSE_TRACING_BIT) != 0; });
-}
-
-/// The properties to look for, best first.
-std::array<VkMemoryPropertyFlags, 2> memory_choices(MemoryUse use) {
-  constexpr VkMemoryPropertyFlags MAPPED =
-      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  if (use == MemoryUse::device) return {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0};
-  if (use == MemoryUse::stream) return {MAPPED | VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, MAPPED};
-  return {MAPPED | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, MAPPED};
 }
 
 }  // namespace
@@ -56,10 +46,13 @@ void Device::read_properties(VkPhysicalDevice physical) {
   VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &v11};
   vkGetPhysicalDeviceProperties2(physical, &all);
   limits_ = all.properties.limits;
+  info_.sub_pixel_bits = limits_.subPixelPrecisionBits;
 
-  vkGetPhysicalDeviceMemoryProperties(physical, &memory_);
-  for (std::uint32_t index = 0; index < memory_.memoryHeapCount; ++index) {
-    const VkMemoryHeap& heap = memory_.memoryHeaps[index];
+  VkPhysicalDeviceMemoryProperties memory;
+  vkGetPhysicalDeviceMemoryProperties(physical, &memory);
+  allocator_ = std::make_unique<MemoryAllocator>(*this, info_.name, memory, limits_.maxMemoryAllocationCount);
+  for (std::uint32_t index = 0; index < memory.memoryHeapCount; ++index) {
+    const VkMemoryHeap& heap = memory.memoryHeaps[index];
     if ((heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0)
       max_allocation_ = std::max(max_allocation_, heap.size);
   }
@@ -91,24 +84,6 @@ void Device::create_device(VkPhysicalDevice physical) {
             "create a fence"};
   push_descriptor_set = reinterpret_cast<PFN_vkCmdPushDescriptorSetKHR>(
       vkGetDeviceProcAddr(device, "vkCmdPushDescriptorSetKHR"));
-}
-
-OwnedMemory Device::allocate(const VkMemoryRequirements& needs, MemoryUse use) const {
-  for (const VkMemoryPropertyFlags wanted : memory_choices(use)) {
-    for (std::uint32_t type = 0; type < memory_.memoryTypeCount; ++type) {
-      const VkMemoryType& offered = memory_.memoryTypes[type];
-      if ((needs.memoryTypeBits & (1U << type)) == 0 || (offered.propertyFlags & wanted) != wanted ||
-          memory_.memoryHeaps[offered.heapIndex].size < needs.size) {
-        continue;
-      }
-      const VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                         .allocationSize = needs.size,
-                                         .memoryTypeIndex = type};
-      VkDeviceMemory memory = VK_NULL_HANDLE;
-      if (vkAllocateMemory(device, &info, nullptr, &memory) == VK_SUCCESS) return {*this, memory};
-    }
-  }
-  throw DeviceError(fmt::format("{} has no room for {} more bytes", info_.name, needs.size));
 }
 
 void Device::submit_and_wait(VkCommandBuffer commands) {

@@ -1,22 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 
 #include "gpu/device_info.hpp"
 #include "gpu/instance.hpp"
+#include "gpu/memory.hpp"
 #include "gpu/owned.hpp"
 
 namespace shadowbench {
-
-enum class MemoryUse : std::uint8_t {
-  /// Only the device touches it.
-  device,
-  /// The host writes it on every frame and shaders read it. Reading it back is slow.
-  stream,
-  /// The host writes or reads it, and the device copies from or to it.
-  transfer,
-};
 
 /// A headless device with one queue. Work is submitted a command buffer at a time and waited for, so nothing
 /// is in flight while the host writes, and no barrier is needed from one submission to the next.
@@ -35,7 +28,9 @@ class Device : public DeviceHandle {
   [[nodiscard]] std::uint32_t queue_family() const { return queue_family_; }
   [[nodiscard]] std::uint32_t timestamp_bits() const { return timestamp_bits_; }
 
-  [[nodiscard]] OwnedMemory allocate(const VkMemoryRequirements& needs, MemoryUse use) const;
+  [[nodiscard]] OwnedMemory allocate(const VkMemoryRequirements& needs, MemoryUse use) const {
+    return allocator_->allocate(needs, use);
+  }
 
   /// Throws DeviceError if the work outlasts the timeout, or if validation has said anything.
   void submit_and_wait(VkCommandBuffer commands);
@@ -57,7 +52,7 @@ class Device : public DeviceHandle {
   VulkanInstance instance_;
   DeviceInfo info_;
   VkPhysicalDeviceLimits limits_{};
-  VkPhysicalDeviceMemoryProperties memory_{};
+  std::unique_ptr<MemoryAllocator> allocator_;
   std::uint64_t max_allocation_ = 0;
   std::uint32_t queue_family_ = 0;
   std::uint32_t timestamp_bits_ = 0;

@@ -26,6 +26,8 @@ struct DeviceInfo {
   std::string api_version;
   /// Why the device cannot be used. Empty if it can.
   std::string problem;
+  /// Its rasteriser places vertices to 2^-bits of a texel. Known once the device is open.
+  std::uint32_t sub_pixel_bits = 0;
 };
 
 /// Every Vulkan device. Throws DeviceError, saying what to install, if there is none.

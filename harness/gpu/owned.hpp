@@ -48,7 +48,6 @@ class Owned {
   Handle handle_ = VK_NULL_HANDLE;
 };
 
-using OwnedMemory = Owned<VkDeviceMemory, vkFreeMemory>;
 using OwnedImageView = Owned<VkImageView, vkDestroyImageView>;
 using OwnedSampler = Owned<VkSampler, vkDestroySampler>;
 using OwnedPipeline = Owned<VkPipeline, vkDestroyPipeline>;

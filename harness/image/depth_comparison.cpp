@@ -10,8 +10,6 @@
 namespace shadowbench {
 namespace {
 
-/// Rasterisers snap vertices to 1/256 of a texel, so a steep surface may sit twice that far apart in two.
-constexpr float SLOPE_SHARE = 1.0F / 128;
 /// A bend in depth above this is a silhouette.
 constexpr float SILHOUETTE_STEP = 0.02F;
 /// One side of a square whose edge runs through texel centres may flip whole. That is an eighth of the texels
@@ -45,11 +43,16 @@ float surface_slope(const Around<float>& at) {
          gentler(at(0, 0) - at(0, -1), at(0, 1) - at(0, 0));
 }
 
-bool within_span(float value, const Around<float>& at, float tolerance) {
+/// Rasterisers snap vertices, so a steep surface may sit twice that far apart in two.
+float slope_share(const DepthTolerance& tolerance) {
+  return 2 * tolerance.snap();
+}
+
+bool within_span(float value, const Around<float>& at, const DepthTolerance& tolerance) {
   const auto [least, most] = std::ranges::minmax(at.all());
   // A surface one texel wide has a slope that no neighbour shows. Its share is capped, so that a caster of
   // one texel still fails at three times the tolerance.
-  const float margin = tolerance + std::min(tolerance, (most - least) * SLOPE_SHARE);
+  const float margin = tolerance.depth + std::min(tolerance.depth, (most - least) * slope_share(tolerance));
   return value >= least - margin && value <= most + margin;
 }
 
@@ -64,6 +67,13 @@ std::uint64_t silhouette_texels(const DepthImage& image) {
     }
   }
   return count;
+}
+
+/// None from 8 sub-pixel bits up. With fewer, the tip of a corner, a sliver or a distant leaf can gain or
+/// lose the only texels that it has.
+std::uint64_t allowed_strays(std::uint64_t silhouette, const DepthTolerance& tolerance) {
+  const float further_snap = tolerance.snap() - DepthTolerance{}.snap();
+  return static_cast<std::uint64_t>(std::ceil(static_cast<float>(silhouette) * further_snap / 4));
 }
 
 struct TexelPlace {
@@ -86,14 +96,14 @@ bool in_patch(const Image<TexelMatch>& texels, TexelPlace place) {
 
 /// Marks as wrong, and lists, every texel past the tolerance.
 std::vector<TexelPlace> mark_differences(const DepthImage& expected, const DepthImage& actual,
-                                         float tolerance, Image<TexelMatch>& texels) {
+                                         const DepthTolerance& tolerance, Image<TexelMatch>& texels) {
   std::vector<TexelPlace> places;
   for (std::uint32_t y = 0; y < expected.height; ++y) {
     for (std::uint32_t x = 0; x < expected.width; ++x) {
       const float gap = std::abs(actual.at(x, y) - expected.at(x, y));
-      if (actual.at(x, y) == expected.at(x, y) || gap <= tolerance) continue;
+      if (actual.at(x, y) == expected.at(x, y) || gap <= tolerance.depth) continue;
       const float slope = std::min(surface_slope({expected, x, y}), surface_slope({actual, x, y}));
-      if (gap <= tolerance + slope * SLOPE_SHARE) continue;
+      if (gap <= tolerance.depth + slope * slope_share(tolerance)) continue;
       texels.at(x, y) = TexelMatch::wrong;
       places.push_back({x, y});
     }
@@ -106,16 +116,15 @@ std::vector<TexelPlace> mark_differences(const DepthImage& expected, const Depth
 DepthComparison compare_depths(const DepthImage& expected, const DepthImage& actual,
                                const DepthTolerance& tolerance) {
   DepthComparison result{.texels = {expected.width, expected.height}};
-  const std::vector<TexelPlace> differing =
-      mark_differences(expected, actual, tolerance.depth, result.texels);
+  const std::vector<TexelPlace> differing = mark_differences(expected, actual, tolerance, result.texels);
   if (differing.empty()) return result;
 
   std::vector<TexelPlace> flips;
   std::vector<TexelPlace> specks;
   for (const auto [x, y] : differing) {
     if (in_patch(result.texels, {x, y})) continue;
-    if (within_span(actual.at(x, y), {expected, x, y}, tolerance.depth) &&
-        within_span(expected.at(x, y), {actual, x, y}, tolerance.depth)) {
+    if (within_span(actual.at(x, y), {expected, x, y}, tolerance) &&
+        within_span(expected.at(x, y), {actual, x, y}, tolerance)) {
       flips.push_back({x, y});
     } else if (tolerance.specks &&
                std::ranges::count(Around(result.texels, x, y).all(), TexelMatch::same) >= 7) {
@@ -130,6 +139,12 @@ DepthComparison compare_depths(const DepthImage& expected, const DepthImage& act
   const std::uint64_t silhouette = silhouette_texels(expected);
   forgive(flips, std::max(FLIPS_ALWAYS_ALLOWED, silhouette / SILHOUETTE_TEXELS_PER_FLIP));
   forgive(specks, silhouette / SILHOUETTE_TEXELS_PER_SPECK);
+  std::vector<TexelPlace> strays = differing;
+  std::erase_if(strays, [&](TexelPlace place) {
+    return result.texels.at(place.x, place.y) != TexelMatch::wrong ||
+           (!tolerance.specks && in_patch(result.texels, place));
+  });
+  forgive(strays, allowed_strays(silhouette, tolerance));
 
   for (const auto [x, y] : differing) {
     if (result.texels.at(x, y) != TexelMatch::wrong) continue;

@@ -6,6 +6,7 @@
 // makes a patch; a small caster that moved or vanished leaves a value that the other image has nowhere near.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -19,6 +20,12 @@ struct DepthTolerance {
   float depth = 1e-3F;
   /// Whether a few lone texels may appear or vanish, as under an alpha test on a distant texture.
   bool specks = false;
+  /// Of the device that drew the actual image.
+  std::uint32_t sub_pixel_bits = 8;
+
+  /// The fraction of a texel by which that device may move a vertex. More than 8 bits count as 8, since the
+  /// other image may have had no more.
+  [[nodiscard]] float snap() const { return 1.0F / static_cast<float>(1U << std::min(sub_pixel_bits, 8U)); }
 };
 
 enum class TexelMatch : std::uint8_t { same, forgiven, wrong };

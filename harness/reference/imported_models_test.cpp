@@ -61,7 +61,7 @@ void expect_faults_to_show(const std::shared_ptr<const Scenario>& scenario, bool
   twin.step();
   const auto differs_from = [&twin](const WorldState& state) {
     ReferenceVerdict verdict;
-    hold_to_reference(twin.maps(), state, verdict);
+    hold_to_reference(twin.maps(), state, test_graphics().info(), verdict);
     return !verdict.mismatches.empty();
   };
   WorldState solid = twin.world().state();

@@ -5,7 +5,11 @@
 #include <cmath>
 #include <stdexcept>
 
+#if SHADOWBENCH_EMBREE == 3
 #include <embree3/rtcore.h>
+#else
+#include <embree4/rtcore.h>
+#endif
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
@@ -31,20 +35,25 @@ glm::vec3 texel_ray(const LightState& light, std::uint32_t face, float s, float 
   return forward + (s * right - t * glm::cross(right, forward)) * std::tan(glm::radians(light.outer_angle));
 }
 
-/// Embree hands the filter a pointer to the base.
-struct LightContext : RTCIntersectContext {
-  const WorldState* state = nullptr;
-  std::uint32_t caster_mask = 0;
-};
+void intersect(RTCScene scene, RTCRayHit& cast) {
+#if SHADOWBENCH_EMBREE == 3
+  RTCIntersectContext context;
+  rtcInitIntersectContext(&context);
+  rtcIntersect1(scene, &context, &cast);
+#else
+  rtcIntersect1(scene, &cast);
+#endif
+}
 
+/// A geometry's user data is the world, and a ray's id is its light's caster mask.
 void drop_what_does_not_cast(const RTCFilterFunctionNArguments* arguments) {
-  const auto* context = static_cast<const LightContext*>(arguments->context);
+  const WorldState& state = **static_cast<const WorldState**>(arguments->geometryUserPtr);
   for (unsigned i = 0; i < arguments->N; ++i) {
     if (arguments->valid[i] == 0) continue;
     const RTCHit hit = rtcGetHitFromHitN(arguments->hit, arguments->N, i);
     const bool casts =
-        (context->state->casters.layers[hit.geomID] & context->caster_mask) != 0 &&
-        passes_alpha_test(*context->state, hit.geomID, hit.primID, {1 - hit.u - hit.v, hit.u, hit.v});
+        (state.casters.layers[hit.geomID] & RTCRayN_id(arguments->ray, arguments->N, i)) != 0 &&
+        passes_alpha_test(state, hit.geomID, hit.primID, {1 - hit.u - hit.v, hit.u, hit.v});
     if (!casts) arguments->valid[i] = 0;
   }
 }
@@ -57,12 +66,14 @@ Item* new_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, std
 }  // namespace
 
 struct RayCaster::Embree {
+  const WorldState* state = nullptr;
   std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device{rtcNewDevice("threads=1"),
                                                                    rtcReleaseDevice};
   std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene{rtcNewScene(device.get()), rtcReleaseScene};
 };
 
 RayCaster::RayCaster(const WorldState& state) : state_(state), embree_(std::make_unique<Embree>()) {
+  embree_->state = &state;
   RTCScene scene = embree_->scene.get();
   rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
   for (std::uint32_t slot = 0; slot < state.casters.models.size(); ++slot) {
@@ -74,6 +85,7 @@ RayCaster::RayCaster(const WorldState& state) : state_(state), embree_(std::make
         [&](glm::vec3 position) { return glm::vec3(state.casters.models[slot] * glm::vec4(position, 1)); });
     std::ranges::copy(*mesh.indices, new_buffer<std::uint32_t>(geometry, RTC_BUFFER_TYPE_INDEX,
                                                                RTC_FORMAT_UINT3, mesh.indices->size() / 3));
+    rtcSetGeometryUserData(geometry, static_cast<void*>(&embree_->state));
     rtcSetGeometryIntersectFilterFunction(geometry, drop_what_does_not_cast);
     rtcCommitGeometry(geometry);
     rtcAttachGeometryByID(scene, geometry, slot);
@@ -91,20 +103,15 @@ DepthImage RayCaster::map(const LightState& light, glm::vec2 shift) const {
   const auto centre = [size](std::uint32_t texel, float off) {
     return (static_cast<float>(2 * (texel % size) + 1) + 2 * off) / static_cast<float>(size) - 1;
   };
-  LightContext context;
-  rtcInitIntersectContext(&context);
-  context.state = &state_;
-  context.caster_mask = light.caster_mask;
-
   DepthImage depths(is_point ? 6 * size : size, size, 1);
   for (std::uint32_t y = 0; y < depths.height; ++y) {
     for (std::uint32_t x = 0; x < depths.width; ++x) {
       const glm::vec3 from = light.position;
       const glm::vec3 along = texel_ray(light, x / size, centre(x, shift.x), centre(y, shift.y));
-      RTCRayHit cast{
-          .ray = {from.x, from.y, from.z, NEAREST_HIT, along.x, along.y, along.z, 0, light.range, ~0U},
-          .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
-      rtcIntersect1(embree_->scene.get(), &context, &cast);
+      RTCRayHit cast{.ray = {from.x, from.y, from.z, NEAREST_HIT, along.x, along.y, along.z, 0, light.range,
+                             ~0U, light.caster_mask},
+                     .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
+      intersect(embree_->scene.get(), cast);
       if (cast.hit.geomID == RTC_INVALID_GEOMETRY_ID) continue;
       depths.at(x, y) = std::min(cast.ray.tfar * glm::length(along) / light.range, 1.0F);
     }

@@ -13,12 +13,12 @@
 namespace shadowbench {
 namespace {
 
-/// A rasteriser rounds vertices to 1/256 of a texel, so an edge that near a centre can fall on either side of
-/// it. Each texel takes the ray, within that distance, that is most like the drawn one.
+/// A rasteriser rounds vertices to a fraction of a texel, `snap`, so an edge that near a centre can fall on
+/// either side of it. Each texel takes the ray, within that distance, that is most like the drawn one.
 void allow_for_snapping(DepthImage& expected, const DepthImage& drawn, const RayCaster& rays,
-                        const LightState& light) {
+                        const LightState& light, float snap) {
   for (const glm::vec2 corner : {glm::vec2(-1, -1), {1, -1}, {-1, 1}, {1, 1}}) {
-    const DepthImage shifted = rays.map(light, corner / 256.0F);
+    const DepthImage shifted = rays.map(light, corner * snap);
     for (std::size_t texel = 0; texel < expected.pixels.size(); ++texel) {
       const float depth = drawn.pixels[texel];
       if (std::abs(shifted.pixels[texel] - depth) < std::abs(expected.pixels[texel] - depth))
@@ -29,16 +29,18 @@ void allow_for_snapping(DepthImage& expected, const DepthImage& drawn, const Ray
 
 }  // namespace
 
-void hold_to_reference(std::span<const LightMap> maps, const WorldState& state, ReferenceVerdict& verdict) {
+void hold_to_reference(std::span<const LightMap> maps, const WorldState& state, const DeviceInfo& device,
+                       ReferenceVerdict& verdict) {
   const RayCaster rays(state);
   const DepthTolerance tolerance{
-      .specks = std::ranges::count(state.materials, AlphaMode::mask, &MaterialSlot::alpha_mode) > 0};
+      .specks = std::ranges::count(state.materials, AlphaMode::mask, &MaterialSlot::alpha_mode) > 0,
+      .sub_pixel_bits = device.sub_pixel_bits};
   for (const LightMap& map : maps) {
     DepthImage expected = rays.map(map.light);
     verdict.covered += std::ranges::count_if(expected.pixels, [](float depth) { return depth < 1; });
     const DepthImage drawn = user_depths(map);
     if (compare_depths(expected, drawn, tolerance).matches()) continue;
-    allow_for_snapping(expected, drawn, rays, map.light);
+    allow_for_snapping(expected, drawn, rays, map.light, tolerance.snap());
     const DepthComparison comparison = compare_depths(expected, drawn, tolerance);
     if (comparison.matches()) continue;
     verdict.mismatches.push_back(
@@ -58,7 +60,7 @@ ReferenceVerdict compare_with_reference(Graphics& graphics, std::shared_ptr<cons
     const WorldState& state = world.state();
     resources.sync(state);
     renderer.draw(state, redraw_all->plan(pass_inputs(state)));
-    hold_to_reference(read_light_maps(renderer, state), state, verdict);
+    hold_to_reference(read_light_maps(renderer, state), state, graphics.info(), verdict);
   }
   return verdict;
 }

@@ -19,8 +19,9 @@ struct ReferenceVerdict {
   std::uint64_t covered = 0;
 };
 
-/// Compares maps with those ray-cast from `state`, and adds to the verdict.
-void hold_to_reference(std::span<const LightMap> maps, const WorldState& state, ReferenceVerdict& verdict);
+/// Compares maps that `device` drew with those ray-cast from `state`, and adds to the verdict.
+void hold_to_reference(std::span<const LightMap> maps, const WorldState& state, const DeviceInfo& device,
+                       ReferenceVerdict& verdict);
 
 /// Draws the scenario with no cache on each of `frames`, which ascend, and compares every map.
 ReferenceVerdict compare_with_reference(Graphics& graphics, std::shared_ptr<const Scenario> scenario,

@@ -8,6 +8,7 @@
 
 #include "check/selection.hpp"
 #include "check/twin.hpp"
+#include "image/depth_comparison.hpp"
 #include "reference/ray_caster.hpp"
 #include "scene/load.hpp"
 #include "testing/folders.hpp"
@@ -44,6 +45,37 @@ TEST(Reference, AgreesWithTheUncachedMapsAfterEveryEditOfTheCatalogue) {
   }
 }
 
+// A device with 4 sub-pixel bits may draw everything 1/32 of a texel off.
+TEST(Reference, TheToleranceFollowsTheSubPixelBits) {
+  int refused_with_eight = 0;
+  for (const char* name :
+       {"caster-moves", "light-range", "shape-vertices", "alpha-uv-rotate", "yard", "forest"}) {
+    const auto scenario = load_scenario(source_folder() / "scenes" / (std::string(name) + ".json"));
+    World world(scenario);
+    while (world.state().frame < scenario->golden_frames.back()) world.advance();
+    const RayCaster rays(world.state());
+    const bool specks =
+        std::ranges::count(world.state().materials, AlphaMode::mask, &MaterialSlot::alpha_mode) > 0;
+    for (const LightState& light : world.state().lights) {
+      const DepthImage exact = rays.map(light);
+      const auto passes = [&](const DepthImage& drawn, std::uint32_t bits) {
+        return compare_depths(exact, drawn, {.specks = specks, .sub_pixel_bits = bits}).matches();
+      };
+      const DepthImage coarse = rays.map(light, glm::vec2(1.0F / 32));
+      EXPECT_TRUE(passes(coarse, 4)) << name << " " << light.name;
+      EXPECT_EQ(passes(coarse, 12), passes(coarse, 8)) << name << " " << light.name;
+      refused_with_eight += passes(coarse, 8) ? 0 : 1;
+
+      LightState moved = light;
+      moved.position += glm::vec3(0.01F * light.range);
+      if (std::ranges::min(exact.pixels) < 1) {
+        EXPECT_FALSE(passes(rays.map(moved), 4)) << name << " " << light.name;
+      }
+    }
+  }
+  EXPECT_GE(refused_with_eight, 6);
+}
+
 TEST(Reference, RejectsMapsDrawnFromASlightlyDifferentScene) {
   AtlasComparer comparer(test_graphics());
   Twin twin(test_graphics(), comparer, load_scenario(source_folder() / "scenes/alpha-uv-rotate.json"), {},
@@ -53,7 +85,7 @@ TEST(Reference, RejectsMapsDrawnFromASlightlyDifferentScene) {
     WorldState state = twin.world().state();
     edit(state);
     ReferenceVerdict verdict;
-    hold_to_reference(twin.maps(), state, verdict);
+    hold_to_reference(twin.maps(), state, test_graphics().info(), verdict);
     return verdict.mismatches.size();
   };
   EXPECT_EQ(mismatches_after([](WorldState&) {}), 0);

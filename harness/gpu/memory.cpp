@@ -1,0 +1,124 @@
+#include "gpu/memory.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include <fmt/format.h>
+
+#include "io/errors.hpp"
+
+namespace shadowbench {
+namespace {
+
+constexpr VkDeviceSize SHARED_BLOCK_BYTES = 32U << 20U;
+constexpr VkDeviceSize MOST_SHARING_BYTES = SHARED_BLOCK_BYTES / 4;
+
+/// The properties to look for, best first.
+std::array<VkMemoryPropertyFlags, 2> memory_choices(MemoryUse use) {
+  constexpr VkMemoryPropertyFlags MAPPED =
+      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  if (use == MemoryUse::stream) return {MAPPED | VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, MAPPED};
+  if (use == MemoryUse::transfer) return {MAPPED | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, MAPPED};
+  return {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0};
+}
+
+}  // namespace
+
+/// One allocation, and which parts of it are unused.
+class MemoryBlock {
+ public:
+  MemoryBlock(const DeviceHandle& device, VkDeviceMemory memory, VkDeviceSize size,
+              std::uint32_t& allocations)
+      : memory_(device, memory), gaps_{{0, size}}, allocations_(++allocations) {}
+  MemoryBlock(const MemoryBlock&) = delete;
+  MemoryBlock& operator=(const MemoryBlock&) = delete;
+  ~MemoryBlock() { --allocations_; }
+
+  [[nodiscard]] VkDeviceMemory handle() const { return memory_; }
+
+  /// The offset of the first gap that holds `size` bytes, which are then in use.
+  std::optional<VkDeviceSize> take(VkDeviceSize size) {
+    const auto gap =
+        std::ranges::find_if(gaps_, [size](const auto& at) { return at.second - at.first >= size; });
+    if (gap == gaps_.end()) return std::nullopt;
+    const auto [begin, end] = *gap;
+    gaps_.erase(gap);
+    if (begin + size < end) gaps_.emplace(begin + size, end);
+    return begin;
+  }
+
+  void give_back(VkDeviceSize begin, VkDeviceSize end) {
+    if (const auto following = gaps_.extract(end)) end = following.mapped();
+    const auto next = gaps_.lower_bound(begin);
+    if (next != gaps_.begin() && std::prev(next)->second == begin) begin = std::prev(next)->first;
+    gaps_[begin] = end;
+  }
+
+ private:
+  Owned<VkDeviceMemory, vkFreeMemory> memory_;
+  /// From where each begins to where it ends. No two touch.
+  std::map<VkDeviceSize, VkDeviceSize> gaps_;
+  std::uint32_t& allocations_;
+};
+
+OwnedMemory& OwnedMemory::operator=(OwnedMemory&& other) noexcept {
+  std::swap(block_, other.block_);
+  std::swap(offset_, other.offset_);
+  std::swap(size_, other.size_);
+  return *this;
+}
+
+OwnedMemory::~OwnedMemory() {
+  if (block_) block_->give_back(offset_, offset_ + size_);
+}
+
+VkDeviceMemory OwnedMemory::handle() const {
+  return block_->handle();
+}
+
+OwnedMemory MemoryAllocator::allocate(const VkMemoryRequirements& needs, MemoryUse use) {
+  const bool shares = use == MemoryUse::texture && needs.size <= MOST_SHARING_BYTES;
+  if (!shares) {
+    const auto block = new_block(needs.size, needs.memoryTypeBits, use);
+    return {block, block->take(needs.size).value(), needs.size};
+  }
+
+  const VkDeviceSize size = (needs.size + needs.alignment - 1) / needs.alignment * needs.alignment;
+  auto& blocks = shared_blocks_[{needs.memoryTypeBits, needs.alignment}];
+  std::erase_if(blocks, [](const auto& block) { return block.expired(); });
+  for (const auto& candidate : blocks) {
+    const auto block = candidate.lock();
+    if (const auto offset = block->take(size)) return {block, *offset, size};
+  }
+  const auto block = new_block(SHARED_BLOCK_BYTES, needs.memoryTypeBits, use);
+  // The newest has the most room, so it is tried first.
+  blocks.insert(blocks.begin(), block);
+  return {block, block->take(size).value(), size};
+}
+
+std::shared_ptr<MemoryBlock> MemoryAllocator::new_block(VkDeviceSize size, std::uint32_t type_bits,
+                                                        MemoryUse use) {
+  if (allocations_ >= most_allocations_) {
+    throw DeviceError(
+        fmt::format("{} allows {} memory allocations, and the scene needs more; use fewer large textures",
+                    device_name_, most_allocations_));
+  }
+  for (const VkMemoryPropertyFlags wanted : memory_choices(use)) {
+    for (std::uint32_t type = 0; type < offered_.memoryTypeCount; ++type) {
+      const VkMemoryType& offered = offered_.memoryTypes[type];
+      if ((type_bits & (1U << type)) == 0 || (offered.propertyFlags & wanted) != wanted ||
+          offered_.memoryHeaps[offered.heapIndex].size < size) {
+        continue;
+      }
+      const VkMemoryAllocateInfo info = {
+          .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = size, .memoryTypeIndex = type};
+      VkDeviceMemory memory = VK_NULL_HANDLE;
+      if (vkAllocateMemory(device_.device, &info, nullptr, &memory) == VK_SUCCESS)
+        return std::make_shared<MemoryBlock>(device_, memory, size, allocations_);
+    }
+  }
+  throw DeviceError(fmt::format("{} has no room for {} more bytes", device_name_, size));
+}
+
+}  // namespace shadowbench

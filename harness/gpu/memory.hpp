@@ -1,0 +1,72 @@
+// Device memory. Vulkan promises only 4,096 allocations at a time, so small textures share theirs.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "gpu/owned.hpp"
+
+namespace shadowbench {
+
+enum class MemoryUse : std::uint8_t {
+  /// Only the device touches it.
+  device,
+  /// The same, for a colour image, of which a scene can have very many.
+  texture,
+  /// The host writes it on every frame and shaders read it. Reading it back is slow.
+  stream,
+  /// The host writes or reads it, and the device copies from or to it.
+  transfer,
+};
+
+class MemoryBlock;
+
+/// A range of one allocation, which is freed with the last of its ranges. Only a texture's can start past 0.
+class OwnedMemory {
+ public:
+  OwnedMemory() = default;
+  OwnedMemory(std::shared_ptr<MemoryBlock> block, VkDeviceSize offset, VkDeviceSize size)
+      : block_(std::move(block)), offset_(offset), size_(size) {}
+  OwnedMemory(OwnedMemory&&) noexcept = default;
+  OwnedMemory& operator=(OwnedMemory&& other) noexcept;
+  ~OwnedMemory();
+
+  [[nodiscard]] VkDeviceMemory handle() const;
+  [[nodiscard]] VkDeviceSize offset() const { return offset_; }
+
+ private:
+  std::shared_ptr<MemoryBlock> block_;
+  VkDeviceSize offset_ = 0;
+  VkDeviceSize size_ = 0;
+};
+
+/// It must outlive what it gives out.
+class MemoryAllocator {
+ public:
+  MemoryAllocator(const DeviceHandle& device, std::string device_name,
+                  const VkPhysicalDeviceMemoryProperties& offered, std::uint32_t most_allocations)
+      : device_(device),
+        device_name_(std::move(device_name)),
+        offered_(offered),
+        most_allocations_(most_allocations) {}
+
+  /// Throws DeviceError if the device has no room, or allows no more allocations.
+  OwnedMemory allocate(const VkMemoryRequirements& needs, MemoryUse use);
+
+ private:
+  std::shared_ptr<MemoryBlock> new_block(VkDeviceSize size, std::uint32_t type_bits, MemoryUse use);
+
+  const DeviceHandle& device_;
+  std::string device_name_;
+  VkPhysicalDeviceMemoryProperties offered_;
+  std::uint32_t most_allocations_;
+  std::uint32_t allocations_ = 0;
+  /// By memory types and alignment, so that ranges which are multiples of the alignment need no padding.
+  std::map<std::pair<std::uint32_t, VkDeviceSize>, std::vector<std::weak_ptr<MemoryBlock>>> shared_blocks_;
+};
+
+}  // namespace shadowbench
