@@ -1,0 +1,34 @@
+# From a GitHub workflow to {name, script} for each job. The legs of a matrix share a system, each with a clean checkout.
+# An action or an expression that is not imitated here is an error. Conditions count as true, and any failure ends the job.
+
+def fill($context):
+  gsub("\\$\\{\\{ *(?<name>.*?) *\\}\\}"; .name as $name | $context[$name] // error("unknown expression: \($name)") | tostring);
+
+def exports($context): .env // {} | to_entries[] | "export \(.key)=\(.value | tostring | fill($context) | @sh)";
+
+def upload($context):
+  ("/shared/artifacts/\(.name | fill($context))" | @sh) as $to
+  | (.path | split("\n") | map(select(. != "") | fill($context))) as $paths
+  | "mkdir \($to) && cp -r \(if ($paths | length) == 1 then [$paths[0] + "/."] else $paths end | @sh) \($to)";
+
+def step($context):
+  if .run then
+    "(\([exports($context), "cd \(.["working-directory"] // "." | @sh)", "bash -exc \(.run | fill($context) | @sh)"] | join("; ")))"
+  elif .uses | startswith("actions/checkout@") then "[[ ! -d build ]] || git clean -qfdx"
+  elif .uses | startswith("actions/upload-artifact@") then .with | upload($context)
+  elif .uses | startswith("actions/download-artifact@") then
+    .with | "mkdir -p \(.path | @sh) && cp -r /shared/artifacts/\(.pattern) \(.path | @sh)"
+  # A first run finds nothing in the cache.
+  elif .uses | test("^actions/cache[/@]") then empty
+  else error("unknown action: \(.uses)")
+  end;
+
+def legs:
+  reduce (.strategy.matrix // {} | to_entries[]) as $axis ([{}]; [.[] + {"matrix.\($axis.key)": $axis.value[]}]);
+
+. as $workflow | .jobs | to_entries[] | .value as $job | ($job | legs) as $legs
+| {name: .key, script: [
+    "export CI=true GITHUB_STEP_SUMMARY=/tmp/step-summary.md",
+    ($legs[] + {"strategy.job-total": ($legs | length), "github.run_id": 1, "github.run_attempt": 1}
+     | . as $context | ($workflow, $job | exports($context)), ($job.steps[] | step($context)))
+  ] | join("\n")}
