@@ -10,6 +10,7 @@
 
 #include "io/errors.hpp"
 #include "io/files.hpp"
+#include "io/names.hpp"
 #include "io/text.hpp"
 #include "report/bench_report.hpp"
 #include "report/json_input.hpp"
@@ -45,13 +46,26 @@ std::string machine_title(const HistoryEntry& entry) {
                      entry.result.record_only ? ", record only" : "", scene_text(entry.result.scene));
 }
 
+/// A plug-in is one series however its path was typed, unless its run has another of the same file name.
+std::string series_name(const CaseId& id, const BenchResult& run) {
+  if (!names_plugin(id.cache)) return id.name();
+  const std::string file_name = short_policy_name(id.cache);
+  const auto is_namesake = [&](const auto& other) {
+    return other.id.cache != id.cache && short_policy_name(other.id.cache) == file_name;
+  };
+  const bool shared =
+      std::ranges::any_of(run.cases, is_namesake) || std::ranges::any_of(run.errors, is_namesake);
+  return shared ? id.name() : CaseId{id.workload, file_name, id.recorder}.name();
+}
+
 MachineHistory trace_machine(const std::string& title, std::vector<HistoryEntry>& entries) {
   std::ranges::stable_sort(entries, {}, [](const HistoryEntry& entry) { return entry.stamp.recorded_at; });
   MachineHistory machine{title};
   std::map<std::string, std::size_t> trend_of_case;
   for (const HistoryEntry& entry : std::span(entries).last(std::min(entries.size(), MAX_PLOTTED_RUNS))) {
     for (const CaseResult& row : entry.result.cases) {
-      const auto [place, is_new] = trend_of_case.try_emplace(row.id.name(), machine.trends.size());
+      const auto [place, is_new] =
+          trend_of_case.try_emplace(series_name(row.id, entry.result), machine.trends.size());
       if (is_new) machine.trends.push_back({row.id});
       machine.trends[place->second].runs.push_back(machine.runs.size());
       machine.trends[place->second].cpu_us.push_back(row.cpu_us.median);

@@ -54,6 +54,22 @@ TEST(History, KeepsUnlikeMachinesApart) {
   EXPECT_THAT(runs, testing::ElementsAre(1, 1, 1, 2));
 }
 
+TEST(History, APluginIsOneSeriesHoweverItsPathWasTyped) {
+  const ScratchFolder folder;
+  for (const std::vector<std::string>& paths : {std::vector<std::string>{"./libmine.so"},
+                                                {"/work/libmine.so"},
+                                                {"old/libmine.so", "new/libmine.so"}}) {
+    BenchResult bench = sample_bench();
+    bench.cases.resize(paths.size());
+    for (std::size_t index = 0; index < paths.size(); ++index) bench.cases[index].id.cache = paths[index];
+    add_to_history(folder.path(), {"a", "2025-01-01"}, bench);
+  }
+  const History history = read_history(folder.path());
+  std::vector<std::size_t> lengths;
+  for (const Trend& trend : history.machines.at(0).trends) lengths.push_back(trend.runs.size());
+  EXPECT_THAT(lengths, testing::UnorderedElementsAre(2, 1, 1));
+}
+
 TEST(History, NamesAndSkipsDamagedFiles) {
   const ScratchFolder folder;
   const std::string whole = history_entry_json({"a", "2025-01-01"}, sample_bench());
