@@ -47,7 +47,7 @@ static void leave_time_bomb(void) {
 }
 
 static void log_process(const char* path) {
-  FILE* file = fopen(path, "w");
+  FILE* file = path != NULL ? fopen(path, "w") : NULL;
   if (file == NULL) return;
   fprintf(file, "%d\n", getpid());
   fclose(file);
@@ -99,7 +99,7 @@ shadow_cache_status shadow_cache_plugin_update(void* policy, const shadow_cache_
   if (fault_is("stack")) faulty->frame = (uint32_t)recurse(SIZE_MAX);
   if (fault_is("heap")) overrun_heap();
   if (fault_is("later")) leave_time_bomb();
-  if (fault_is("hang") && getenv("FAULT_LOG") != NULL) log_process(getenv("FAULT_LOG"));
+  if (fault_is("hang")) log_process(getenv("FAULT_LOG"));
   while (fault_is("hang")) pause();
   const char* fault = getenv("FAULT");
   if (fault != NULL && strncmp(fault, "plan-", 5) == 0) spoil_plan(faulty, plan);
