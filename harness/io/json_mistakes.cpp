@@ -64,6 +64,7 @@ std::optional<std::string> stray_character(std::string_view token) {
   if (token.starts_with('"')) return std::nullopt;
   if (token.starts_with('\'')) return "single quotes; JSON needs double quotes (\")";
   if (has_curly_quote(token)) return "a curly quote; JSON needs straight double quotes (\")";
+  if (token.starts_with("```")) return "a Markdown code fence; remove this line";
   if (token.starts_with('#')) return "a comment starts with //, not #";
   if (token.starts_with("/*")) return "this comment is never closed";
   if (token.starts_with("\u2212") || token.starts_with("\u2013"))

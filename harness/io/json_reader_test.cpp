@@ -87,6 +87,7 @@ TEST(JsonReader, NamesTheOtherMistakesThatPeopleType) {
       {"[\"a\tb\"]", "4: a tab"},
       {"[1 # one\n]", "4: a comment starts with //"},
       {"[1 /* one ]", "4: this comment is never closed"},
+      {"```json\n{}\n```", "1: a Markdown code fence"},
       {"{},", "3: more text follows"}};
   for (const auto& [text, cause] : mistakes) EXPECT_THAT(parse_refusal(text), HasSubstr(cause)) << text;
 }
