@@ -2,16 +2,22 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include "check/coverage.hpp"
+#include "check/edit_kinds.hpp"
 #include "check/frame_report.hpp"
 #include "check/golden_check.hpp"
 #include "check/pictures.hpp"
+#include "check/play_limits.hpp"
+#include "check/stirring.hpp"
 #include "check/twin.hpp"
 #include "check/view_check.hpp"
 #include "io/files.hpp"
 #include "io/text.hpp"
+#include "scene/script.hpp"
 
 namespace shadowbench {
 namespace {
@@ -36,21 +42,29 @@ class ScenarioCheck {
  public:
   ScenarioCheck(Graphics& graphics, AtlasComparer& comparer, GoldenStores& stores,
                 const std::shared_ptr<const Scenario>& scenario, const CheckOptions& options)
-      : scenario_(*scenario),
+      : graphics_(graphics),
+        comparer_(comparer),
+        scenario_(*scenario),
         options_(options),
+        resized_(options.skip_what_size_changes && scenario->script->resized),
+        stirring_(options.stir && options.goldens != GoldenUse::approve
+                      ? stirring_for(scenario, options.overrides.allow_outside_files)
+                      : Stirring{scenario}),
         contenders_(checked_contenders(options)),
-        twin_(graphics, comparer, scenario, contenders_, Readback::every_frame),
-        view_(graphics, twin_, scenario_.name, options.warn),
-        sub_pixel_bits_(graphics.info().sub_pixel_bits) {
+        twin_(graphics, comparer, stirring_.played, contenders_, Readback::every_frame),
+        watcher_(*stirring_.played),
+        view_(graphics, twin_, scenario_.name, options.warn) {
+    const std::vector<std::string> skipped = skipped_parts();
     for (const Contender& contender : contenders_) {
       entries_.push_back({.name = scenario_.name,
                           .file = scenario_.file.string(),
                           .cache = contender.policy.name,
                           .recorder = std::string(recorder_name(contender.recorder)),
-                          .triangles = triangle_count(twin_.world().state())});
+                          .triangles = triangle_count(twin_.world().state()),
+                          .skipped = skipped});
     }
     if (options.goldens == GoldenUse::approve ||
-        (options.goldens == GoldenUse::compare && !scenario_.golden_frames.empty())) {
+        (options.goldens == GoldenUse::compare && !scenario_.golden_frames.empty() && !resized_)) {
       goldens_.emplace(scenario_, options, stores, graphics.info());
     }
     if (options.warn)
@@ -60,16 +74,20 @@ class ScenarioCheck {
     remove_all(failure_folder(options.out, scenario_.name), ignored);
   }
 
+  [[nodiscard]] std::uint32_t frames() const { return stirring_.played->frames; }
+
   void play_frame() {
+    if (played_++ == scenario_.frames) start_stirring();
     twin_.step();
     view_.step();
-    const Step* step = step_on(scenario_, frame());
+    const Step* step = step_on(*stirring_.played, frame());
     if (step != nullptr && !step->summary.empty()) last_edit_ = step;
     for (const LightMap& map : twin_.maps()) {
       if (std::ranges::count(lights_, map.light.name) == 0) lights_.push_back(map.light.name);
     }
 
     const std::vector<LightFaces> changed = visible_changes(twin_.previous_maps(), twin_.maps());
+    const std::set<std::string_view> edits = watcher_.next(twin_.world().state());
     const bool has_goldens = std::ranges::binary_search(scenario_.golden_frames, frame());
     bool passed_twin = true;
     for (std::size_t seat = 0; seat < entries_.size(); ++seat) {
@@ -87,32 +105,106 @@ class ScenarioCheck {
       if (has_goldens && turn.stale.empty() && !hold_view_to_twin(seat)) passed_twin = false;
       if (step != nullptr) hold_to_expectation(seat, step->expect, report);
       if (frame() > 0) entries_[seat].waste += report.waste;
+      if (!changed.empty()) {
+        for (const std::string_view kind : edits) ++entries_[seat].edits[std::string(kind)];
+      }
       entries_[seat].frames.push_back(std::move(report));
     }
     if (goldens_ && has_goldens) hold_to_goldens(passed_twin);
   }
 
-  std::vector<ScenarioResult> finish(double seconds) {
+  std::vector<ScenarioResult> finish() {
     for (std::size_t seat = 0; seat < entries_.size(); ++seat) {
       if (const std::optional<std::string> error = twin_.close(seat)) fail_policy(seat, *error);
     }
     if (goldens_) goldens_->hand_over_proposal();
-    for (ScenarioResult& entry : entries_) {
-      entry.lights = lights_;
-      entry.seconds = seconds / static_cast<double>(entries_.size());
+    complete_entries();
+    for (std::size_t seat = 0; seat < entries_.size(); ++seat) {
+      if (stirring_.scene && !finished_[seat].passed()) continue;
+      if (stirring_.scene && !entries_[seat].passed()) save_failure(seat);
+      finished_.push_back(std::move(entries_[seat]));
     }
-    return std::move(entries_);
+    return std::move(finished_);
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   [[nodiscard]] std::uint32_t frame() const { return twin_.world().state().frame; }
 
-  [[nodiscard]] std::string reproduce_command(const ScenarioResult& entry) const {
+  [[nodiscard]] std::vector<std::string> skipped_parts() const {
+    std::vector<std::string> lines = cut_off_parts(scenario_);
+    const bool has_goldens = !scenario_.golden_frames.empty();
+    if (has_goldens && options_.goldens == GoldenUse::ignore)
+      lines.emplace_back("goldens, under --no-goldens");
+    if (resized_ && (has_goldens || !scenario_.steps.empty())) {
+      lines.push_back(
+          fmt::format("goldens, expect.changes and expect.redrawn, which were not made for --size {}",
+                      options_.overrides.size.value_or(0)));
+    }
+    if (!stirring_.skipped.empty()) lines.push_back(stirring_.skipped);
+    return lines;
+  }
+
+  void complete_entries() {
+    const Clock::time_point start = std::exchange(start_, Clock::now());
+    std::optional<std::string> cause;
+    for (ScenarioResult& entry : entries_) {
+      entry.lights = lights_;
+      entry.seconds =
+          std::chrono::duration<double>(start_ - start).count() / static_cast<double>(entries_.size());
+      if (tested_anything(entry, std::max(entry.first_stirred_frame, 1U))) continue;
+      if (!cause)
+        cause =
+            untested_cause(entry.stirred_from.empty() ? scenario_ : *stirring_.played, twin_.world().state());
+      entry.untested = entry.frames.size() < frame() + 1 ? "the policy failed before a map changed" : *cause;
+    }
+  }
+
+  /// The policies play on as they are, under new entries.
+  void start_stirring() {
+    complete_entries();
+    finished_ = entries_;
+    for (std::size_t seat = 0; seat < entries_.size(); ++seat) {
+      ScenarioResult& entry = entries_[seat];
+      if (!entry.passed()) twin_.retire(seat);
+      entry.name = stirring_.played->name;
+      entry.stirred_from = scenario_.name;
+      entry.first_stirred_frame = scenario_.frames;
+      entry.waste = {};
+      entry.untested.clear();
+      entry.skipped.clear();
+      entry.edits.clear();
+    }
+  }
+
+  void save_failure(std::size_t seat) {
+    ScenarioResult& entry = entries_[seat];
+    Failure& failure = entry.failures.front();
+    const std::filesystem::path folder = picture_folder(entry);
+    const std::filesystem::path file = folder / (safe_file_name(scenario_.name) + "-stirred.json");
+    failure.scenario = file.string();
+    failure.reproduce = check_command(file, entry) +
+                        (options_.overrides.allow_outside_files ? " --allow-outside-files" : "") +
+                        options_.flags;
+    save_stirred_failure(graphics_, comparer_, stirring_.scene.value(), contenders_[seat], failure);
+  }
+
+  [[nodiscard]] std::string check_command(const std::filesystem::path& file,
+                                          const ScenarioResult& entry) const {
     std::string command = options_.program + " check";
-    if (!scenario_.file.empty()) command += " " + path_word(scenario_.file);
+    if (!file.empty()) command += " " + path_word(file);
     command += fmt::format(" --cache {} --recorder {}", shell_word(entry.cache), entry.recorder);
     if (options_.fault != nullptr) command += fmt::format(" --blind {}", options_.fault->name);
-    return command + golden_words() + options_.flags;
+    return command;
+  }
+
+  [[nodiscard]] std::string reproduce_command(const ScenarioResult& entry) const {
+    // Naming the file would hold it to the goldens and expectations of its own size.
+    const std::string command = resized_
+                                    ? check_command({}, entry) + " --filter " + shell_word(scenario_.name)
+                                    : check_command(scenario_.file, entry);
+    return command + golden_words() + options_.scene_flags + options_.flags;
   }
 
   [[nodiscard]] std::string golden_words() const {
@@ -127,7 +219,7 @@ class ScenarioCheck {
   }
 
   Failure& fail(std::size_t seat, const char* kind, std::string_view cause) {
-    std::string message = fmt::format("{}: frame {}, {}", printable(scenario_.name), frame(), cause);
+    std::string message = fmt::format("{}: frame {}, {}", printable(entries_[seat].name), frame(), cause);
     if (last_edit_ != nullptr) {
       message +=
           fmt::format(", after frame {}'s edit to {}", last_edit_->frame, printable(last_edit_->summary));
@@ -171,9 +263,12 @@ class ScenarioCheck {
     return false;
   }
 
-  void hold_to_expectation(std::size_t seat, const Expectation& expect, const FrameResult& report) {
+  void hold_to_expectation(std::size_t seat, Expectation expect, const FrameResult& report) {
+    if (resized_) expect = {.cookies = expect.cookies};
+    ScenarioResult& entry = entries_[seat];
+    entry.expectations_judged += expectations_of(expect, entry.cache);
     for (const std::string& broken :
-         {broken_changes(expect, report), broken_redrawn(expect, entries_[seat].cache, report),
+         {broken_changes(expect, report), broken_redrawn(expect, entry.cache, report),
           view_.broken_cookies(expect)}) {
       if (!broken.empty()) fail(seat, "expectation", broken);
     }
@@ -181,8 +276,10 @@ class ScenarioCheck {
 
   /// Goldens are the twin's, so a mismatch fails every entry.
   void hold_to_goldens(bool passed_twin) {
-    std::vector<GoldenPicture> pictures = map_pictures(twin_.maps(), twin_.world().state(), sub_pixel_bits_);
+    std::vector<GoldenPicture> pictures =
+        map_pictures(twin_.maps(), twin_.world().state(), graphics_.info().sub_pixel_bits);
     if (std::optional<GoldenPicture> view = view_.golden_picture()) pictures.push_back(std::move(*view));
+    for (ScenarioResult& entry : entries_) entry.goldens_judged += pictures.size();
     for (Failure& failure : goldens_->compare(frame(), pictures, passed_twin)) {
       if (passed_twin && goldens_->can_be_approved()) {
         failure.approve = fmt::format("{} approve --from {} {}{}", options_.program, path_word(options_.out),
@@ -195,14 +292,22 @@ class ScenarioCheck {
     }
   }
 
+  Clock::time_point start_ = Clock::now();
+  Graphics& graphics_;
+  AtlasComparer& comparer_;
   const Scenario& scenario_;
   const CheckOptions& options_;
+  bool resized_;
+  Stirring stirring_;
   std::vector<Contender> contenders_;
   Twin twin_;
+  EditWatcher watcher_;
   ViewCheck view_;
-  std::uint32_t sub_pixel_bits_;
   std::optional<GoldenCheck> goldens_;
+  std::uint32_t played_ = 0;
+  /// By seat: the entries being played, and the scene's own once stirring has begun.
   std::vector<ScenarioResult> entries_;
+  std::vector<ScenarioResult> finished_;
   std::vector<std::string> lights_;
   const Step* last_edit_ = nullptr;
 };
@@ -214,20 +319,20 @@ CheckResult check_scenarios(Graphics& graphics, std::span<const std::shared_ptr<
   CheckResult result{.device = graphics.info(),
                      .validation = graphics.validating(),
                      .blind = std::string(options.fault != nullptr ? options.fault->name : "")};
+  for (const std::shared_ptr<const Scenario>& scenario : scenarios)
+    refuse_oversized_twin(graphics, *scenario, World(scenario).state(), checked_contenders(options));
   AtlasComparer comparer(graphics);
   GoldenStores stores;
   double played = 0;
   for (const std::shared_ptr<const Scenario>& scenario : scenarios) {
-    const auto start = std::chrono::steady_clock::now();
     ScenarioCheck check(graphics, comparer, stores, scenario, options);
-    for (std::uint32_t frame = 0; frame < scenario->frames; ++frame) {
+    for (std::uint32_t frame = 0; frame < check.frames(); ++frame) {
       const double done =
-          (played + static_cast<double>(frame) / scenario->frames) / static_cast<double>(scenarios.size());
+          (played + static_cast<double>(frame) / check.frames()) / static_cast<double>(scenarios.size());
       if (options.progress) options.progress(done, scenario->name);
       check.play_frame();
     }
-    std::vector<ScenarioResult> entries =
-        check.finish(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    std::vector<ScenarioResult> entries = check.finish();
     if (options.finished) options.finished(entries);
     std::ranges::move(entries, std::back_inserter(result.scenarios));
     ++played;

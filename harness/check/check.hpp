@@ -40,6 +40,11 @@ struct CheckOptions {
   GoldenUse goldens = GoldenUse::compare;
   /// What --size and --frames changed in the scenarios, which must not harm their goldens.
   LoadOptions overrides;
+  /// Whether a scenario that --size resizes is held to the twin and its cookies alone, since its goldens and
+  /// other expectations were made for its own size.
+  bool skip_what_size_changes = false;
+  /// Whether scenarios that need it are stirred. Their files are then read again.
+  bool stir = false;
   std::optional<Shard> shard;
   /// Images of failures go below it.
   std::filesystem::path out = "out";
@@ -48,6 +53,8 @@ struct CheckOptions {
   /// What those commands need beyond the scenario, policy, recorder, fault and folders: shell words, each
   /// after a space.
   std::string flags;
+  /// More of them, which describe or change the scene. A saved scenario needs none.
+  std::string scene_flags;
   CheckProgress progress;
   /// Told of each cookie fill that is refused.
   std::function<void(const std::string&)> warn;
@@ -57,8 +64,9 @@ struct CheckOptions {
   std::function<void(const Proposal&)> proposed;
 };
 
-/// One entry per scenario, policy and recorder, in that order. A PolicyError fails its entry alone. Throws
-/// InputError for a corrupt golden.
+/// One entry per scenario, policy and recorder, in that order, with a scene's stirred entries after its own.
+/// A policy that fails on the scene's own frames is not stirred. A PolicyError fails its entry alone. Throws
+/// InputError for a corrupt golden, and before anything is played for a scenario that is too large.
 CheckResult check_scenarios(Graphics& graphics, std::span<const std::shared_ptr<const Scenario>> scenarios,
                             const CheckOptions& options);
 

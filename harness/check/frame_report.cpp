@@ -79,6 +79,14 @@ std::string lights_text(const std::set<std::string>& lights) {
   return text.empty() ? "nothing" : text;
 }
 
+/// The keys of `expect.redrawn` that name the policy.
+std::vector<std::string> redrawn_keys(const Expectation& expect, const std::string& policy) {
+  std::vector<std::string> listed;
+  listed.reserve(expect.redrawn.size());
+  for (const auto& [name, lights] : expect.redrawn) listed.push_back(name);
+  return names_of_policy(policy, listed);
+}
+
 }  // namespace
 
 const Step* step_on(const Scenario& scenario, std::uint32_t frame) {
@@ -137,12 +145,18 @@ std::string faces_text(std::span<const LightFaces> lights) {
   return lights.size() > MAX_NAMED ? fmt::format("{} and {} more", text, lights.size() - MAX_NAMED) : text;
 }
 
+std::size_t expectations_of(const Expectation& expect, const std::string& policy) {
+  const auto says_something = [](const auto& layer) {
+    return layer.second.state || layer.second.filled || layer.second.reason;
+  };
+  return (expect.changes ? 1 : 0) + redrawn_keys(expect, policy).size() +
+         static_cast<std::size_t>(std::ranges::count_if(expect.cookies, says_something));
+}
+
 std::string broken_redrawn(const Expectation& expect, const std::string& policy, const FrameResult& frame) {
-  std::vector<std::string> listed;
-  for (const auto& [name, lights] : expect.redrawn) listed.push_back(name);
   std::set<std::string> actual;
   for (const LightFaces& light : frame.redrawn) actual.insert(light.light);
-  for (const std::string& name : names_of_policy(policy, listed)) {
+  for (const std::string& name : redrawn_keys(expect, policy)) {
     const std::set<std::string> expected(expect.redrawn.at(name).begin(), expect.redrawn.at(name).end());
     if (actual == expected) continue;
     return fmt::format("expected {} to redraw {}, but it redrew {}", printable(policy), lights_text(expected),

@@ -22,6 +22,9 @@ Waste needed_redraws(std::span<const FaceChange> changes);
 /// Such as `"lamp" +x -z, "torch" spot`.
 std::string faces_text(std::span<const LightFaces> lights);
 
+/// How many of a step's expectations this policy is held to.
+std::size_t expectations_of(const Expectation& expect, const std::string& policy);
+
 /// How the frame breaks `expect.redrawn` for this policy. Empty if it doesn't.
 std::string broken_redrawn(const Expectation& expect, const std::string& policy, const FrameResult& frame);
 /// The same for `expect.changes`.

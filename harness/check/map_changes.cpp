@@ -38,19 +38,30 @@ const LightMap* map_named(std::span<const LightMap> maps, const std::string& nam
   return found == maps.end() ? nullptr : &*found;
 }
 
+/// For two maps of one size.
+bool looks_different(const LightMap& before, const LightMap& after, std::uint32_t face) {
+  const bool same_encoding =
+      before.light.range == after.light.range && before.light.outer_angle == after.light.outer_angle;
+  const UserDepths old_depths(before);
+  const UserDepths new_depths(after);
+  const std::uint32_t size = after.raw.height;
+  for (std::uint32_t y = 0, left = face * size; y < size; ++y) {
+    if (same_encoding &&
+        std::memcmp(&before.raw.at(left, y), &after.raw.at(left, y), size * sizeof(float)) == 0)
+      continue;
+    for (std::uint32_t x = left; x < left + size; ++x) {
+      if (old_depths.at(x, y) != new_depths.at(x, y)) return true;
+    }
+  }
+  return false;
+}
+
 LightFaces visibly_changed_faces(const LightMap* before, const LightMap& after) {
   LightFaces changed{.light = after.light.name};
   const bool comparable = before != nullptr && same_size(before->raw, after.raw);
-  if (comparable && before->raw == after.raw && before->light.range == after.light.range &&
-      before->light.outer_angle == after.light.outer_angle) {
-    return changed;
-  }
-  const DepthImage old_depths = comparable ? user_depths(*before) : DepthImage();
-  const DepthImage new_depths = comparable ? user_depths(after) : DepthImage();
   for (std::uint32_t face = 0; face < shadow_cache::face_count(after.light.kind); ++face) {
-    if (!comparable || face_change(old_depths, new_depths, face).texels > 0) {
+    if (!comparable || looks_different(*before, after, face))
       changed.faces.emplace_back(shadow_cache::face_name(after.light.kind, face));
-    }
   }
   return changed;
 }

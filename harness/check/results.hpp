@@ -91,6 +91,8 @@ struct Failure {
   /// A shell command that accepts the new picture, for a golden. Else empty.
   std::string approve;
   std::vector<FailureImages> images;
+  /// For a failure on a stirred frame, the small scenario file that `reproduce` plays. Else empty.
+  std::string scenario;
 };
 
 /// One scenario under one policy and recorder.
@@ -119,8 +121,11 @@ struct ScenarioResult {
   std::map<std::string, std::uint64_t> edits;
   std::uint64_t expectations_judged = 0;
   std::uint64_t goldens_judged = 0;
-  /// For the frames of seeded edits that follow a scene's own: that scene's name. Else empty.
+  /// For the entry that goes on past a scene's own frames with seeded edits: that scene's name. Else empty.
   std::string stirred_from;
+  /// The first of those frames, or 0. `waste` and `edits` leave out the frames before it, which the scene's
+  /// own entry counts.
+  std::uint32_t first_stirred_frame = 0;
 
   /// No failure, which an entry that tested nothing has too.
   [[nodiscard]] bool passed() const { return failures.empty(); }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "check/play_limits.hpp"
 #include "image/color_files.hpp"
 #include "image/depth_files.hpp"
 #include "image/depth_pictures.hpp"
@@ -11,12 +12,13 @@
 namespace shadowbench {
 
 std::vector<std::filesystem::path> write_snapshot(Graphics& graphics,
-                                                  std::shared_ptr<const Scenario> scenario,
+                                                  const std::shared_ptr<const Scenario>& scenario,
                                                   const Contender& contender, std::uint32_t frame,
                                                   const std::filesystem::path& out,
                                                   const std::function<void(double)>& progress,
                                                   const std::function<void(const std::string&)>& warn) {
-  World world(std::move(scenario));
+  World world(scenario);
+  refuse_oversized_play(graphics, *scenario, world.state(), {&contender, 1}, frame + 1);
   SceneResources resources(graphics);
   ShadowRenderer renderer(graphics, resources, contender.recorder);
   LitView view(graphics, resources, [&](const std::string& message) {

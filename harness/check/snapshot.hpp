@@ -14,7 +14,7 @@ namespace shadowbench {
 /// light with a map, and view.png if there is a camera. Gives the files written. `progress` is told how much
 /// is done, from 0 to 1, and `warn` of each cookie fill that is refused.
 std::vector<std::filesystem::path> write_snapshot(Graphics& graphics,
-                                                  std::shared_ptr<const Scenario> scenario,
+                                                  const std::shared_ptr<const Scenario>& scenario,
                                                   const Contender& contender, std::uint32_t frame,
                                                   const std::filesystem::path& out,
                                                   const std::function<void(double)>& progress = {},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "check/play_limits.hpp"
 #include "io/errors.hpp"
 
 namespace shadowbench {
@@ -24,14 +25,15 @@ struct Twin::Seat {
   }
 };
 
-Twin::Twin(Graphics& graphics, AtlasComparer& comparer, std::shared_ptr<const Scenario> scenario,
+Twin::Twin(Graphics& graphics, AtlasComparer& comparer, const std::shared_ptr<const Scenario>& scenario,
            std::span<const Contender> contenders, Readback readback)
     : comparer_(comparer),
-      world_(std::move(scenario)),
+      world_(scenario),
       resources_(graphics),
       uncached_(graphics, resources_, RecorderKind::direct),
       redraw_all_(shadow_cache::make_policy("none")),
       readback_(readback) {
+  refuse_oversized_twin(graphics, *scenario, world_.state(), contenders);
   for (const Contender& contender : contenders) {
     Seat& seat = seats_.emplace_back();
     seat.renderer = std::make_unique<ShadowRenderer>(graphics, resources_, contender.recorder);
@@ -102,6 +104,23 @@ const Turn& Twin::turn(std::size_t contender) const {
 
 const ShadowRenderer& Twin::renderer(std::size_t contender) const {
   return *seats_.at(contender).renderer;
+}
+
+std::string_view failure_kind(const Turn& turn) {
+  if (turn.error) return "policy";
+  return turn.stale.empty() ? "" : "stale";
+}
+
+std::optional<std::uint32_t> first_failing_frame(Graphics& graphics, AtlasComparer& comparer,
+                                                 const std::shared_ptr<const Scenario>& scenario,
+                                                 const Contender& contender, std::string_view kind) {
+  Twin twin(graphics, comparer, scenario, {&contender, 1});
+  for (std::uint32_t frame = 0; frame < scenario->frames; ++frame) {
+    twin.step();
+    const std::string_view found = failure_kind(twin.turn(0));
+    if (!found.empty()) return found == kind ? std::optional(frame) : std::nullopt;
+  }
+  return twin.close(0) && kind == "policy" ? std::optional(scenario->frames - 1) : std::nullopt;
 }
 
 }  // namespace shadowbench

@@ -38,8 +38,9 @@ enum class Readback : std::uint8_t { never, every_frame };
 /// device with one twin that draws every frame with `none` and `direct`.
 class Twin {
  public:
-  /// `comparer` is slow to make, so twins share it. It and `graphics` must outlive the twin.
-  Twin(Graphics& graphics, AtlasComparer& comparer, std::shared_ptr<const Scenario> scenario,
+  /// `comparer` is slow to make, so twins share it. It and `graphics` must outlive the twin. Throws
+  /// InputError for a scenario that is too large to play.
+  Twin(Graphics& graphics, AtlasComparer& comparer, const std::shared_ptr<const Scenario>& scenario,
        std::span<const Contender> contenders, Readback readback = Readback::never);
   ~Twin();
 
@@ -85,5 +86,14 @@ class Twin {
   std::vector<LightMap> previous_maps_;
   std::vector<FaceChange> changes_;
 };
+
+/// "stale" or "policy", as Failure::kind has them, or empty.
+std::string_view failure_kind(const Turn& turn);
+
+/// Plays a scenario under one contender, and gives the first frame on which it fails, if that failure is of
+/// this kind.
+std::optional<std::uint32_t> first_failing_frame(Graphics& graphics, AtlasComparer& comparer,
+                                                 const std::shared_ptr<const Scenario>& scenario,
+                                                 const Contender& contender, std::string_view kind);
 
 }  // namespace shadowbench

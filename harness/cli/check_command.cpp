@@ -11,13 +11,9 @@ namespace shadowbench {
 namespace {
 
 Scenarios scenarios_to_check(const Arguments& arguments, Shard shard) {
-  const bool chooses_files = arguments.has("filter") || arguments.has("shard");
-  const bool generated =
-      describes_scene(arguments) || (!chooses_files && (arguments.has("size") || arguments.has("frames")));
-  if (!arguments.operands(0, SIZE_MAX).empty() || !generated) {
+  if (!arguments.operands(0, SIZE_MAX).empty() || !describes_scene(arguments))
     return load_scenarios(sharded(selected_files(arguments), shard), arguments);
-  }
-  if (chooses_files) {
+  if (arguments.has("filter") || arguments.has("shard")) {
     throw InputError("--filter and --shard choose among files, and the scene flags describe one scene");
   }
   return {selected_scenario(arguments)};
@@ -26,6 +22,9 @@ Scenarios scenarios_to_check(const Arguments& arguments, Shard shard) {
 Outcome run_check_command(const Arguments& arguments) {
   ProgressLine line;
   CheckOptions options = check_options(arguments, line);
+  // Goldens that the user names may have been approved at this size. The shipped ones were not.
+  options.skip_what_size_changes =
+      arguments.operands(0, SIZE_MAX).empty() && !describes_scene(arguments) && !arguments.has("golden");
   if (arguments.has("no-goldens")) {
     options.goldens = GoldenUse::ignore;
     options.flags += " --no-goldens";
@@ -42,7 +41,8 @@ Outcome run_check_command(const Arguments& arguments) {
 
   print_text(arguments, check_summary_text(result));
   keep_result(arguments, "check", check_json(result));
-  return result.passed() ? Outcome::passed : Outcome::regressed;
+  if (!result.passed()) return Outcome::regressed;
+  return result.tested() ? Outcome::passed : Outcome::undecided;
 }
 
 }  // namespace
@@ -56,6 +56,7 @@ Command check_command() {
       .flags = joined_flags({{{"explain", "", "print each redraw's reason and culprit"},
                               filter_flag(),
                               {"shard", "I/N", "only part I of N of the selection, counted from 1"},
+                              no_stir_flag(),
                               {"no-goldens", "", "leave goldens out, as when --size makes them all differ"}},
                              check_flags()}),
       .run = run_check_command};

@@ -256,7 +256,6 @@ TEST_F(CheckedProject, SoakPassesOrLeavesAFileThatCheckFailsOn) {
   ASSERT_TRUE(ended_with(failed, 1, "shrunk to out/soak-precise-late-1-1.json (1 object, "));
   EXPECT_TRUE(ended_with(follow_advice(failed, "reproduce"), 1, "precise is first stale"));
   EXPECT_TRUE(ended_with(run({"check", "out/soak-precise-late-1-1.json"}), 0));
-  EXPECT_TRUE(ended_with(run({"soak", "scenes/porch.json"}), 2, "use check"));
   EXPECT_TRUE(ended_with(run({"soak", "--frames", "0"}), 2, "--frames"));
 }
 

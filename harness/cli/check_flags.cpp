@@ -82,6 +82,11 @@ Scenarios load_scenarios(const ScenarioFiles& files, const Arguments& arguments)
   return scenarios;
 }
 
+Flag no_stir_flag() {
+  return {"no-stir", "",
+          "play a model or a still scene as it is, without the edits that are added to test it"};
+}
+
 Flag golden_flag() {
   return {"golden", "DIR", "where goldens live (default: golden, beside the scenario's folder)"};
 }
@@ -106,9 +111,11 @@ CheckOptions check_options(const Arguments& arguments, ProgressLine& line) {
           .fault = selected_fault(arguments),
           .golden_folder = arguments.text("golden"),
           .overrides = load_options(arguments),
+          .stir = !arguments.has("no-stir"),
           .out = out_folder(arguments),
           .program = shell_word(program_invocation_name),
-          .flags = flags_to_repeat(arguments, joined_flags({scene_flags(), device_flags()})),
+          .flags = flags_to_repeat(arguments, device_flags()),
+          .scene_flags = flags_to_repeat(arguments, joined_flags({scene_flags(), {no_stir_flag()}})),
           .progress = [&line](double done, std::string_view scenario) { line.show(done, scenario); },
           .warn = warning_printer(line)};
 }

@@ -29,6 +29,7 @@ Scenarios load_scenarios(const ScenarioFiles& files, const Arguments& arguments)
 /// Those of `flags` that were given, as CheckOptions::flags takes them.
 std::string flags_to_repeat(const Arguments& arguments, const std::vector<Flag>& flags);
 
+Flag no_stir_flag();
 Flag golden_flag();
 
 /// --cache, --recorder, --blind, --golden, --out and --json, with the scene and device flags.

@@ -68,6 +68,10 @@ DeviceOptions device_options(const Arguments& arguments) {
               arguments.number("timeout", 0.001, 86'400).value_or(DeviceOptions{}.timeout_seconds)};
 }
 
+Flag outside_files_flag() {
+  return {"allow-outside-files", "", "let a glTF model read files outside its own folder"};
+}
+
 std::vector<Flag> scene_flags() {
   std::vector<Flag> flags = {
       {"preset", "NAME",
@@ -79,7 +83,7 @@ std::vector<Flag> scene_flags() {
   return joined_flags({flags,
                        {{"size", "N", "texels along a face's side (default: the file's own, or 256)"},
                         {"frames", "N", "frames to play, in place of the scene's own number"},
-                        {"allow-outside-files", "", "let a glTF model read files outside its own folder"}}});
+                        outside_files_flag()}});
 }
 
 bool describes_scene(const Arguments& arguments) {
@@ -109,8 +113,13 @@ std::shared_ptr<const Scenario> scenario_from_file(const std::filesystem::path& 
     throw InputError(fmt::format("--{}: describes a generated scene, so it cannot go with {}",
                                  first_generator_flag(arguments), printable(file.string())));
   }
+  return scenario_with_notes(file, load_options(arguments));
+}
+
+std::shared_ptr<const Scenario> scenario_with_notes(const std::filesystem::path& file,
+                                                    const LoadOptions& options) {
   const ProtectedInputs inputs;
-  std::shared_ptr<const Scenario> scenario = load_scenario(file, load_options(arguments));
+  std::shared_ptr<const Scenario> scenario = load_scenario(file, options);
   for (const std::string& note : scenario->notes) fmt::print(stderr, "note: {}\n", printable(note));
   return scenario;
 }

@@ -19,13 +19,17 @@ namespace shadowbench {
 std::vector<Flag> device_flags();
 DeviceOptions device_options(const Arguments& arguments);
 
+Flag outside_files_flag();
 /// The flags that describe a generated scene, with --frames and --allow-outside-files.
 std::vector<Flag> scene_flags();
 /// Whether any flag that only a generated scene takes was given.
 bool describes_scene(const Arguments& arguments);
 GenerateOptions generate_options(const Arguments& arguments);
 LoadOptions load_options(const Arguments& arguments);
-/// Loads one file and says its notes. Flags that only a generated scene takes are refused.
+/// Loads one file and says its notes.
+std::shared_ptr<const Scenario> scenario_with_notes(const std::filesystem::path& file,
+                                                    const LoadOptions& options);
+/// The same under the flags. Those that only a generated scene takes are refused.
 std::shared_ptr<const Scenario> scenario_from_file(const std::filesystem::path& file,
                                                    const Arguments& arguments);
 /// The one operand's file or, without one, the generated scene.

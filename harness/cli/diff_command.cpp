@@ -55,6 +55,14 @@ DiffResult diff_images(const DepthImage& a, const DepthImage& b, const DepthTole
   return result;
 }
 
+bool is_uniform(const DepthImage& image) {
+  return std::ranges::adjacent_find(image.pixels, std::not_equal_to()) == image.pixels.end();
+}
+
+bool holds_no_caster(const DepthImage& depths) {
+  return std::ranges::all_of(depths.pixels, [](float depth) { return depth == 1; });
+}
+
 Outcome run_diff_command(const Arguments& arguments) {
   const std::vector<std::string>& files = arguments.operands(2, 2);
   const DepthEncoding a = side_encoding(arguments, "a");
@@ -64,12 +72,20 @@ Outcome run_diff_command(const Arguments& arguments) {
 
   // Past the nearer far plane only one image can hold anything.
   const double range = std::min(a.far_plane.value_or(MOST_PLANE), b.far_plane.value_or(MOST_PLANE));
-  const DepthImage first = decoded_depths(read_depth_image(files[0]), a, range);
-  const DepthImage second = decoded_depths(read_depth_image(files[1]), b, range);
-  const DiffResult result = diff_images(first, second, tolerance, out_folder(arguments));
+  const DepthImage stored_a = read_depth_image(files[0]);
+  const DepthImage stored_b = read_depth_image(files[1]);
+  const DepthImage first = decoded_depths(stored_a, a, range);
+  const DepthImage second = decoded_depths(stored_b, b, range);
+  DiffResult result = diff_images(first, second, tolerance, out_folder(arguments));
+  // Two maps that are blank as stored do match.
+  if (result.mismatch.empty() && holds_no_caster(first) && holds_no_caster(second) &&
+      !(is_uniform(stored_a) && is_uniform(stored_b))) {
+    result.untested = "all that the images show lies beyond the far plane; check --depth and --far";
+  }
 
   print_text(arguments, diff_text(result));
   write_json_result(arguments, diff_json(result));
+  if (!result.untested.empty()) return Outcome::undecided;
   return result.mismatch.empty() ? Outcome::passed : Outcome::regressed;
 }
 

@@ -30,14 +30,10 @@ Flag run_shard_flag() {
 /// The command line as `check` would get it. The scene flags and recorders are for the timings alone: at
 /// another size no golden would match.
 Arguments checking_arguments(const Arguments& arguments) {
-  const std::vector<Flag> flags = joined_flags({{cache_flag(CHECKED_POLICIES),
-                                                 blind_flag(),
-                                                 filter_flag(),
-                                                 run_shard_flag(),
-                                                 golden_flag(),
-                                                 out_flag(),
-                                                 {"allow-outside-files", "", ""}},
-                                                device_flags()});
+  const std::vector<Flag> flags =
+      joined_flags({{cache_flag(CHECKED_POLICIES), blind_flag(), filter_flag(), no_stir_flag(),
+                     run_shard_flag(), golden_flag(), out_flag(), outside_files_flag()},
+                    device_flags()});
   return {flags, given_words_and_operands(arguments, flags)};
 }
 
@@ -166,6 +162,7 @@ Command run_command() {
       {"machine", "NAME", "a label that keeps this machine's history apart from others of its make"},
       run_shard_flag(),
       filter_flag(),
+      no_stir_flag(),
       golden_flag(),
       json_flag()};
   return {.name = "run",

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "check/selftest.hpp"
+#include "check/stirring.hpp"
 #include "cli/check_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
@@ -33,7 +34,10 @@ Outcome run_selftest_command(const Arguments& arguments) {
     write_json_result(arguments, fault_list_json(faults));
     return Outcome::passed;
   }
-  const Scenarios scenarios = load_scenarios(selected_files(arguments), arguments);
+  Scenarios scenarios = load_scenarios(selected_files(arguments), arguments);
+  for (std::shared_ptr<const Scenario>& scenario : scenarios) {
+    if (!arguments.has("no-stir")) scenario = stirring_for(scenario, false).played;
+  }
 
   Graphics graphics(device_options(arguments));
   ProgressLine line;
@@ -60,6 +64,7 @@ Command selftest_command() {
                                    "(default: each fault in one)"},
                                   {"list", "", "say what each fault does, and play nothing"},
                                   filter_flag(),
+                                  no_stir_flag(),
                                   out_flag(),
                                   json_flag()},
                                  device_flags()}),

@@ -5,7 +5,6 @@
 #include "cli/check_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
-#include "io/errors.hpp"
 #include "io/text.hpp"
 #include "report/soak_report.hpp"
 #include "scene/limits.hpp"
@@ -16,6 +15,8 @@ namespace {
 
 /// Enough for the default seed to find every planted fault.
 constexpr std::uint32_t DEFAULT_SOAK_FRAMES = 20'000;
+/// Beyond its own frames, which may be slow to draw.
+constexpr std::uint32_t DEFAULT_STIRRED_FRAMES = 2000;
 /// An episode is held in memory as a whole scene for every step.
 constexpr std::uint32_t MOST_EPISODE_FRAMES = 20'000;
 constexpr double MOST_SOAK_SECONDS = 1e7;
@@ -33,7 +34,17 @@ SoakOptions soak_options(const Arguments& arguments, ProgressLine& line) {
                                                 std::string_view activity) { line.show(done, activity); }},
       .frames = arguments.whole_number("frames", 1, UINT32_MAX),
       .seconds = arguments.number("seconds", 0.001, MOST_SOAK_SECONDS)};
-  if (!options.frames && !options.seconds) options.frames = DEFAULT_SOAK_FRAMES;
+  if (const std::vector<std::string>& files = arguments.operands(0, 1); !files.empty()) {
+    // Here --frames counts all that is played, and saved scenarios hold the size themselves.
+    const bool outside_files = arguments.has("allow-outside-files");
+    options.scene = scenario_with_notes(files.front(),
+                                        {.size = arguments.whole_number("size", 1, scene_limits::FACE_SIZE),
+                                         .allow_outside_files = outside_files});
+    options.check.overrides.allow_outside_files = outside_files;
+    if (outside_files) options.check.flags += " --allow-outside-files";
+  }
+  if (!options.frames && !options.seconds)
+    options.frames = options.scene ? options.scene->frames + DEFAULT_STIRRED_FRAMES : DEFAULT_SOAK_FRAMES;
   options.seed = arguments.whole_number("seed", 0, UINT32_MAX).value_or(options.seed);
   options.shape.largest_face =
       arguments.whole_number("size", 1, scene_limits::FACE_SIZE).value_or(options.shape.largest_face);
@@ -44,8 +55,6 @@ SoakOptions soak_options(const Arguments& arguments, ProgressLine& line) {
 }
 
 Outcome run_soak_command(const Arguments& arguments) {
-  if (!arguments.operands(0, SIZE_MAX).empty())
-    throw InputError("soak invents its own scenes; to play a file, use check");
   ProgressLine line;
   const SoakOptions options = soak_options(arguments, line);
   Graphics graphics(device_options(arguments));
@@ -55,7 +64,8 @@ Outcome run_soak_command(const Arguments& arguments) {
   const Environment environment = current_environment(graphics);
   print_text(arguments, soak_text(result, environment));
   write_json_result(arguments, soak_json(result, environment));
-  return result.failure ? Outcome::regressed : Outcome::passed;
+  if (result.failure) return Outcome::regressed;
+  return result.untested.empty() ? Outcome::passed : Outcome::undecided;
 }
 
 }  // namespace
@@ -64,18 +74,23 @@ Command soak_command() {
   const SoakOptions defaults;
   return {
       .name = "soak",
+      .operands = "[SCENE]",
       .summary = "play random edits until a shadow goes stale, then shrink the case to a scenario file",
       .example = "shadowbench soak --cache precise --seconds 60 --seed 7",
       .flags = joined_flags(
           {{{"seed", "N", fmt::format("chooses the scenes and edits (default {})", defaults.seed)},
             {"frames", "N",
-             fmt::format("stop after this many frames (default {}, without --seconds)", DEFAULT_SOAK_FRAMES)},
+             fmt::format("stop after this many frames (without --seconds: {}, or {} more than SCENE has)",
+                         DEFAULT_SOAK_FRAMES, DEFAULT_STIRRED_FRAMES)},
             {"seconds", "S", "stop after this long"},
             {"size", "N",
-             fmt::format("the largest face, in texels (default {})", defaults.shape.largest_face)},
+             fmt::format(
+                 "the largest face, in texels (default {}); with SCENE, every face (default: its own)",
+                 defaults.shape.largest_face)},
             {"episode-frames", "N", "frames that each scene and its policies live for (default: 50 to 350)"},
             {"shrink-seconds", "S",
              fmt::format("the longest that shrinking may take (default {})", defaults.shrink_seconds)},
+            outside_files_flag(),
             cache_flag(CHECKED_POLICIES),
             recorder_flag("indirect"),
             blind_flag(),

@@ -20,7 +20,7 @@ bool is_known_to_stay_still(const Scenario& scenario) {
 }  // namespace
 
 void refuse_oversized_run(const Scenario& scenario, const WorldState& state, std::span<const CaseSpec> cases,
-                          std::uint64_t frames, std::uint64_t memory_bytes) {
+                          std::uint64_t frames, std::uint64_t memory_bytes, std::string_view remedy) {
   std::uint64_t direct_cases = 0;
   std::uint64_t full_frames = 0;
   for (const CaseSpec& spec : cases) {
@@ -33,17 +33,16 @@ void refuse_oversized_run(const Scenario& scenario, const WorldState& state, std
   if (draws > MAX_DIRECT_DRAWS) {
     throw InputError(
         fmt::format("this run would record up to {:.0f} direct draws ({} a frame, on {} frames in all), past "
-                    "the limit of {}; use --recorder indirect, or fewer --frames, --meshes or lights",
-                    draws, per_frame, full_frames, MAX_DIRECT_DRAWS));
+                    "the limit of {}; use {} --frames, --meshes or lights",
+                    draws, per_frame, full_frames, MAX_DIRECT_DRAWS, remedy));
   }
   // Each case holds its last frame's commands while the others take their turns.
   const double bytes = static_cast<double>(per_frame * direct_cases) * BYTES_PER_DRAW;
   if (bytes > static_cast<double>(memory_bytes) / 2) {
     throw InputError(
         fmt::format("one frame of {} direct draws, in each of {} cases, would take about {:.1f} GiB of "
-                    "commands: over half of the {:.1f} GiB of memory here; use --recorder indirect, or "
-                    "fewer --meshes or lights",
-                    per_frame, direct_cases, bytes / GIB, static_cast<double>(memory_bytes) / GIB));
+                    "commands: over half of the {:.1f} GiB of memory here; use {} --meshes or lights",
+                    per_frame, direct_cases, bytes / GIB, static_cast<double>(memory_bytes) / GIB, remedy));
   }
 }
 

@@ -11,9 +11,11 @@ namespace shadowbench {
 inline constexpr std::uint64_t MAX_DIRECT_DRAWS = 2'000'000'000;
 
 /// Throws InputError, with the numbers, if playing `frames` frames of each case could record more than
-/// MAX_DIRECT_DRAWS direct draws, or if one frame of their commands would not fit in `memory_bytes`.
+/// MAX_DIRECT_DRAWS direct draws, or if one frame of their commands would not fit in `memory_bytes`. In the
+/// message, `remedy` stands between "use" and the flags to lower.
 void refuse_oversized_run(const Scenario& scenario, const WorldState& state, std::span<const CaseSpec> cases,
-                          std::uint64_t frames, std::uint64_t memory_bytes = usable_memory_bytes());
+                          std::uint64_t frames, std::uint64_t memory_bytes = usable_memory_bytes(),
+                          std::string_view remedy = "--recorder indirect, or fewer");
 
 /// For a software device, whose atlases live in the host's memory and would get the program killed. Throws
 /// InputError, with the numbers, if those of all the cases would take over half of `memory_bytes`.

@@ -13,7 +13,7 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
-#include "reference/cutouts.hpp"
+#include "scene/cutouts.hpp"
 
 namespace shadowbench {
 namespace {

@@ -9,10 +9,10 @@ inline constexpr float NEAR_PLANE = shadow_cache::FrameInputs().near_plane;
 /// How an atlas stores w, the distance along a face's axis: as reversed hardware depth, `scale + bias / w`,
 /// which is 1 at the near plane and 0 at the range. That needs no fragment shader, and floats keep its
 /// precision even over the range.
-struct DepthEncoding {
+struct AtlasEncoding {
   static constexpr float CLEARED = 0;
 
-  explicit DepthEncoding(float range) {
+  explicit AtlasEncoding(float range) {
     // With no room between the planes, a depth below zero clips everything.
     if (range <= NEAR_PLANE) return;
     scale = static_cast<float>(NEAR_PLANE / (double{NEAR_PLANE} - range));

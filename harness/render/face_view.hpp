@@ -16,7 +16,7 @@ inline shader::FaceView face_view(const LightState& light, std::uint32_t face) {
           : shadow_cache::spot_axes({light.direction.x, light.direction.y, light.direction.z},
                                     light.outer_angle);
   const auto vector = [](const shadow_cache::Vec3& axis) { return glm::vec3(axis[0], axis[1], axis[2]); };
-  const DepthEncoding depth(light.range);
+  const AtlasEncoding depth(light.range);
   return {.right = vector(axes.right),
           .depth_scale = depth.scale,
           .down = vector(axes.down),

@@ -7,7 +7,6 @@
 
 #include "gpu/buffer.hpp"
 #include "render/atlases.hpp"
-#include "render/depth_encoding.hpp"
 
 namespace shadowbench {
 namespace {
@@ -50,25 +49,29 @@ std::vector<LightMap> read_light_maps(const ShadowRenderer& renderer, const Worl
   return maps;
 }
 
-DepthImage user_depths(const LightMap& map) {
-  const LightState& light = map.light;
-  const DepthEncoding encoding(light.range);
-  const std::uint32_t size = map.raw.height;
-  const double half_width =
-      light.kind == LightKind::point ? 1 : std::tan(glm::radians(double{light.outer_angle}));
-  const auto slope = [&](std::uint32_t texel) {
-    return ((2.0 * (texel % size) + 1) / size - 1) * half_width;
-  };
+UserDepths::UserDepths(const LightMap& map)
+    : map_(map),
+      encoding_(map.light.range),
+      half_width_(
+          map.light.kind == LightKind::point ? 1 : std::tan(glm::radians(double{map.light.outer_angle}))) {}
 
-  DepthImage depths(map.raw.width, size, 1);
-  for (std::uint32_t y = 0; y < size; ++y) {
-    for (std::uint32_t x = 0; x < depths.width; ++x) {
-      const float stored = map.raw.at(x, y);
-      if (stored == DepthEncoding::CLEARED) continue;
-      const double distance =
-          encoding.axis_distance(stored) * std::sqrt(1 + slope(x) * slope(x) + slope(y) * slope(y));
-      depths.at(x, y) = static_cast<float>(std::clamp(distance / light.range, 0.0, 1.0));
-    }
+float UserDepths::at(std::uint32_t x, std::uint32_t y) const {
+  const float stored = map_.raw.at(x, y);
+  if (stored == AtlasEncoding::CLEARED) return 1;
+  const std::uint32_t size = map_.raw.height;
+  const auto slope = [&](std::uint32_t texel) {
+    return ((2.0 * (texel % size) + 1) / size - 1) * half_width_;
+  };
+  const double distance =
+      encoding_.axis_distance(stored) * std::sqrt(1 + slope(x) * slope(x) + slope(y) * slope(y));
+  return static_cast<float>(std::clamp(distance / map_.light.range, 0.0, 1.0));
+}
+
+DepthImage user_depths(const LightMap& map) {
+  const UserDepths texels(map);
+  DepthImage depths(map.raw.width, map.raw.height);
+  for (std::uint32_t y = 0; y < depths.height; ++y) {
+    for (std::uint32_t x = 0; x < depths.width; ++x) depths.at(x, y) = texels.at(x, y);
   }
   return depths;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "image/image.hpp"
+#include "render/depth_encoding.hpp"
 #include "render/shadow_renderer.hpp"
 
 namespace shadowbench {
@@ -21,5 +22,18 @@ std::vector<LightMap> read_light_maps(const ShadowRenderer& renderer, const Worl
 
 /// The map as users see it.
 DepthImage user_depths(const LightMap& map);
+
+/// The same, a texel at a time.
+class UserDepths {
+ public:
+  /// The map must outlive it.
+  explicit UserDepths(const LightMap& map);
+  [[nodiscard]] float at(std::uint32_t x, std::uint32_t y) const;
+
+ private:
+  const LightMap& map_;
+  AtlasEncoding encoding_;
+  double half_width_;
+};
 
 }  // namespace shadowbench

@@ -137,7 +137,7 @@ void ShadowPass::clear(DrawContext& context, std::span<const std::uint32_t> redr
   if (clears_.empty()) return;
 
   const VkClearAttachment depth = {.aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT,
-                                   .clearValue = {.depthStencil = {DepthEncoding::CLEARED, 0}}};
+                                   .clearValue = {.depthStencil = {AtlasEncoding::CLEARED, 0}}};
   vkCmdClearAttachments(context.commands, 1, &depth, static_cast<std::uint32_t>(clears_.size()),
                         clears_.data());
   ++context.counters.commands;

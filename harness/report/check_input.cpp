@@ -55,6 +55,7 @@ Failure read_failure(const JsonValue& entry) {
     failure.images.push_back({text_or_empty(images, "subject"), text_or_empty(images, "expected"),
                               text_or_empty(images, "actual"), text_or_empty(images, "difference")});
   }
+  failure.scenario = text_or_empty(entry, "scenario");
   return failure;
 }
 
@@ -70,6 +71,7 @@ void read_coverage(const JsonValue& entry, ScenarioResult& scenario) {
   }
   scenario.expectations_judged = whole_or_zero<std::uint64_t>(entry, "expectations_judged");
   scenario.goldens_judged = whole_or_zero<std::uint64_t>(entry, "goldens_judged");
+  scenario.first_stirred_frame = whole_or_zero<std::uint32_t>(entry, "first_stirred_frame");
   scenario.stirred_from = text_or_empty(entry, "stirred_from");
 }
 

@@ -68,6 +68,8 @@ JsonOutput checked_scenario_object(const ScenarioResult& entry) {
           {"untested", entry.untested},
           {"skipped", entry.skipped},
           {"stirred_from", entry.stirred_from.empty() ? JsonOutput() : JsonOutput(entry.stirred_from)},
+          {"first_stirred_frame",
+           entry.stirred_from.empty() ? JsonOutput() : JsonOutput(entry.first_stirred_frame)},
           {"edits", entry.edits},
           {"expectations_judged", entry.expectations_judged},
           {"goldens_judged", entry.goldens_judged},
@@ -101,9 +103,10 @@ JsonOutput hunted_fault_object(const FaultResult& entry) {
 }  // namespace
 
 JsonOutput failure_object(const Failure& failure) {
-  return {{"kind", failure.kind},       {"frame", failure.frame},
-          {"message", failure.message}, {"reproduce", failure.reproduce},
-          {"approve", failure.approve}, {"images", array_of(failure.images, failure_images_object)}};
+  return {{"kind", failure.kind},        {"frame", failure.frame},
+          {"message", failure.message},  {"reproduce", failure.reproduce},
+          {"approve", failure.approve},  {"images", array_of(failure.images, failure_images_object)},
+          {"scenario", failure.scenario}};
 }
 
 std::string check_json(const CheckResult& result) {
@@ -154,7 +157,9 @@ std::string selftest_json(const SelftestResult& result) {
 
 std::string diff_json(const DiffResult& result) {
   return json_file_text({{"schema", RESULT_SCHEMA},
-                         {"passed", result.mismatch.empty()},
+                         {"passed", result.mismatch.empty() && result.untested.empty()},
+                         {"tested", result.untested.empty()},
+                         {"untested", result.untested},
                          {"message", result.mismatch},
                          {"wrong", result.wrong},
                          {"forgiven", result.forgiven},

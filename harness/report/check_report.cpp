@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "io/text.hpp"
+#include "report/check_coverage.hpp"
 
 namespace shadowbench {
 namespace {
@@ -38,14 +39,15 @@ std::string entry_failure_lines(const ScenarioResult& entry, std::set<std::strin
   }
   if (count == 0) return "";
   if (count > MAX_SHOWN) text += fmt::format("      {} failures in all, which --json lists\n", count);
-  return text + labelled_line("reproduce", entry.failures.front().reproduce) +
-         labelled_line("if intended", approve);
+  return text + labelled_line("saved as", entry.failures.front().scenario) +
+         labelled_line("reproduce", entry.failures.front().reproduce) + labelled_line("if intended", approve);
 }
 
 std::string explanation_lines(std::span<const ScenarioResult> entries) {
   Table table{{"     ", "cache", "frame", "light", "faces", "reason", "culprit", "texels"}, 7};
   for (const ScenarioResult& entry : entries) {
     for (const FrameResult& frame : entry.frames) {
+      if (frame.frame < entry.first_stirred_frame) continue;
       for (const RedrawCause& cause : frame.causes) {
         table.rows.push_back({"", contender_title(entry), std::to_string(frame.frame), cause.light,
                               fmt::format("{}", fmt::join(cause.faces, " ")), cause.reason, cause.culprit,
@@ -54,6 +56,42 @@ std::string explanation_lines(std::span<const ScenarioResult> entries) {
     }
   }
   return table.rows.empty() ? "" : terminal_table(table);
+}
+
+/// For a scenario that did not fail.
+std::string scenario_standing(std::span<const ScenarioResult> entries) {
+  const ScenarioResult& first = entries.front();
+  const ScenarioResult& last = entries.back();
+  if (std::ranges::none_of(entries, &ScenarioResult::tested))
+    return fmt::format("untested  {}: {}", first.name, first.untested);
+  if (!last.stirred_from.empty()) {
+    return fmt::format("ok    {}, stirred for {}", first.name,
+                       counted(last.frames.size() - last.first_stirred_frame, "frame"));
+  }
+  std::vector<std::string> untested;
+  for (const ScenarioResult& entry : entries) {
+    if (!entry.tested()) untested.push_back(contender_title(entry));
+  }
+  return "ok    " + first.name +
+         (untested.empty() ? "" : fmt::format(", but untested under {}", fmt::join(untested, ", ")));
+}
+
+std::string check_verdict(const CheckResult& result) {
+  const std::vector<std::span<const ScenarioResult>> scenarios = entries_by_scenario(result);
+  std::size_t failed = 0;
+  std::size_t untested = 0;
+  for (const std::span<const ScenarioResult> entries : scenarios) {
+    if (!std::ranges::all_of(entries, &ScenarioResult::passed)) {
+      ++failed;
+    } else if (std::ranges::none_of(entries, &ScenarioResult::tested)) {
+      ++untested;
+    }
+  }
+  const std::string all = counted(scenarios.size(), "scenario");
+  if (untested == scenarios.size()) return fmt::format("Nothing was tested by {}", all);
+  return fmt::format("{} of {} {}{}", failed > 0 ? failed : scenarios.size() - untested, all,
+                     failed > 0 ? "FAILED" : "passed",
+                     untested > 0 ? fmt::format(" ({} untested)", untested) : "");
 }
 
 std::string waste_ratio(std::uint64_t redrawn, std::uint64_t needed) {
@@ -82,7 +120,7 @@ std::string scenario_text(std::span<const ScenarioResult> entries, bool explain)
   }
   if (explain) details += explanation_lines(entries);
   const std::string& name = entries.front().name;
-  return printable(failing.empty() ? "ok    " + name
+  return printable(failing.empty() ? scenario_standing(entries)
                                    : fmt::format("FAIL  {} under {}", name, fmt::join(failing, ", "))) +
          "\n" + details;
 }
@@ -109,16 +147,9 @@ Table waste_table(const CheckResult& check) {
 }
 
 std::string check_summary_text(const CheckResult& result) {
-  std::set<std::string_view> scenarios;
-  std::set<std::string_view> failed;
-  for (const ScenarioResult& entry : result.scenarios) {
-    scenarios.insert(entry.name);
-    if (!entry.passed()) failed.insert(entry.name);
-  }
-  std::string text =
-      fmt::format("\n{}\n{} of {} {} {}", terminal_table(waste_table(result)),
-                  failed.empty() ? scenarios.size() : failed.size(), scenarios.size(),
-                  scenarios.size() == 1 ? "scenario" : "scenarios", failed.empty() ? "passed" : "FAILED");
+  std::string text = fmt::format("\n{}\n", terminal_table(waste_table(result)));
+  for (const std::string& line : coverage_lines(result)) text += printable(line) + "\n";
+  text += check_verdict(result);
   if (result.shard) text += fmt::format(" in shard {}/{}", result.shard->index, result.shard->count);
   if (!result.blind.empty()) text += fmt::format(" with the fault \"{}\" planted", printable(result.blind));
   return fmt::format("{} {}\n", text, checked_on(result.device));
@@ -172,6 +203,7 @@ std::string selftest_text(const SelftestResult& result) {
 std::string diff_text(const DiffResult& result) {
   if (!result.mismatch.empty())
     return fmt::format("FAIL  {}\n{}", result.mismatch, image_lines(result.images));
+  if (!result.untested.empty()) return fmt::format("untested  {}\n", result.untested);
   return fmt::format("ok    the depths match; texels forgiven as rasterisation: {}\n", result.forgiven);
 }
 

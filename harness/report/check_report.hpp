@@ -21,7 +21,7 @@ std::string scenario_text(std::span<const ScenarioResult> entries, bool explain)
 
 /// Per policy, what was redrawn against what really changed, over the frames after each scenario's first.
 Table waste_table(const CheckResult& check);
-/// Waste per policy, and the verdict.
+/// Waste per policy, what was and was not tested, and the verdict.
 std::string check_summary_text(const CheckResult& result);
 std::string check_json(const CheckResult& result);
 
@@ -44,6 +44,8 @@ struct DiffResult {
   /// Of the wrong texels, as a fraction of the range.
   double largest = 0;
   FailureImages images;
+  /// Why a match says nothing. Empty if it does.
+  std::string untested;
 };
 std::string diff_text(const DiffResult& result);
 std::string diff_json(const DiffResult& result);

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "report/check_coverage.hpp"
 #include "report/check_report.hpp"
 #include "report/markup.hpp"
 #include "report/page.hpp"
@@ -32,7 +33,7 @@ class RedrawStrips {
     }
     // Of a long scenario, the stretch around its first failure is shown.
     shown_ = std::min(frames_.size(), MAX_STRIP_FRAMES);
-    const std::size_t center = failed_at_.value_or(0);
+    const std::size_t center = failed_at_.value_or(entries.front().first_stirred_frame + shown_ / 2);
     first_ = std::min(center - std::min(center, shown_ / 2), frames_.size() - shown_);
   }
 
@@ -55,11 +56,16 @@ class RedrawStrips {
     return fmt::format(
         "<details{}><summary>{}{}</summary><div class=\"scroll\"><table class=\"strip\">{}</table></div>"
         "<ul class=\"legend\">{}</ul><ul class=\"edits\">{}</ul></details>\n",
-        open || failed_at_ ? " open" : "", escaped(entries_.front().name),
-        failed_at_ ? " <b class=\"bad\">failed</b>" : "", rows, legend, edits);
+        open || failed_at_ ? " open" : "", escaped(entries_.front().name), standing(), rows, legend, edits);
   }
 
  private:
+  [[nodiscard]] std::string standing() const {
+    if (failed_at_) return " <b class=\"bad\">failed</b>";
+    if (std::ranges::any_of(entries_, &ScenarioResult::tested)) return "";
+    return " <b>untested</b>: " + escaped(entries_.front().untested);
+  }
+
   std::string policy_rows(const ScenarioResult& entry) {
     std::string rows;
     std::string policy = entry.cache + (entry.recorder == "direct" ? " (direct)" : "");
@@ -137,7 +143,9 @@ std::string redraws_section(const Results& results) {
       "gives the main reason, and a red frame marks a stale map. Point at a cell for faces and "
       "culprits.</p>\n";
   for (const CheckResult& check : results.checks) {
-    html += check_heading(check);
+    html += check_heading(check) + "<ul>";
+    for (const std::string& line : coverage_lines(check)) html += element("li", line);
+    html += "</ul>\n";
     for (auto first = check.scenarios.begin(); first != check.scenarios.end();) {
       const auto end = std::find_if(first, check.scenarios.end(), [&first](const ScenarioResult& entry) {
         return entry.name != first->name;

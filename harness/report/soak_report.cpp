@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "io/text.hpp"
+#include "report/check_coverage.hpp"
 #include "report/check_report.hpp"
 #include "report/json_output.hpp"
 #include "report/table.hpp"
@@ -14,10 +15,6 @@ namespace {
 
 std::string soak_count(std::uint64_t count) {
   return count_figure(static_cast<double>(count));
-}
-
-std::string soak_things(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", soak_count(count), noun, count == 1 ? "" : "s");
 }
 
 std::string soak_share(std::uint64_t part, std::uint64_t whole) {
@@ -48,18 +45,34 @@ std::string soak_memory_line(const SoakResult& result) {
 }
 
 std::string soak_case_text(const SoakCase& saved) {
-  return fmt::format("{} ({}, {}, {})", printable(saved.file), soak_things(saved.objects, "object"),
-                     soak_things(saved.steps, "step"), soak_things(saved.frames, "frame"));
+  return fmt::format("{} ({}, {}, {})", printable(saved.file), counted(saved.objects, "object"),
+                     counted(saved.steps, "step"), counted(saved.frames, "frame"));
 }
 
 std::string soak_failure_text(const SoakFailure& failure) {
   std::string text = fmt::format(
       "FAIL  episode {} under {}\n      played as {}\n      shrunk to {} in {}{}\n", failure.episode,
       printable(failure.cache), soak_case_text(failure.original), soak_case_text(failure.shrunk),
-      soak_things(failure.trials, "trial"), failure.minimal ? "" : ", when --shrink-seconds ran out");
+      counted(failure.trials, "trial"), failure.minimal ? "" : ", when --shrink-seconds ran out");
   if (!failure.confirmed)
     text += "      check passes that file, so the failure depends on more than the scenario\n";
   return text + failure_lines(failure.detail);
+}
+
+std::string soak_coverage_text(const SoakResult& result) {
+  if (result.scene.empty()) {
+    const auto kinds = std::ranges::count_if(result.edits, [](const auto& kind) { return kind.second > 0; });
+    return fmt::format("tested: {}, {} of {} kinds of edit\n", counted(result.frames, "frame"), kinds,
+                       result.edits.size());
+  }
+  return fmt::format("tested: {}, {}\nedits that changed a map: {}\n", counted(result.frames, "frame"),
+                     counted(result.changed_faces, "changed face"), edit_kinds_text(result.edits));
+}
+
+std::string soak_verdict_text(const SoakResult& result) {
+  if (result.failure) return soak_failure_text(*result.failure);
+  if (!result.untested.empty()) return fmt::format("untested  {}\n", result.untested);
+  return soak_coverage_text(result) + "ok    no stale texel\n";
 }
 
 JsonOutput soak_case_object(const SoakCase& saved) {
@@ -82,21 +95,25 @@ JsonOutput soak_failure_object(const SoakFailure& failure) {
 }  // namespace
 
 std::string soak_text(const SoakResult& result, const Environment& environment) {
+  if (result.frames == 0) return soak_verdict_text(result);
   std::uint64_t edits = 0;
   for (const auto& [kind, count] : result.edits) edits += count;
   return fmt::format("seed {}: {} with {} in {}, {} s, {} frames a second\n{}\n\n{}\n{}{}", result.seed,
-                     soak_things(result.frames, "frame"), soak_things(edits, "edit"),
-                     soak_things(result.episodes, "episode"), figure(result.seconds),
+                     counted(result.frames, "frame"), counted(edits, "edit"),
+                     counted(result.episodes, "episode"), figure(result.seconds),
                      figure(result.frames_per_second()),
                      printable(fmt::format("on {}, {}", environment.device, environment.driver)),
-                     terminal_table(soak_table(result)), soak_memory_line(result),
-                     result.failure ? soak_failure_text(*result.failure) : "ok    no stale texel\n");
+                     terminal_table(soak_table(result)), soak_memory_line(result), soak_verdict_text(result));
 }
 
 std::string soak_json(const SoakResult& result, const Environment& environment) {
   const auto rounded = [](double value) { return std::round(value * 1000) / 1000; };
   JsonOutput object = result_heading(environment);
-  object.update({{"passed", !result.failure},
+  object.update({{"passed", !result.failure && result.untested.empty()},
+                 {"tested", result.untested.empty()},
+                 {"untested", result.untested},
+                 {"scene", result.scene.empty() ? JsonOutput() : JsonOutput(result.scene)},
+                 {"changed_faces", result.scene.empty() ? JsonOutput() : JsonOutput(result.changed_faces)},
                  {"seed", result.seed},
                  {"size", result.largest_face},
                  {"blind", result.blind.empty() ? JsonOutput() : JsonOutput(result.blind)},
@@ -116,6 +133,7 @@ std::string soak_json(const SoakResult& result, const Environment& environment) 
                                   {"policy_bytes", entry.policy_bytes}});
   }
   object["edits"] = result.edits;
+  object["memory"] = JsonOutput::array();
   for (const SoakSample& sample : result.memory) {
     object["memory"].push_back({{"frames", sample.frames},
                                 {"seconds", rounded(sample.seconds)},

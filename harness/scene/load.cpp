@@ -29,8 +29,10 @@ void check_overrides(const LoadOptions& options) {
 std::shared_ptr<const Scenario> finish_scenario(Scenario scenario, SceneBuilder& scene,
                                                 const LoadOptions& options) {
   scenario.frames = options.frames.value_or(scenario.frames);
-  std::erase_if(scenario.golden_frames,
-                [&scenario](std::uint32_t frame) { return frame >= scenario.frames; });
+  std::vector<std::uint32_t>& goldens = scenario.golden_frames;
+  const auto first_cut = std::ranges::lower_bound(goldens, scenario.frames);
+  scenario.cut_golden_frames.assign(first_cut, goldens.end());
+  goldens.erase(first_cut, goldens.end());
   if (scenario.generated && options.size) scenario.generated->size = *options.size;
   scenario.script = scene.finish(options.size, printable(scenario.file.string()));
   return std::make_shared<const Scenario>(std::move(scenario));
@@ -96,14 +98,18 @@ void import_model(ImportedModel imported, bool needs_lights, const std::string& 
 
 }  // namespace
 
+bool is_model_file(const std::filesystem::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  return extension == ".gltf" || extension == ".glb";
+}
+
 std::shared_ptr<const Scenario> load_scenario(const std::filesystem::path& file, const LoadOptions& options) {
   const std::string extension = lower_case(file.extension().string());
   if (std::ranges::count(OTHER_MODEL_FORMATS, std::string_view(extension)) != 0) {
     throw InputError(fmt::format("{}: this model format is not read; export it as .glb or .gltf",
                                  printable(file.string())));
   }
-  if (extension != ".gltf" && extension != ".glb")
-    return parse_scenario(read_file(file, MAX_JSON_BYTES), file, options);
+  if (!is_model_file(file)) return parse_scenario(read_file(file, MAX_JSON_BYTES), file, options);
   check_overrides(options);
   return model_scenario(gltf::read_model(file, {options.allow_outside_files}), file, options);
 }

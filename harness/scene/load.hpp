@@ -23,6 +23,9 @@ struct LoadOptions {
   bool allow_outside_files = false;
 };
 
+/// Whether its name says that it is a glTF model.
+bool is_model_file(const std::filesystem::path& file);
+
 /// Reads a scenario `.json`, a `.gltf` or a `.glb`.
 std::shared_ptr<const Scenario> load_scenario(const std::filesystem::path& file,
                                               const LoadOptions& options = {});

@@ -47,6 +47,8 @@ struct Scenario {
   std::vector<Step> steps;
   /// Ascending.
   std::vector<std::uint32_t> golden_frames;
+  /// Those that the file lists and LoadOptions::frames cuts off.
+  std::vector<std::uint32_t> cut_golden_frames;
   /// Whether steps or an imported animation edit the scene, and not only endless motion.
   bool scripted = false;
   /// What loading skipped or assumed, each to be said once.

@@ -199,6 +199,8 @@ std::shared_ptr<const Script> SceneBuilder::finish(std::optional<std::uint32_t> 
     value.point_rows = value.point_rows.value_or(rows_needed_[0]);
     value.spot_rows = value.spot_rows.value_or(rows_needed_[1]);
     if (!face_size) continue;
+    script_->resized |= (*value.point_rows > 0 && first.point_size != *face_size) ||
+                        (*value.spot_rows > 0 && first.spot_size != *face_size);
     value.point_size = rescaled_size(value.point_size, first.point_size, *face_size);
     value.spot_size = rescaled_size(value.spot_size, first.spot_size, *face_size);
   }

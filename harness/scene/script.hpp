@@ -120,6 +120,8 @@ struct Script {
   Track<LightEntry> lights;
   /// With both row counts filled in.
   std::vector<Timed<SceneSettings>> settings;
+  /// Whether LoadOptions::size changed the faces of an atlas that has rows.
+  bool resized = false;
   std::vector<Timed<CookieCall>> cookie_calls;
   /// The frames before which the atlases lose their contents, in order.
   std::vector<std::uint32_t> atlas_losses;

@@ -1,7 +1,6 @@
 #include "soak/shrink.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <set>
 #include <tuple>
@@ -10,6 +9,7 @@
 
 #include "io/errors.hpp"
 #include "soak/episode_file.hpp"
+#include "stir/remove_runs.hpp"
 
 namespace shadowbench::soak {
 namespace {
@@ -113,21 +113,11 @@ class Shrinker {
     return true;
   }
 
-  /// Tries to remove runs of items, halving their length down to one. `count` is asked again after each.
   bool remove_runs(const std::function<std::size_t()>& count,
                    const std::function<void(Episode&, std::size_t, std::size_t)>& remove) {
-    bool any = false;
-    for (std::size_t run = std::bit_floor(count()); run > 0; run /= 2) {
-      for (std::size_t first = 0; first < count();) {
-        const std::size_t end = std::min(first + run, count());
-        if (attempt([&](Episode& episode) { remove(episode, first, end); })) {
-          any = true;
-        } else {
-          first = end;
-        }
-      }
-    }
-    return any;
+    return shadowbench::remove_runs(count, [&](std::size_t first, std::size_t end) {
+      return attempt([&](Episode& episode) { remove(episode, first, end); });
+    });
   }
 
   /// All but the atlas, whose defaults are larger and so slower to play.

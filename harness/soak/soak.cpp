@@ -7,15 +7,18 @@
 #include <fmt/format.h>
 #include <shadow_cache/faces.hpp>
 
+#include "check/coverage.hpp"
+#include "check/edit_kinds.hpp"
+#include "check/play_limits.hpp"
 #include "check/twin.hpp"
 #include "io/errors.hpp"
 #include "io/files.hpp"
 #include "io/text.hpp"
 #include "scene/load.hpp"
 #include "soak/edits.hpp"
-#include "soak/episode_file.hpp"
 #include "soak/memory_log.hpp"
-#include "soak/shrink.hpp"
+#include "soak/played_episode.hpp"
+#include "stir/stirrer.hpp"
 
 namespace shadowbench {
 namespace soak {
@@ -25,12 +28,6 @@ using Clock = std::chrono::steady_clock;
 
 double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
-/// "stale" or "policy", as Failure::kind has them, or empty.
-std::string_view failure_kind(const Turn& turn) {
-  if (turn.error) return "policy";
-  return turn.stale.empty() ? "" : "stale";
 }
 
 std::uint64_t owned_texels(const WorldState& state) {
@@ -68,30 +65,35 @@ class Soak {
         comparer_(graphics),
         result_{.seed = options.seed, .largest_face = options.shape.largest_face} {
     if (options.check.fault != nullptr) result_.blind = options.check.fault->name;
-    for (const EditKind& kind : edit_kinds()) result_.edits[std::string(kind.name)] = 0;
     for (const PolicySource& policy : options.check.policies) {
       for (const RecorderKind recorder : options.check.recorders) add_seat(policy, recorder);
+    }
+    if (options.scene) {
+      prepare_to_stir();
+    } else {
+      for (const EditKind& kind : edit_kinds()) result_.edits[std::string(kind.name)] = 0;
     }
   }
 
   SoakResult run() {
-    Episode episode;
+    if (!result_.untested.empty()) return std::move(result_);
+    std::unique_ptr<PlayedEpisode> episode;
     std::optional<Sighting> sighting;
     while (!sighting && (result_.frames == 0 || share_done() < 1)) {
-      RandomEpisode made = random_episode(options_.seed, ++result_.episodes, options_.shape);
+      episode = next_episode();
       try {
-        sighting = play(made);
+        sighting = play(episode->load());
       } catch (const DeviceError& error) {
-        throw DeviceError(with_saved_episode(error, made.episode));
+        throw DeviceError(with_saved_episode(error, *episode));
       } catch (const PolicyError& error) {
         // From asking a plug-in for its memory, which `check` never does.
-        throw PolicyError(with_saved_episode(error, made.episode));
+        throw PolicyError(with_saved_episode(error, *episode));
       }
-      episode = std::move(made.episode);
     }
     result_.seconds = seconds_since(start_);
     result_.memory = memory_.finish(result_.frames, result_.seconds);
-    if (sighting) result_.failure = investigate(std::move(episode), *sighting);
+    if (sighting) result_.failure = investigate(*episode, *sighting);
+    if (result_.changed_faces == 0) result_.untested = "it ended before any map had changed";
     return std::move(result_);
   }
 
@@ -108,21 +110,56 @@ class Soak {
     result_.entries.push_back({.cache = policy.name, .recorder = std::string(recorder_name(recorder))});
   }
 
+  void prepare_to_stir() {
+    const WorldState first = World(options_.scene).state();
+    refuse_oversized_twin(graphics_, *options_.scene, first, contenders_);
+    result_.scene = options_.scene->file.string();
+    result_.largest_face = std::max(first.atlas.point_size, first.atlas.spot_size);
+    const Stirrer& stirrer = stirrer_.emplace(options_.scene, options_.check.overrides.allow_outside_files);
+    if (!stirrer.lights_see_anything())
+      result_.untested =
+          "there is nothing to stir: on the scene's last frame, " + why_nothing_is_seen(stirrer.state());
+  }
+
+  [[nodiscard]] std::string episode_name() const {
+    return fmt::format("episode {} of seed {}", result_.episodes, options_.seed);
+  }
+
+  std::unique_ptr<PlayedEpisode> next_episode() {
+    const std::uint32_t number = ++result_.episodes;
+    if (stirrer_) return played_episode(stirrer_->episode(options_.seed, number, options_.shape.frames));
+    RandomEpisode made = random_episode(options_.seed, number, options_.shape);
+    invented_edits_ = std::move(made.edits);
+    return played_episode(std::move(made.episode), episode_name());
+  }
+
+  void count_edits(const Twin& twin, EditWatcher& watcher) {
+    const WorldState& state = twin.world().state();
+    for (auto [edit, end] = invented_edits_.equal_range(state.frame); edit != end; ++edit)
+      ++result_.edits[std::string(edit->second)];
+    const std::set<std::string_view> kinds = stirrer_ ? watcher.next(state) : std::set<std::string_view>();
+    const std::vector<LightFaces> changed = visible_changes(twin.previous_maps(), twin.maps());
+    if (state.frame == 0 || changed.empty()) return;
+    for (const LightFaces& light : changed) result_.changed_faces += light.faces.size();
+    for (const std::string_view kind : kinds) ++result_.edits[std::string(kind)];
+  }
+
   [[nodiscard]] double share_done() const {
     const double of_frames =
         options_.frames ? static_cast<double>(result_.frames) / static_cast<double>(*options_.frames) : 0;
     return std::max(of_frames, options_.seconds ? seconds_since(start_) / *options_.seconds : 0);
   }
 
-  std::optional<Sighting> play(const RandomEpisode& made) {
-    const std::string name = fmt::format("episode {} of seed {}", result_.episodes, options_.seed);
-    Twin twin(graphics_, comparer_, parse_scenario(episode_file(made.episode).text, name), contenders_);
-    for (std::uint32_t frame = 0; frame < made.episode.frames; ++frame) {
+  std::optional<Sighting> play(const std::shared_ptr<const Scenario>& scenario) {
+    const std::string name = episode_name();
+    Twin twin(graphics_, comparer_, scenario, contenders_,
+              stirrer_ || result_.changed_faces == 0 ? Readback::every_frame : Readback::never);
+    EditWatcher watcher(*scenario);
+    for (std::uint32_t frame = 0; frame < scenario->frames; ++frame) {
       twin.step();
       memory_.note(++result_.frames, seconds_since(start_));
       result_.texels += owned_texels(twin.world().state());
-      for (auto [edit, end] = made.edits.equal_range(frame); edit != end; ++edit)
-        ++result_.edits[std::string(edit->second)];
+      count_edits(twin, watcher);
       if (std::optional<Sighting> sighting = judge(twin, name)) return sighting;
       if (share_done() >= 1) break;
       if (options_.check.progress)
@@ -164,28 +201,19 @@ class Soak {
     return first;
   }
 
-  /// The first frame on which the contender fails, if it fails as it did before.
-  std::optional<std::uint32_t> replay(const std::string& text, const Sighting& sighting) {
-    const std::shared_ptr<const Scenario> scenario = parse_scenario(text, "a shrunk episode");
-    Twin twin(graphics_, comparer_, scenario, std::span(contenders_).subspan(sighting.seat, 1));
-    for (std::uint32_t frame = 0; frame < scenario->frames; ++frame) {
-      twin.step();
-      const std::string_view kind = failure_kind(twin.turn(0));
-      if (!kind.empty()) return kind == sighting.failure.kind ? std::optional(frame) : std::nullopt;
-    }
-    if (twin.close(0) && sighting.failure.kind == "policy") return scenario->frames - 1;
-    return std::nullopt;
+  [[nodiscard]] SoakCase save(const PlayedEpisode& episode, const std::string& stem) const {
+    return episode.save(options_.check.out / (stem + ".json"));
   }
 
-  [[nodiscard]] SoakCase save(const Episode& episode, const std::string& stem) const {
-    const std::filesystem::path path = options_.check.out / (stem + ".json");
-    const EpisodeFile file = episode_file(episode);
-    write_file(path, file.text);
-    return {path.string(), episode.frames, file.steps, episode.objects()};
+  /// It names the scene, so that soaking a saved failure does not write over that file.
+  [[nodiscard]] std::string stem_start() const {
+    return options_.scene ? "soak-" + safe_file_name(options_.scene->name) : "soak";
   }
 
-  [[nodiscard]] std::string with_saved_episode(const std::exception& error, const Episode& episode) const {
-    const SoakCase saved = save(episode, fmt::format("soak-{}-{}", options_.seed, result_.episodes));
+  [[nodiscard]] std::string with_saved_episode(const std::exception& error,
+                                               const PlayedEpisode& episode) const {
+    const SoakCase saved =
+        save(episode, fmt::format("{}-{}-{}", stem_start(), options_.seed, result_.episodes));
     return fmt::format("{}\nThe episode that was playing is in {}", error.what(), printable(saved.file));
   }
 
@@ -194,18 +222,18 @@ class Soak {
     CheckOptions options = options_.check;
     options.policies = {options.policies[seat / options.recorders.size()]};
     options.recorders = {contenders_[seat].recorder};
-    const std::array scenarios = {load_scenario(file)};
+    const std::array scenarios = {load_scenario(file, options.overrides)};
     const CheckResult checked = check_scenarios(graphics_, scenarios, options);
     const std::vector<Failure>& failures = checked.scenarios.front().failures;
     return failures.empty() ? std::nullopt : std::optional(failures.front());
   }
 
-  SoakFailure investigate(Episode episode, const Sighting& sighting) {
+  SoakFailure investigate(PlayedEpisode& episode, const Sighting& sighting) {
     const SoakEntry& entry = result_.entries[sighting.seat];
     SoakFailure failure{.cache = entry.cache, .recorder = entry.recorder, .episode = result_.episodes};
-    const std::string stem =
-        fmt::format("soak-{}{}{}-{}-{}", safe_file_name(std::filesystem::path(entry.cache).stem().string()),
-                    result_.blind.empty() ? "" : "-", result_.blind, options_.seed, failure.episode);
+    const std::string stem = fmt::format(
+        "{}-{}{}{}-{}-{}", stem_start(), safe_file_name(std::filesystem::path(entry.cache).stem().string()),
+        result_.blind.empty() ? "" : "-", result_.blind, options_.seed, failure.episode);
     episode.end_after(sighting.failure.frame);
     // Saved first, so that the case outlives a run that is stopped while it shrinks.
     failure.original = save(episode, stem + "-original");
@@ -218,9 +246,12 @@ class Soak {
         options_.check.progress(spent / options_.shrink_seconds, "shrinking " + stem);
       return true;
     };
-    const Shrunk shrunk = shrink(
-        std::move(episode), [&](const std::string& text) { return replay(text, sighting); }, may_go_on);
-    failure.shrunk = save(shrunk.episode, stem);
+    const ScenarioTrial fails = [&](const std::shared_ptr<const Scenario>& smaller) {
+      return first_failing_frame(graphics_, comparer_, smaller, contenders_[sighting.seat],
+                                 sighting.failure.kind);
+    };
+    const ShrinkOutcome shrunk = episode.shrink(fails, may_go_on);
+    failure.shrunk = save(episode, stem);
     failure.trials = shrunk.trials;
     failure.minimal = shrunk.minimal;
 
@@ -236,6 +267,9 @@ class Soak {
   std::vector<Contender> contenders_;
   /// Each seat's latest policy, which its twin owns.
   std::vector<const shadow_cache::Policy*> live_policies_;
+  std::optional<Stirrer> stirrer_;
+  /// Of the invented episode that is playing.
+  std::multimap<std::uint32_t, std::string_view> invented_edits_;
   MemoryLog memory_;
   SoakResult result_;
   Clock::time_point start_ = Clock::now();

@@ -13,6 +13,8 @@ namespace shadowbench {
 struct SoakOptions {
   /// The policies, recorders and fault, where a failure's files go, and how its command is written.
   CheckOptions check;
+  /// With one, each episode stirs it. Without, each invents a scene.
+  std::shared_ptr<const Scenario> scene;
   std::uint32_t seed = 1;
   soak::EpisodeShape shape;
   /// The soak ends at whichever limit comes first. At least one must be set.

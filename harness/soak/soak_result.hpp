@@ -59,6 +59,8 @@ struct SoakFailure {
 struct SoakResult {
   std::uint32_t seed = 0;
   std::uint32_t largest_face = 0;
+  /// The file that was stirred. Empty if the scenes were invented.
+  std::string scene;
   /// The planted fault. Empty if there is none.
   std::string blind;
   std::uint32_t episodes = 0;
@@ -68,7 +70,12 @@ struct SoakResult {
   /// What the twin drew, and each entry was compared on.
   std::uint64_t texels = 0;
   std::vector<SoakEntry> entries;
-  /// Edits played, by kind. Every kind is listed.
+  /// Faces that differ from the frame before, as users see them. Invented scenes are only looked at until the
+  /// end of the first episode that has one, since reading maps back is slow.
+  std::uint64_t changed_faces = 0;
+  /// Why it tested nothing. Empty if a map changed.
+  std::string untested;
+  /// Edits played, by kind, with every kind listed. Of a stirred scene, as ScenarioResult::edits.
   std::map<std::string, std::uint64_t> edits;
   /// At evenly spaced frames, and the last.
   std::vector<SoakSample> memory;

@@ -6,7 +6,7 @@
 #include <functional>
 #include <optional>
 
-#include "soak/dice.hpp"
+#include "scene/dice.hpp"
 #include "soak/draft.hpp"
 
 namespace shadowbench::soak {

@@ -1,4 +1,4 @@
-#include "reference/cutouts.hpp"
+#include "scene/cutouts.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,9 +10,11 @@ namespace shadowbench {
 namespace {
 
 std::uint32_t wrapped_texel(double texel, double size, Wrap wrap) {
-  if (wrap == Wrap::clamp) return static_cast<std::uint32_t>(std::clamp(texel, 0.0, size - 1));
-  const double within = glm::mod(texel, wrap == Wrap::mirror ? 2 * size : size);
-  return static_cast<std::uint32_t>(within < size ? within : 2 * size - 1 - within);
+  const double within = wrap == Wrap::clamp ? std::clamp(texel, 0.0, size - 1)
+                                            : glm::mod(texel, wrap == Wrap::mirror ? 2 * size : size);
+  const double wrapped = within < size ? within : 2 * size - 1 - within;
+  // A coordinate too large for a double to wrap must still fall in the image.
+  return wrapped >= 0 && wrapped < size ? static_cast<std::uint32_t>(wrapped) : 0;
 }
 
 double bilinear_alpha(const TextureSlot& texture, glm::dvec2 uv, std::uint32_t frame) {

@@ -1,3 +1,4 @@
+// The alpha test on the CPU. It shares no code with the renderer's.
 #pragma once
 
 #include <cstdint>

@@ -11,7 +11,7 @@
 
 #include "scene/random.hpp"
 
-namespace shadowbench::soak {
+namespace shadowbench {
 
 /// Compilers order a call's arguments and an operator's operands as they like, so throw at most once in
 /// each, or inside braces. A seed then means the same episode in every build.
@@ -47,4 +47,4 @@ class Dice : public SeededRandom {
   }
 };
 
-}  // namespace shadowbench::soak
+}  // namespace shadowbench

@@ -1,0 +1,32 @@
+#include "check/play_limits.hpp"
+
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "io/errors.hpp"
+#include "io/text.hpp"
+#include "measure/run_limits.hpp"
+
+namespace shadowbench {
+
+void refuse_oversized_play(const Graphics& graphics, const Scenario& scenario, const WorldState& state,
+                           std::span<const Contender> contenders, std::uint32_t frames) {
+  std::vector<CaseSpec> cases;
+  for (const Contender& contender : contenders) cases.push_back({contender.policy, contender.recorder});
+  try {
+    refuse_oversized_run(scenario, state, cases, frames, usable_memory_bytes(), "fewer");
+    if (graphics.info().type == "software") refuse_oversized_atlases(state, cases);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", printable(scenario.name), error.what()));
+  }
+}
+
+void refuse_oversized_twin(const Graphics& graphics, const Scenario& scenario, const WorldState& state,
+                           std::span<const Contender> contenders) {
+  std::vector<Contender> all(contenders.begin(), contenders.end());
+  all.push_back({built_in_policy("none"), RecorderKind::direct});
+  refuse_oversized_play(graphics, scenario, state, all, scenario.frames);
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,176 @@
+#include "stir/sights.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include <glm/geometric.hpp>
+#include <glm/gtc/type_ptr.hpp>
+#include <glm/matrix.hpp>
+#include <shadow_cache/faces.hpp>
+
+#include "scene/cutouts.hpp"
+
+namespace shadowbench {
+namespace {
+
+constexpr double NEAREST_SEEN = shadow_cache::FrameInputs().near_plane;
+
+struct Ball {
+  glm::dvec3 centre{0};
+  double radius = 0;
+};
+
+Ball ball_around(const WorldState& state, std::uint32_t slot) {
+  const shadow_cache::Box& box = state.meshes[state.casters.meshes[slot]].bounds;
+  const glm::dmat4 model = state.casters.models[slot];
+  const glm::dvec3 low = glm::make_vec3(box.min.data());
+  const glm::dvec3 high = glm::make_vec3(box.max.data());
+  Ball ball{.centre = model * glm::dvec4((low + high) / 2.0, 1)};
+  for (int axis = 0; axis < 3; ++axis) ball.radius += glm::length(model[axis]) * (high - low)[axis] / 2;
+  return ball;
+}
+
+/// The nearest caster at a grid of one face's texel centres. In the face's space, the ray through a texel is
+/// (x, y, 1), with x and y from -1 to 1.
+class FaceGrid {
+ public:
+  FaceGrid(const WorldState& state, std::uint32_t light, std::uint32_t face, std::uint32_t most_across)
+      : state_(state), light_(state.lights[light]), sight_{.light = light, .face = face} {
+    const shadow_cache::FaceAxes axes = shadow_cache::face_axes(pass_inputs(state).lights, light, face);
+    to_face_ = glm::transpose(glm::dmat3(glm::make_vec3(axes.right.data()), glm::make_vec3(axes.down.data()),
+                                         glm::make_vec3(axes.forward.data())));
+    zoom_ = glm::length(glm::make_vec3(axes.right.data()));
+    const std::uint32_t size = state.atlas.face_size(light_.kind);
+    const std::uint32_t stride = (size + most_across - 1) / most_across;
+    for (std::uint32_t texel = stride / 2; texel < size; texel += stride)
+      slopes_.push_back((2.0 * texel + 1) / size - 1);
+    hits_.assign(slopes_.size() * slopes_.size(), {.depth = light_.range});
+  }
+
+  void draw(std::uint32_t slot, const Ball& ball) {
+    if ((state_.casters.layers[slot] & light_.caster_mask) == 0 || misses(ball)) return;
+    const MeshSlot& mesh = state_.meshes[state_.casters.meshes[slot]];
+    const glm::dmat4 model = state_.casters.models[slot];
+    const glm::dmat3 linear = to_face_ * glm::dmat3(model);
+    const glm::dvec3 origin = in_face_space(model[3]);
+    vertices_.clear();
+    for (const glm::vec3& position : *mesh.positions)
+      vertices_.push_back(linear * glm::dvec3(position) + origin);
+    const std::vector<std::uint32_t>& indices = *mesh.indices;
+    for (std::size_t first = 0; first < indices.size(); first += 3) {
+      draw_triangle(
+          slot, static_cast<std::uint32_t>(first / 3),
+          {vertices_[indices[first]], vertices_[indices[first + 1]], vertices_[indices[first + 2]]});
+    }
+  }
+
+  void list(std::vector<Sight>& sights) const {
+    const glm::dmat3 to_world = glm::inverse(to_face_);
+    std::map<std::uint32_t, std::vector<glm::dvec3>> offsets;
+    for (std::size_t sample = 0; sample < hits_.size(); ++sample) {
+      const Hit& hit = hits_[sample];
+      const glm::dvec3 offset = to_world * ray(sample % slopes_.size(), sample / slopes_.size()) * hit.depth;
+      if (hit.depth < light_.range && glm::length(offset) < light_.range) offsets[hit.slot].push_back(offset);
+    }
+    for (const auto& [slot, found] : offsets) {
+      Sight& sight = sights.emplace_back(sight_);
+      sight.slot = slot;
+      sight.samples = static_cast<std::uint32_t>(found.size());
+      sight.point = glm::dvec3(light_.position) + found[found.size() / 2];
+    }
+  }
+
+ private:
+  using Triangle = std::array<glm::dvec3, 3>;
+  struct Hit {
+    double depth = 0;
+    std::uint32_t slot = 0;
+  };
+
+  [[nodiscard]] glm::dvec3 in_face_space(const glm::dvec3& point) const {
+    return to_face_ * (point - glm::dvec3(light_.position));
+  }
+  [[nodiscard]] glm::dvec3 ray(std::size_t x, std::size_t y) const { return {slopes_[x], slopes_[y], 1}; }
+
+  [[nodiscard]] bool misses(const Ball& ball) const {
+    const glm::dvec3 centre = in_face_space(ball.centre);
+    return centre.z - ball.radius > light_.range ||
+           std::max(std::abs(centre.x), std::abs(centre.y)) - centre.z > ball.radius * (1 + zoom_);
+  }
+
+  /// The samples along one axis, as first and end, that the part beyond the near plane can cover.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> span_of(const Triangle& corners, int axis) const {
+    double low = 1;
+    double high = -1;
+    const auto cover = [&](const glm::dvec3& point) {
+      low = std::min(low, point[axis] / point.z);
+      high = std::max(high, point[axis] / point.z);
+    };
+    const glm::dvec3* previous = &corners.back();
+    for (const glm::dvec3& corner : corners) {
+      if (corner.z >= NEAREST_SEEN) cover(corner);
+      if ((corner.z >= NEAREST_SEEN) != (previous->z >= NEAREST_SEEN))
+        cover(glm::mix(corner, *previous, (NEAREST_SEEN - corner.z) / (previous->z - corner.z)));
+      previous = &corner;
+    }
+    return {std::ranges::lower_bound(slopes_, low) - slopes_.begin(),
+            std::ranges::upper_bound(slopes_, high) - slopes_.begin()};
+  }
+
+  void draw_triangle(std::uint32_t slot, std::uint32_t triangle, const Triangle& corners) {
+    const auto [left, right] = span_of(corners, 0);
+    if (left >= right) return;
+    const auto [top, bottom] = span_of(corners, 1);
+    const auto& [a, b, c] = corners;
+    // A ray's products with these are in the ratio of the corners' weights where it meets the plane.
+    const glm::dmat3 edges(glm::cross(b, c), glm::cross(c, a), glm::cross(a, b));
+    const double volume = glm::dot(a, edges[0]);
+    for (std::size_t y = top; y < bottom; ++y) {
+      for (std::size_t x = left; x < right; ++x) {
+        const glm::dvec3 shares = ray(x, y) * edges;
+        const double sum = shares.x + shares.y + shares.z;
+        const glm::dvec3 weights = shares / sum;
+        const double depth = volume / sum;
+        Hit& hit = hits_[y * slopes_.size() + x];
+        if (weights.x >= 0 && weights.y >= 0 && weights.z >= 0 && depth >= NEAREST_SEEN &&
+            depth < hit.depth && passes_alpha_test(state_, slot, triangle, weights)) {
+          hit = {depth, slot};
+        }
+      }
+    }
+  }
+
+  const WorldState& state_;
+  const LightState& light_;
+  Sight sight_;
+  glm::dmat3 to_face_{1};
+  double zoom_ = 1;
+  std::vector<double> slopes_;
+  std::vector<Hit> hits_;
+  std::vector<glm::dvec3> vertices_;
+};
+
+}  // namespace
+
+std::vector<Sight> find_sights(const WorldState& state) {
+  std::vector<Ball> balls(state.casters.models.size());
+  for (std::uint32_t slot = 0; slot < balls.size(); ++slot) balls[slot] = ball_around(state, slot);
+
+  std::vector<Sight> sights;
+  for (const std::uint32_t most_across : {64U, 1024U}) {
+    for (std::uint32_t light = 0; light < state.lights.size(); ++light) {
+      if (!state.lights[light].has_map()) continue;
+      for (std::uint32_t face = 0; face < shadow_cache::face_count(state.lights[light].kind); ++face) {
+        FaceGrid grid(state, light, face, most_across);
+        for (std::uint32_t slot = 0; slot < balls.size(); ++slot) grid.draw(slot, balls[slot]);
+        grid.list(sights);
+      }
+    }
+    if (!sights.empty()) break;
+  }
+  return sights;
+}
+
+}  // namespace shadowbench
