@@ -97,6 +97,7 @@ TEST_F(CheckedView, RedrawsNoShadowForAnyCookieEdit) {
 
 TEST_F(CheckedView, HoldsTheViewToItsGoldenWhenOnlyTheCookieDiffers) {
   options.goldens = GoldenUse::approve;
+  options.proposed = [](const Proposal& proposal) { approve({&proposal, 1}); };
   check("");
   options.goldens = GoldenUse::compare;
   EXPECT_TRUE(check("").at(0).passed());

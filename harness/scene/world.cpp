@@ -193,12 +193,15 @@ std::string World::instance_name(std::uint32_t id) const {
   const auto after = std::ranges::upper_bound(script.first_block_ids, id);
   const auto block = static_cast<std::size_t>(after - script.first_block_ids.begin()) - 1;
   const auto holds_it = [&](const Track<BlockEntry>::Change& change) {
-    return change.index == block && change.entry != nullptr && id - after[-1] < change.entry->instances->size();
+    return change.index == block && change.entry != nullptr &&
+           id - after[-1] < change.entry->instances->size();
   };
   // A plug-in may blame any number, and only the last block has no next one to end it.
-  const bool unknown = after == script.first_block_ids.begin() ||
-                       (after == script.first_block_ids.end() && std::ranges::none_of(script.blocks.changes, holds_it));
-  return unknown ? fmt::format("instance {}", id) : fmt::format("{}[{}]", script.blocks.names[block], id - after[-1]);
+  const bool unknown =
+      after == script.first_block_ids.begin() ||
+      (after == script.first_block_ids.end() && std::ranges::none_of(script.blocks.changes, holds_it));
+  return unknown ? fmt::format("instance {}", id)
+                 : fmt::format("{}[{}]", script.blocks.names[block], id - after[-1]);
 }
 
 std::string World::block_name(std::uint32_t id) const {
