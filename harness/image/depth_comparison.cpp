@@ -36,11 +36,16 @@ class Around {
   std::array<Pixel, 9> values_;
 };
 
-/// The gentler of the two steps along each axis, so that a silhouette does not count as a slope.
-float surface_slope(const Around<float>& at) {
-  const auto gentler = [](float a, float b) { return a * b > 0 ? std::min(std::abs(a), std::abs(b)) : 0; };
-  return gentler(at(0, 0) - at(-1, 0), at(1, 0) - at(0, 0)) +
-         gentler(at(0, 0) - at(0, -1), at(0, 1) - at(0, 0));
+/// The gentler of the two steps along each axis, so that a silhouette does not count as a slope. The end of the
+/// range cuts the step to an empty texel short, which matters only under coarse snapping: there the other one counts.
+float surface_slope(const Around<float>& at, const DepthTolerance& tolerance) {
+  const auto along = [&](float previous, float next) {
+    const float in = at(0, 0) - previous;
+    const float out = next - at(0, 0);
+    if (tolerance.sub_pixel_bits < 8 && (previous == 1) != (next == 1)) return std::abs(next == 1 ? in : out);
+    return in * out > 0 ? std::min(std::abs(in), std::abs(out)) : 0;
+  };
+  return along(at(-1, 0), at(1, 0)) + along(at(0, -1), at(0, 1));
 }
 
 /// Rasterisers snap vertices, so a steep surface may sit twice that far apart in two.
@@ -102,7 +107,7 @@ std::vector<TexelPlace> mark_differences(const DepthImage& expected, const Depth
     for (std::uint32_t x = 0; x < expected.width; ++x) {
       const float gap = std::abs(actual.at(x, y) - expected.at(x, y));
       if (actual.at(x, y) == expected.at(x, y) || gap <= tolerance.depth) continue;
-      const float slope = std::min(surface_slope({expected, x, y}), surface_slope({actual, x, y}));
+      const float slope = std::min(surface_slope({expected, x, y}, tolerance), surface_slope({actual, x, y}, tolerance));
       if (gap <= tolerance.depth + slope * slope_share(tolerance)) continue;
       texels.at(x, y) = TexelMatch::wrong;
       places.push_back({x, y});

@@ -41,6 +41,22 @@ TEST(DepthComparison, AllowsForTheHiddenSlopeOfASurfaceOneTexelWide) {
   EXPECT_FALSE(compare_depths(with_pebble(2, 0.3F), with_pebble(2, 0.2988F)).matches());
 }
 
+TEST(DepthComparison, AllowsASlopeToSlideByWhatTheDeviceSnapsUpToTheEndOfTheRange) {
+  const auto floor_slid_by = [](float texels) {
+    DepthImage map(64, 64);
+    for (std::uint32_t y = 0; y < 64; ++y)
+      std::fill_n(&map.at(0, y), 64, std::clamp(1.497F - 0.05F * (static_cast<float>(y) + texels), 0.1F, 1.0F));
+    return map;
+  };
+  const auto passes = [&](float texels, std::uint32_t bits) {
+    return compare_depths(floor_slid_by(0), floor_slid_by(texels), {.sub_pixel_bits = bits}).matches();
+  };
+  EXPECT_TRUE(passes(1.0F / 256, 8));
+  EXPECT_FALSE(passes(1.0F / 16, 8));
+  EXPECT_TRUE(passes(1.0F / 16, 4));
+  EXPECT_FALSE(passes(1.0F / 4, 4));
+}
+
 TEST(DepthComparison, FailsACasterOfAnySizeThatMovesByThreeThousandthsOfTheRange) {
   for (const std::uint32_t side : {1, 2, 3, 12}) {
     for (const float shift : {-0.003F, 0.003F}) {
