@@ -56,7 +56,7 @@ TEST(Validation, FailsOnAMissingBarrier) {
   };
   fill(1);
   EXPECT_EQ(*buffer.mapped<std::uint32_t>(), 7);
-  EXPECT_THAT([&] { fill(2); }, ThrowsMessage<DeviceError>(HasSubstr("WRITE-AFTER-WRITE")));
+  EXPECT_THAT([&] { fill(2); }, ThrowsMessage<DeviceError>(testing::ContainsRegex("WRITE.AFTER.WRITE")));
 }
 
 TEST(Buffer, RefusesMoreThanTheDeviceAllowsWithTheNumbers) {

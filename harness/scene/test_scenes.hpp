@@ -39,9 +39,9 @@ inline WorldState state_at(const std::shared_ptr<const Scenario>& scenario, std:
 }
 
 template <class Entry>
-const Entry& named(const std::vector<Entry>& entries, const std::string& name) {
+const Entry& named(const std::vector<Entry>& entries, std::string_view name) {
   const auto found = std::ranges::find(entries, name, &Entry::name);
-  if (found == entries.end()) throw std::out_of_range("nothing is named " + name);
+  if (found == entries.end()) throw std::out_of_range("nothing is named " + std::string(name));
   return *found;
 }
 
