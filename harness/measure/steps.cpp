@@ -149,11 +149,11 @@ LevelEdges likeliest_edges(const LevelFit& fit, LevelEdges edges) {
   if (edges.size() == 2) return edges;
   LevelEdges best = edges;
   double least = fit.score(best);
-  const auto take_if_better = [&](const LevelEdges& other) {
+  const auto take_if_better = [&](LevelEdges other) {
     const double score = fit.score(other);
     if (score >= least) return;
     least = score;
-    best = other;
+    best = std::move(other);
   };
   const auto gain = [&](std::size_t edge) {
     return fit.squared_error(edges[edge - 1], edges[edge + 1]) -
