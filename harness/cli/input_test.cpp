@@ -171,8 +171,12 @@ TEST_F(UserInput, AFullDiskOrAnInterruptLeavesEarlierFilesWhole) {
   expect(check, 0);
   const auto results = files_below("out");
   const auto goldens = files_below("golden");
-  // Messages go through a pipe, since the limit would stop them too.
-  const std::string full_disk = R"(bash -o pipefail -c '(ulimit -f 0 && exec "$0" "$@") 2>&1 | cat')";
+  // A limit on file sizes would not do: newer versions of lavapipe keep device memory in a file.
+  folder.write("full_disk.c", R"(#include <errno.h>
+      #include <unistd.h>
+      int fsync(int file) { errno = ENOSPC; return lseek(file, 0, SEEK_CUR) > 0 ? -1 : 0; })");
+  ASSERT_EQ(run_shell("cc -shared -fPIC full_disk.c -o full_disk.so", folder.path()).exit_code, 0);
+  const std::string full_disk = "LD_PRELOAD=./full_disk.so";
   expect(check, 2, "out/check.json: cannot write", full_disk);
   expect(check + " --json /dev/full", 2, "/dev/full: cannot write: No space left");
   write_shed(4);

@@ -153,7 +153,8 @@ TEST(Gltf, DecodesMeshopt) {
   };
   // The filter's form: an exponent of -8 in the top byte, over a signed mantissa.
   std::vector<glm::uvec3> filtered;
-  for (const glm::vec3 point : points) filtered.push_back((glm::uvec3(glm::ivec3(point * 256.0F)) & 0xFFFFFFU) | 0xF8000000U);
+  for (const glm::vec3 point : points)
+    filtered.push_back((glm::uvec3(glm::ivec3(point * 256.0F)) & 0xFFFFFFU) | 0xF8000000U);
   const int vertices =
       packed_view(meshopt_encodeVertexBuffer(packed.data(), packed.size(), filtered.data(), 3, 12), 12,
                   R"("ATTRIBUTES", "filter": "EXPONENTIAL")");

@@ -36,8 +36,9 @@ class Around {
   std::array<Pixel, 9> values_;
 };
 
-/// The gentler of the two steps along each axis, so that a silhouette does not count as a slope. The end of the
-/// range cuts the step to an empty texel short, which matters only under coarse snapping: there the other one counts.
+/// The gentler of the two steps along each axis, so that a silhouette does not count as a slope. The end of
+/// the range cuts the step to an empty texel short, which matters only under coarse snapping: there the other
+/// one counts.
 float surface_slope(const Around<float>& at, const DepthTolerance& tolerance) {
   const auto along = [&](float previous, float next) {
     const float in = at(0, 0) - previous;
@@ -107,7 +108,8 @@ std::vector<TexelPlace> mark_differences(const DepthImage& expected, const Depth
     for (std::uint32_t x = 0; x < expected.width; ++x) {
       const float gap = std::abs(actual.at(x, y) - expected.at(x, y));
       if (actual.at(x, y) == expected.at(x, y) || gap <= tolerance.depth) continue;
-      const float slope = std::min(surface_slope({expected, x, y}, tolerance), surface_slope({actual, x, y}, tolerance));
+      const float slope =
+          std::min(surface_slope({expected, x, y}, tolerance), surface_slope({actual, x, y}, tolerance));
       if (gap <= tolerance.depth + slope * slope_share(tolerance)) continue;
       texels.at(x, y) = TexelMatch::wrong;
       places.push_back({x, y});

@@ -45,7 +45,8 @@ TEST(DepthComparison, AllowsASlopeToSlideByWhatTheDeviceSnapsUpToTheEndOfTheRang
   const auto floor_slid_by = [](float texels) {
     DepthImage map(64, 64);
     for (std::uint32_t y = 0; y < 64; ++y)
-      std::fill_n(&map.at(0, y), 64, std::clamp(1.497F - 0.05F * (static_cast<float>(y) + texels), 0.1F, 1.0F));
+      std::fill_n(&map.at(0, y), 64,
+                  std::clamp(1.497F - 0.05F * (static_cast<float>(y) + texels), 0.1F, 1.0F));
     return map;
   };
   const auto passes = [&](float texels, std::uint32_t bits) {

@@ -7,7 +7,7 @@ def fill($context):
 def exports($context): .env // {} | to_entries[] | "export \(.key)=\(.value | tostring | fill($context) | @sh)";
 
 def upload($context):
-  ("/shared/artifacts/\(.name | fill($context))" | @sh) as $to
+  ("/reused/artifacts/\(.name | fill($context))" | @sh) as $to
   | (.path | split("\n") | map(select(. != "") | fill($context))) as $paths
   | "mkdir \($to) && cp -r \(if ($paths | length) == 1 then [$paths[0] + "/."] else $paths end | @sh) \($to)";
 
@@ -17,7 +17,7 @@ def step($context):
   elif .uses | startswith("actions/checkout@") then "[[ ! -d build ]] || git clean -qfdx"
   elif .uses | startswith("actions/upload-artifact@") then .with | upload($context)
   elif .uses | startswith("actions/download-artifact@") then
-    .with | "mkdir -p \(.path | @sh) && cp -r /shared/artifacts/\(.pattern) \(.path | @sh)"
+    .with | "mkdir -p \(.path | @sh) && cp -r /reused/artifacts/\(.pattern) \(.path | @sh)"
   # A first run finds nothing in the cache.
   elif .uses | test("^actions/cache[/@]") then empty
   else error("unknown action: \(.uses)")
