@@ -49,6 +49,30 @@ TEST(ShadowRenderer, EveryPolicyAndRecorderGivesTheSameBits) {
   }
 }
 
+TEST(ShadowRenderer, ALostAtlasKeepsNoTexelInEitherLayer) {
+  TestPlayer player(R"({"atlas": {"point_size": 16, "spot_size": 16},
+    "lights": {"lamp": {"type": "spot", "position": [0, 0, 0], "range": 10}},
+    "steps": [{"frame": 1, "lose_atlas": false}, {"frame": 2, "lose_atlas": true}]})");
+  const auto centre_after = [&player](std::optional<Operation> operation) {
+    Plan plan{.lists_casters = true};
+    if (operation) plan.redraws.push_back({.rect = {0, 0, 16, 16}, .operation = *operation});
+    player.renderer.draw(player.world.state(), plan);
+    return player.depths().at(8, 8);
+  };
+  const shadow_cache::AtlasLayout first = player.world.state().atlas;
+  centre_after(Operation::redraw_static);
+  player.world.advance();
+  EXPECT_EQ(player.world.state().atlas, first);
+  EXPECT_EQ(centre_after(Operation::restore), 1);
+
+  player.world.advance();
+  EXPECT_EQ(player.world.state().atlas.generation, first.generation + 1);
+  EXPECT_EQ(player.world.state().atlas.spot_size, first.spot_size);
+  EXPECT_LT(centre_after({}), 1);
+  EXPECT_LT(centre_after(Operation::restore), 1);
+  EXPECT_EQ(centre_after(Operation::redraw), 1);
+}
+
 TEST(AtlasComparer, CountsTheTexelsOfEachFaceThatDiffers) {
   const TestPlayer before(CRATE_SCENE);
   TestPlayer after(CRATE_SCENE);
