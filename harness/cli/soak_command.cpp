@@ -13,8 +13,6 @@
 namespace shadowbench {
 namespace {
 
-/// Enough for the default seed to find every planted fault.
-constexpr std::uint32_t DEFAULT_SOAK_FRAMES = 20'000;
 /// Beyond its own frames, which may be slow to draw.
 constexpr std::uint32_t DEFAULT_STIRRED_FRAMES = 2000;
 /// An episode is held in memory as a whole scene for every step.
@@ -44,8 +42,9 @@ SoakOptions soak_options(const Arguments& arguments, ProgressLine& line) {
     if (outside_files) options.check.flags += " --allow-outside-files";
   }
   if (!options.frames && !options.seconds)
-    options.frames = options.scene ? options.scene->frames + DEFAULT_STIRRED_FRAMES : DEFAULT_SOAK_FRAMES;
+    options.frames = options.scene ? options.scene->frames + DEFAULT_STIRRED_FRAMES : soak::DEFAULT_FRAMES;
   options.seed = arguments.whole_number("seed", 0, UINT32_MAX).value_or(options.seed);
+  if (!arguments.has("size")) options.shape = soak::DEFAULT_SHAPE;
   options.shape.largest_face =
       arguments.whole_number("size", 1, scene_limits::FACE_SIZE).value_or(options.shape.largest_face);
   options.shape.frames = arguments.whole_number("episode-frames", 2, MOST_EPISODE_FRAMES);
@@ -81,13 +80,13 @@ Command soak_command() {
           {{{"seed", "N", fmt::format("chooses the scenes and edits (default {})", defaults.seed)},
             {"frames", "N",
              fmt::format("stop after this many frames (without --seconds: {}, or {} more than SCENE has)",
-                         DEFAULT_SOAK_FRAMES, DEFAULT_STIRRED_FRAMES)},
+                         soak::DEFAULT_FRAMES, DEFAULT_STIRRED_FRAMES)},
             {"seconds", "S", "stop after this long"},
             {"size", "N",
              fmt::format(
                  "the largest face, in texels (default {}); with SCENE, every face (default: its own)",
                  defaults.shape.largest_face)},
-            {"episode-frames", "N", "frames that each scene and its policies live for (default: 50 to 350)"},
+            {"episode-frames", "N", "frames that each scene and its policies live for (default: 10 to 700)"},
             {"shrink-seconds", "S",
              fmt::format("the longest that shrinking may take (default {})", defaults.shrink_seconds)},
             outside_files_flag(),

@@ -44,6 +44,9 @@ inline constexpr Key TOP{Section::top};
 inline constexpr Key ATLAS{Section::atlas};
 inline constexpr Key CAMERA{Section::camera};
 
+/// A field of TOP that no file holds: a step loses the atlas where this count rises.
+inline constexpr const char* ATLAS_LOSSES = "atlas_losses";
+
 using Numbers = std::vector<float>;
 using Placements = std::vector<Transform>;
 /// A Key names another entry, and a string is one of the format's own words.

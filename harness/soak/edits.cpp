@@ -110,15 +110,93 @@ Edit replacing(Section users, const std::string& field) {
   };
 }
 
+/// Changes one number of a field, by as little as can still show.
+NewValue inched(const std::string& field, const Value& by_default, double least, double most) {
+  return [=](Stage& stage, Key key) -> MaybeValue {
+    const float size = stage.dice.magnitude(least, most);
+    const float step = size * stage.dice.sign();
+    Value value = stage.scene.field(key, field).value_or(by_default);
+    if (auto* number = std::get_if<float>(&value)) *number -= size * std::min(*number, 1.0F);
+    if (auto* vector = std::get_if<glm::vec3>(&value)) (*vector)[stage.dice.axis()] += step;
+    if (auto* numbers = std::get_if<Numbers>(&value)) (*numbers)[stage.dice.below(numbers->size())] += step;
+    return value;
+  };
+}
+
+Edit inch(const std::string& field, const Value& by_default, double least, double most) {
+  return set(field, inched(field, by_default, least, most));
+}
+
+/// Changes the sign of a field's numbers, or their order, which leaves many sums and hashes as they were.
+Edit rearrange(const std::string& field, const Value& by_default) {
+  return set(field, [=](Stage& stage, Key key) -> MaybeValue {
+    Value value = stage.scene.field(key, field).value_or(by_default);
+    const bool negated = stage.dice.one_in(2);
+    if (auto* number = std::get_if<float>(&value)) *number = 0 - *number;
+    if (auto* vector = std::get_if<glm::vec3>(&value))
+      *vector = negated ? 0.0F - *vector : glm::vec3(vector->y, vector->z, vector->x);
+    if (auto* numbers = std::get_if<Numbers>(&value))
+      *numbers =
+          negated ? Numbers{0 - numbers->at(0), numbers->at(1)} : Numbers{numbers->at(1), numbers->at(0)};
+    return value;
+  });
+}
+
+/// One of the edits, at random.
+Edit either(const std::vector<Edit>& edits) {
+  return [edits](Stage& stage, Key key) { return stage.dice.pick(edits)(stage, key); };
+}
+
+/// Queues an edit of the same entry, unless that is gone by then.
+void follow_with(Stage& stage, Key key, const Edit& edit) {
+  stage.sequel.emplace_back([&stage, key, edit] {
+    if (stage.scene.find(key) != nullptr) edit(stage, key);
+  });
+}
+
+/// Two entries of a table exchange their values of some fields.
+Edit trading(const std::vector<std::string>& fields) {
+  return [fields](Stage& stage, Key key) {
+    const Key other = stage.dice.pick(stage.scene.keys(key.section));
+    for (const std::string& field : fields) {
+      const MaybeValue mine = stage.scene.field(key, field);
+      stage.scene.set(key, field, stage.scene.field(other, field));
+      stage.scene.set(other, field, mine);
+    }
+    return other != key;
+  };
+}
+
+/// An entry goes and another comes on the same frame, either a new one or one that differs in `edit` alone.
+Edit substituting(const Edit& edit) {
+  return [edit](Stage& stage, Key key) {
+    const Key heir =
+        stage.dice.one_in(2) ? stage.add(key.section) : stage.add(key.section, *stage.scene.find(key));
+    stage.scene.remove(key);
+    edit(stage, heir);
+    return true;
+  };
+}
+
+void shift(Stage& stage, Key key, const glm::vec3& offset) {
+  stage.scene.set(key, "position", stage.scene.field_or(key, "position", glm::vec3(0)) + offset);
+}
+
+/// One way along an axis, and perhaps as far the other way along the next.
+glm::vec3 whole_step(Stage& stage) {
+  glm::vec3 step(0);
+  const int axis = stage.dice.axis();
+  step[axis] = stage.dice.sign() * stage.unit();
+  if (stage.dice.one_in(2)) step[(axis + 1) % 3] = -step[axis];
+  return step;
+}
+
 bool move_object(Stage& stage, Key object) {
   return set("position", nudged_position)(stage, object);
 }
 
 bool place_anew(Stage& stage, Key object) {
-  const Transform place = stage.placement();
-  stage.scene.set(object, "position", place.position);
-  stage.scene.set(object, "rotation", place.rotation);
-  stage.scene.set(object, "scale", place.scale);
+  stage.place(object, stage.placement());
   return true;
 }
 
@@ -149,7 +227,7 @@ EditKinds object_edits() {
                                   {"size", Numbers{16, 16}}});
          return true;
        }},
-      {"add-object", 8, Section::top, adding(OBJECT, 320)},
+      {"add-object", 8, Section::top, adding(OBJECT, 5000)},
       {"delete-object", 8, OBJECT, remove_entry},
       {"move-object", 24, OBJECT, move_object},
       {"place-object", 12, OBJECT, place_anew},
@@ -173,11 +251,115 @@ EditKinds object_edits() {
   };
 }
 
+bool move_oppositely(Stage& stage, Key object) {
+  const glm::vec3 step = whole_step(stage);
+  const Key other = stage.dice.pick(stage.scene.keys(Section::objects));
+  shift(stage, object, step);
+  shift(stage, other, -step);
+  return other != object;
+}
+
+MaybeValue turned_about_one_axis(Stage& stage, Key object) {
+  glm::vec3 rotation = stage.scene.field_or(object, "rotation", glm::vec3(0));
+  const float angle = stage.dice.pick({20.0F, 90.0F, 180.0F});
+  rotation[stage.dice.axis()] += angle;
+  return rotation;
+}
+
+bool add_equal_pair(Stage& stage, Key /*top*/) {
+  stage.add(Section::objects, *stage.scene.find(stage.add(Section::objects)));
+  return true;
+}
+
+bool add_and_move(Stage& stage, Key /*top*/) {
+  const Key object = stage.add(Section::objects);
+  follow_with(stage, object, place_anew);
+  if (stage.dice.one_in(2)) follow_with(stage, object, remove_entry);
+  return true;
+}
+
+bool edit_while_hidden(Stage& stage, Key object) {
+  stage.scene.set(object, "visible", false);
+  follow_with(stage, object, either({place_anew, set("mesh", drawn_by(&Stage::mesh))}));
+  set_later(stage, object, "visible", {});
+  return true;
+}
+
+bool hide_everything(Stage& stage, Key /*top*/) {
+  const auto show = [&stage](bool visible) {
+    for (const Section section : {Section::objects, Section::blocks}) {
+      for (const Key key : stage.scene.keys(section))
+        stage.scene.set(key, "visible", visible ? MaybeValue() : Value(false));
+    }
+  };
+  show(false);
+  stage.sequel.emplace_back([show] { show(true); });
+  return true;
+}
+
+/// A caster out of every light's reach comes into view by a change of its mesh alone, moves, and goes back.
+bool reach_into_view(Stage& stage, Key /*top*/) {
+  const glm::vec3 anchor = stage.far_away();
+  const glm::vec3 offset = (stage.placement().position - anchor) / stage.unit();
+  const Numbers near = stage.numbers(9, -1.5, 1.5);
+  Numbers far = near;
+  for (std::size_t index = 0; index < far.size(); ++index) far[index] += offset[static_cast<int>(index % 3)];
+  const bool swapped = stage.dice.one_in(2);
+  const Key mesh = stage.add(Section::meshes, {{"positions", near}});
+  const Key object =
+      stage.add(Section::objects, {{"mesh", mesh}, {"position", anchor}, {"scale", glm::vec3(stage.unit())}});
+  follow_with(stage, object, [=](Stage& later, Key) {
+    if (swapped) {
+      later.scene.set(object, "mesh", later.add(Section::meshes, {{"positions", far}}));
+    } else if (later.scene.find(mesh) != nullptr) {
+      later.scene.set(mesh, "positions", far);
+    }
+    return true;
+  });
+  follow_with(stage, object, move_object);
+  if (!swapped) set_later(stage, mesh, "positions", near);
+  return true;
+}
+
+/// Edits that leave some sum, count or set as it was, or that are too small for a tolerance.
+EditKinds subtle_object_edits() {
+  constexpr Section OBJECT = Section::objects;
+  return {
+      {"substitute-object", 4, OBJECT, substituting(set("mesh", drawn_by(&Stage::mesh)))},
+      {"trade-places", 3, OBJECT, trading({"position", "rotation", "scale"})},
+      {"trade-looks", 2, OBJECT, either({trading({"mesh"}), trading({"material"}), trading({"layers"})})},
+      {"step-object", 3, OBJECT,
+       [](Stage& stage, Key object) {
+         if (stage.dice.one_in(2))
+           set_later(stage, object, "position", stage.scene.field(object, "position"));
+         shift(stage, object, whole_step(stage));
+         return true;
+       }},
+      {"opposite-moves", 3, OBJECT, move_oppositely},
+      {"turn-about-axis", 3, OBJECT, set_and_undo("rotation", turned_about_one_axis)},
+      {"inch-object", 5, OBJECT,
+       either({inch("position", glm::vec3(0), 1e-6, 1e-2), inch("rotation", glm::vec3(0), 1e-4, 0.1),
+               inch("scale", glm::vec3(1), 1e-6, 1e-2)})},
+      {"add-equal-pair", 1, Section::top, add_equal_pair},
+      {"add-and-move", 2, Section::top, add_and_move},
+      {"edit-while-hidden", 2, OBJECT, edit_while_hidden},
+      {"hide-everything", 1, Section::top, hide_everything},
+      {"reach-into-view", 2, Section::top, reach_into_view},
+      {"place-and-swap", 3, OBJECT,
+       [](Stage& stage, Key object) {
+         return place_anew(stage, object) &&
+                either({set("mesh", drawn_by(&Stage::mesh)),
+                        set("material", any_entry_or_none(Section::materials)),
+                        set("layers", drawn_by(&Stage::layer_bits))})(stage, object);
+       }},
+  };
+}
+
 MaybeValue moved_instance(Stage& stage, Key block) {
   Placements instances = stage.scene.field_or(block, "instances", Placements());
   if (instances.empty()) return stage.placements(1);
   Transform& instance = instances[stage.dice.below(instances.size())];
-  instance.position += stage.nudge();
+  instance.position = stage.dice.one_in(2) ? stage.placement().position : instance.position + stage.nudge();
   return instances;
 }
 
@@ -205,6 +387,13 @@ EditKinds block_edits() {
   return {
       {"add-block", 2, Section::top, adding(BLOCK, 4)},
       {"delete-block", 2, BLOCK, remove_entry},
+      {"substitute-block", 2, BLOCK,
+       substituting(set("instances",
+                        [](Stage& stage, Key block) {
+                          const std::size_t count =
+                              stage.scene.field_or(block, "instances", Placements()).size();
+                          return stage.placements(static_cast<std::uint32_t>(count));
+                        }))},
       {"move-instance", 6, BLOCK, set("instances", moved_instance)},
       {"resize-block", 4, BLOCK, set("instances", resized_block)},
       {"block-visible", 2, BLOCK, set_and_undo("visible", flipped("visible", true))},
@@ -220,6 +409,20 @@ EditKinds block_edits() {
        [](Stage& stage, Key top) {
          const std::uint32_t limit = stage.dice.below(stage.scene.keys(Section::objects).size() + 3);
          edit_under_cover(stage, top, "max_objects", limit, Section::objects, move_object);
+         return true;
+       }},
+      {"overflow-and-remove", 1, Section::top,
+       [](Stage& stage, Key top) {
+         // The block that does not fit is gone when the overflow ends, so no policy is ever shown it.
+         std::size_t room = stage.scene.keys(Section::objects).size();
+         for (const Key block : stage.scene.keys(Section::blocks))
+           room += stage.scene.field_or(block, "instances", Placements()).size();
+         stage.scene.set(top, "max_objects", static_cast<std::uint32_t>(room));
+         follow_with(stage, stage.add(Section::blocks), [](Stage& later, Key block) {
+           later.scene.remove(block);
+           return true;
+         });
+         set_later(stage, top, "max_objects", {});
          return true;
        }},
   };
@@ -272,7 +475,7 @@ EditKinds material_edits() {
   return {
       {"add-material", 1, Section::top, adding(MATERIAL, 5)},
       {"replace-material", 1, MATERIAL, replacing(Section::objects, "material")},
-      {"alpha-mode", 4, MATERIAL,
+      {"alpha-mode", 6, MATERIAL,
        set_and_undo("alpha_mode",
                     [](Stage& stage, Key) { return stage.dice.pick({"opaque", "mask", "blend"}); })},
       {"alpha-cutoff", 3, MATERIAL, set("alpha_cutoff", any_between(0, 0.9))},
@@ -284,6 +487,14 @@ EditKinds material_edits() {
       {"bind-texture", 3, MATERIAL, set("albedo_tex", any_entry_or_none(TEXTURE))},
       {"scroll-uvs", 3, MATERIAL, set("uv_offset", any_numbers(2, -1, 1))},
       {"scale-uvs", 3, MATERIAL, set("uv_scale", any_numbers(2, -3, 3))},
+      {"one-uv-number", 3, MATERIAL,
+       either({inch("uv_offset", Numbers(2, 0), 0.1, 0.5), inch("uv_scale", Numbers(2, 1), 0.2, 1)})},
+      {"inch-material", 5, MATERIAL,
+       either({inch("uv_offset", Numbers(2, 0), 5e-4, 4e-3), inch("uv_scale", Numbers(2, 1), 5e-4, 4e-3),
+               inch("alpha_cutoff", 0.5F, 1e-3, 0.02)})},
+      {"rearrange-uvs", 4, MATERIAL,
+       either({rearrange("uv_rotation", 30.0F), rearrange("uv_rotation", 30.0F),
+               rearrange("uv_scale", Numbers{1, 2}), rearrange("uv_offset", Numbers{0.3F, 0})})},
       {"rotate-uvs", 3, MATERIAL, set("uv_rotation", any_between(-180, 180))},
       {"add-texture", 1, Section::top, adding(TEXTURE, 3)},
       {"replace-texture", 1, TEXTURE, replacing(MATERIAL, "albedo_tex")},
@@ -318,17 +529,61 @@ bool take_row(Stage& stage, Key light) {
 
 bool change_type(Stage& stage, Key light) {
   stage.scene.set(light, "type", stage.is_spot(light) ? "point" : "spot");
-  for (const char* field : {"row", "direction", "outer_angle", "inner_angle"})
-    stage.scene.set(light, field, std::nullopt);
+  stage.scene.set(light, "row", std::nullopt);
+  return true;
+}
+
+bool lose_atlas(Stage& stage, Key /*any*/) {
+  stage.scene.set(TOP, ATLAS_LOSSES, stage.scene.field_or(TOP, ATLAS_LOSSES, 0U) + 1);
+  return true;
+}
+
+/// The light gives up its row to a new one, and gets it back as that goes.
+bool lend_row(Stage& stage, Key light) {
+  forget_asked_rows(stage);
+  const Key guest = stage.add(Section::lights, *stage.scene.find(light));
+  stage.scene.set(guest, "position", stage.light_position());
+  stage.scene.set(light, "shadows", false);
+  follow_with(stage, light, [guest](Stage& later, Key lender) {
+    later.scene.remove(guest);
+    later.scene.set(lender, "shadows", {});
+    return true;
+  });
+  return true;
+}
+
+bool copy_light(Stage& stage, Key light) {
+  forget_asked_rows(stage);
+  follow_with(stage, stage.add(Section::lights, *stage.scene.find(light)), [](Stage& later, Key copy) {
+    later.scene.remove(copy);
+    return true;
+  });
+  return true;
+}
+
+/// As when one carries the other.
+bool move_with_caster(Stage& stage, Key light) {
+  const std::optional<Key> object = stage.choose(Section::objects);
+  if (!object) return false;
+  const glm::vec3 step = whole_step(stage);
+  for (const Key key : {light, *object}) shift(stage, key, step);
+  return true;
+}
+
+bool lengthen_and_place(Stage& stage, Key light) {
+  set_later(stage, light, "range", stage.unit() * 12);
+  stage.scene.set(light, "position", stage.light_position());
+  stage.scene.set(light, "range", stage.unit());
+  edit_later(stage, Section::objects, place_anew);
   return true;
 }
 
 bool move_while_dark(Stage& stage, Key light) {
   stage.scene.set(light, "shadows", false);
-  if (stage.dice.one_in(2)) {
+  if (stage.dice.one_in(3)) {
     set_later(stage, light, "position", nudged_position(stage, light));
   } else {
-    edit_later(stage, Section::objects, move_object);
+    edit_later(stage, Section::objects, stage.dice.one_in(3) ? lose_atlas : move_crowd);
   }
   set_later(stage, light, "shadows", {});
   return true;
@@ -349,6 +604,15 @@ bool change_rows(Stage& stage, Key atlas) {
   const char* field = stage.dice.pick({"point_rows", "spot_rows"});
   stage.scene.set(atlas, field, stage.dice.pick({0U, 1U, 1U, 2U, 2U, 3U}));
   return true;
+}
+
+/// A caster moves on a frame that is redrawn whole for another reason, and moves back.
+bool undo_after_redraw(Stage& stage, Key object) {
+  const std::optional<Key> light = stage.choose(Section::lights);
+  if (!light) return false;
+  set_later(stage, object, "position", stage.scene.field(object, "position"));
+  shift(stage, object, whole_step(stage));
+  return either({lose_atlas, set("position", nudged_position)})(stage, *light);
 }
 
 bool resize_atlas(Stage& stage, Key atlas) {
@@ -376,17 +640,47 @@ EditKinds light_edits() {
        for_spots(set_and_undo(
            "direction",
            [](Stage& stage, Key light) { return mirrored(stage, light, "direction", {0, -1, 0}); }))},
+      {"aim-from-afar", 36, LIGHT, for_spots([](Stage& stage, Key light) {
+         if (stage.scene.field_or(light, "outer_angle", 45.0F) > 0.011F) return false;
+         stage.aim_from_afar(light);
+         return true;
+       })},
       {"outer-cone", 3, LIGHT, for_spots(set("outer_angle", cone))},
       {"inner-cone", 1, LIGHT, for_spots(set("inner_angle", inner_cone))},
       {"light-color", 1, LIGHT, set("color", any_numbers(3, 0, 1))},
       {"light-intensity", 1, LIGHT, set("intensity", any_between(0, 50))},
       {"caster-mask", 3, LIGHT, set_and_undo("caster_mask", drawn_by(&Stage::layer_bits))},
-      {"light-type", 1, LIGHT, change_type},
+      {"inch-light", 4, LIGHT,
+       either({inch("position", glm::vec3(0), 1e-6, 1e-2), inch("range", 1.0F, 1e-5, 1e-2)})},
+      {"inch-spot", 4, LIGHT,
+       for_spots(either({inch("direction", glm::vec3(0, -1, 0), 1e-6, 1e-2),
+                         [](Stage& stage, Key light) {
+                           stage.scene.set(light, "inner_angle", std::nullopt);
+                           return stage.scene.field_or(light, "outer_angle", 45.0F) > 1 &&
+                                  inch("outer_angle", 45.0F, 1e-5, 1e-2)(stage, light);
+                         }}))},
+      {"rearrange-light", 2, LIGHT,
+       either({rearrange("position", glm::vec3(0)), for_spots(rearrange("direction", glm::vec3(0, -1, 0)))})},
+      {"move-with-caster", 2, LIGHT, move_with_caster},
+      {"lengthen-range", 1, LIGHT, lengthen_and_place},
+      {"light-type", 2, LIGHT,
+       [](Stage& stage, Key light) {
+         if (stage.dice.one_in(2)) {
+           edit_later(stage, Section::objects, move_crowd);
+           follow_with(stage, light, change_type);
+         }
+         return change_type(stage, light);
+       }},
+      {"substitute-light", 1, LIGHT, substituting(set("position", nudged_position))},
+      {"copy-light", 1, LIGHT, copy_light},
+      {"lend-row", 2, LIGHT, lend_row},
       {"take-row", 2, LIGHT, take_row},
       {"move-while-dark", 2, LIGHT, move_while_dark},
       {"no-casting-light", 1, Section::top, black_out},
       {"atlas-rows", 1, Section::atlas, change_rows},
       {"resize-atlas", 1, Section::atlas, resize_atlas},
+      {"lose-atlas", 2, Section::top, lose_atlas},
+      {"undo-after-redraw", 2, Section::objects, undo_after_redraw},
   };
 }
 
@@ -395,8 +689,8 @@ EditKinds light_edits() {
 std::span<const EditKind> edit_kinds() {
   static const EditKinds kinds = [] {
     EditKinds all;
-    for (const EditKinds& group :
-         {object_edits(), block_edits(), mesh_edits(), material_edits(), light_edits()}) {
+    for (const EditKinds& group : {object_edits(), subtle_object_edits(), block_edits(), mesh_edits(),
+                                   material_edits(), light_edits()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;

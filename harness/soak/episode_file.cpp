@@ -43,7 +43,7 @@ struct ValueText {
   }
   std::string operator()(const std::string& word) const { return fmt::format("\"{}\"", word); }
   std::string operator()(Key key) const {
-    return fmt::format("\"{}{}\"", words_for(key.section).noun, key.serial);
+    return fmt::format("\"{}_{}\"", words_for(key.section).noun, key.serial);
   }
   std::string operator()(const Motion& motion) const {
     return fmt::format(R"({{"orbit": {}, "swing": {}, "spin": {}, "period": {}, "phase": {}}})", motion.orbit,
@@ -77,12 +77,14 @@ Members field_changes(const Entry* before, const Entry* after) {
   const Entry& new_fields = after != nullptr ? *after : nothing;
   Members changes;
   for (const auto& [name, value] : new_fields) {
+    if (name == ATLAS_LOSSES) continue;
     const std::string text = std::visit(ValueText(), value);
     if (old_fields.contains(name) && std::visit(ValueText(), old_fields.at(name)) == text) continue;
     changes.push_back(fmt::format("\"{}\": {}", name, text));
   }
   for (const auto& [name, value] : old_fields) {
-    if (!new_fields.contains(name)) changes.push_back(fmt::format("\"{}\": null", name));
+    if (!new_fields.contains(name) && name != ATLAS_LOSSES)
+      changes.push_back(fmt::format("\"{}\": null", name));
   }
   return changes;
 }
@@ -125,16 +127,20 @@ Members scene_patch(const Draft& before, const Draft& after, std::string (*lay_o
 
 }  // namespace
 
-EpisodeFile episode_file(const Episode& episode) {
+EpisodeFile episode_file(const Episode& episode, const GeneratedScene& generated) {
   const Draft* previous = &episode.scenes.at(0);
-  Members members = scene_patch({}, *previous, one_per_line);
+  Members members = scene_patch(generated.scene, *previous, one_per_line);
+  if (!generated.table.empty()) members.insert(members.begin(), "\"generate\": " + generated.table);
   if (previous->keys(Section::lights).empty()) members.emplace_back(R"("lights": {})");
 
   Members steps;
   for (const auto& [frame, scene] : episode.scenes) {
     const Members patch = scene_patch(*previous, scene, on_one_line);
-    if (!patch.empty())
-      steps.push_back(fmt::format(R"({{"frame": {}, "patch": {}}})", frame, on_one_line(patch)));
+    Members step = {fmt::format("\"frame\": {}", frame)};
+    if (!patch.empty()) step.push_back("\"patch\": " + on_one_line(patch));
+    if (scene.field_or(TOP, ATLAS_LOSSES, 0U) > previous->field_or(TOP, ATLAS_LOSSES, 0U))
+      step.emplace_back(R"("lose_atlas": true)");
+    if (step.size() > 1) steps.push_back(on_one_line(step));
     previous = &scene;
   }
   if (!steps.empty())

@@ -14,6 +14,13 @@ struct EpisodeFile {
   std::uint32_t steps = 0;
 };
 
-EpisodeFile episode_file(const Episode& episode);
+/// A `generate` table as JSON, and those of its entries that an episode edits.
+struct GeneratedScene {
+  std::string table;
+  Draft scene;
+};
+
+/// What the first scene shares with `generated` is left for that to make.
+EpisodeFile episode_file(const Episode& episode, const GeneratedScene& generated = {});
 
 }  // namespace shadowbench::soak

@@ -1,5 +1,6 @@
 #include "soak/episodes.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "soak/edits.hpp"
@@ -7,40 +8,15 @@
 namespace shadowbench::soak {
 namespace {
 
-void furnish(Stage& stage) {
-  Dice& dice = stage.dice;
-  stage.scene.put(ATLAS, {{"point_size", stage.face_size()}, {"spot_size", stage.face_size()}});
-  if (dice.one_in(3)) {
-    for (const char* rows : {"point_rows", "spot_rows"}) stage.scene.set(ATLAS, rows, dice.from_to(1, 2));
-  }
-  // Crowds reach the paths that give up on rectangles, and those that work on casters in batches.
-  const std::uint32_t objects = dice.one_in(40)  ? dice.from_to(250, 300)
-                                : dice.one_in(5) ? dice.from_to(20, 70)
-                                                 : dice.from_to(1, 10);
-  for (const auto& [section, count] : {std::pair{Section::lights, dice.from_to(1, 3)},
-                                       {Section::textures, dice.from_to(1, 2)},
-                                       {Section::materials, dice.from_to(1, 3)},
-                                       {Section::meshes, dice.from_to(0, 2)},
-                                       {Section::objects, objects},
-                                       {Section::blocks, dice.from_to(0, 2)}}) {
-    for (std::uint32_t made = 0; made < count; ++made) stage.add(section);
-  }
-  // Whatever moves hides what else is missed around it, so most episodes start still.
-  if (!dice.one_in(4)) return;
-  const std::uint32_t odds = dice.pick({1U, 2U, 8U});
-  for (const Key object : stage.scene.keys(Section::objects)) {
-    if (dice.one_in(odds)) stage.scene.set(object, "motion", stage.motion());
-  }
-}
-
 /// Each kind as often as its weight. Most episodes leave many kinds out: those that redraw everything would
 /// otherwise wipe the state that a long run of small edits builds up.
-std::vector<const EditKind*> edit_deck(Dice& dice) {
+std::vector<const EditKind*> edit_deck(Dice& dice, const Theme& theme) {
   const std::uint32_t odds = dice.pick({1U, 2U, 4U, 8U});
-  std::vector<const EditKind*> deck;
+  // The first kind is always possible.
+  std::vector<const EditKind*> deck = {&edit_kinds().front()};
   for (const EditKind& kind : edit_kinds()) {
-    // The first kind is always possible.
-    if (deck.empty() || dice.one_in(odds)) deck.insert(deck.end(), kind.weight, &kind);
+    if (theme.kinds.empty() ? dice.one_in(odds) : std::ranges::count(theme.kinds, kind.name) > 0)
+      deck.insert(deck.end(), kind.weight, &kind);
   }
   return deck;
 }
@@ -56,19 +32,21 @@ std::string_view make_an_edit(Stage& stage, const std::vector<const EditKind*>& 
 
 }  // namespace
 
-RandomEpisode random_episode(std::uint32_t seed, std::uint32_t number, const EpisodeShape& shape) {
-  Stage stage(Dice(seed, number), shape.largest_face);
+RandomEpisode play_edits(Stage& stage, const Theme& theme, std::uint32_t frames) {
   Dice& dice = stage.dice;
   RandomEpisode made;
   Episode& episode = made.episode;
-  episode.frames = shape.frames.value_or(dice.from_to(50, 350));
-  furnish(stage);
+  episode.frames = frames;
   episode.scenes[0] = stage.scene;
 
-  const std::vector<const EditKind*> deck = edit_deck(dice);
+  const std::vector<const EditKind*> deck = edit_deck(dice, theme);
   const std::uint32_t burst_odds = dice.pick({2U, 8U, 30U});
-  // The long gaps let casters settle into a static layer.
-  const auto gap = [&dice] { return dice.one_in(8) ? dice.from_to(3, 9) : dice.from_to(1, 2); };
+  const auto gap = [&] {
+    // The longest still comes once, after a few edits, and shorter ones let casters settle into a static
+    // layer.
+    if (episode.scenes.size() == 6) return theme.longest_still;
+    return std::min(dice.one_in(8) ? dice.from_to(3, 9) : dice.from_to(1, 2), theme.longest_still);
+  };
   for (std::uint32_t frame = gap(); frame < episode.frames; frame += gap()) {
     if (!stage.sequel.empty() && !dice.one_in(4)) {
       const std::function<void()> next = std::move(stage.sequel.front());
@@ -82,6 +60,17 @@ RandomEpisode random_episode(std::uint32_t seed, std::uint32_t number, const Epi
     episode.scenes[frame] = stage.scene;
   }
   return made;
+}
+
+RandomEpisode random_episode(std::uint32_t seed, std::uint32_t number, const EpisodeShape& shape) {
+  Dice dice(seed, number);
+  const Theme theme =
+      episode_theme(number, shape.frames ? 0 : std::max(shape.far_face, shape.largest_face), dice);
+  const std::uint32_t frames = shape.frames.value_or(theme.frames);
+  Stage stage(dice, shape.largest_face, theme.style);
+  stage.scene.put(ATLAS, {{"point_size", stage.face_size()}, {"spot_size", stage.face_size()}});
+  theme.furnish(stage, frames);
+  return play_edits(stage, theme, frames);
 }
 
 }  // namespace shadowbench::soak

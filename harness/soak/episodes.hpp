@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "soak/draft.hpp"
+#include "soak/themes.hpp"
 
 namespace shadowbench::soak {
 
@@ -13,13 +13,24 @@ struct EpisodeShape {
   std::uint32_t largest_face = 64;
   /// By default each episode draws its own length.
   std::optional<std::uint32_t> frames;
+  /// The face that a few short episodes give a far, narrow spot, if that is more than the largest.
+  std::uint32_t far_face = 0;
 };
+
+/// What `soak` plays when it is given no size and no limit. Only in a face this large does the rounding under
+/// a narrow spot add up to a texel.
+inline constexpr EpisodeShape DEFAULT_SHAPE{.far_face = 4096};
+/// Enough for the default seed to find every planted fault and every wrong cache of the tests.
+inline constexpr std::uint32_t DEFAULT_FRAMES = 20'000;
 
 struct RandomEpisode {
   Episode episode;
   /// The kind of each edit, by frame.
   std::multimap<std::uint32_t, std::string_view> edits;
 };
+
+/// Edits the stage's scene over this many frames, with the theme's kinds and timing.
+RandomEpisode play_edits(Stage& stage, const Theme& theme, std::uint32_t frames);
 
 /// A random scene and its edits. It depends on the arguments alone.
 RandomEpisode random_episode(std::uint32_t seed, std::uint32_t number, const EpisodeShape& shape);

@@ -56,6 +56,14 @@ TEST(RandomEpisode, MakesEveryKindOfEditAndItsFilePlaysAsItsScenes) {
   EXPECT_THAT(unmade, testing::IsEmpty());
 }
 
+TEST(RandomEpisode, HasThemesThatNameOnlyRealKindsOfEdit) {
+  Dice dice(1);
+  for (std::uint32_t number = 1; number <= 100; ++number) {
+    for (const std::string_view name : episode_theme(number, 0, dice).kinds)
+      EXPECT_EQ(std::ranges::count(edit_kinds(), name, &EditKind::name), 1) << name;
+  }
+}
+
 TEST(EpisodeFile, WritesEachStepAsThePatchFromTheSceneBefore) {
   constexpr Key CRATE{Section::objects, 1};
   constexpr Key LEAF{Section::materials, 2};
@@ -65,6 +73,7 @@ TEST(EpisodeFile, WritesEachStepAsThePatchFromTheSceneBefore) {
   Episode episode{.scenes = {{0, scene}, {1, scene}}, .frames = 4};
   scene.remove(LEAF);
   scene.set(TOP, "max_objects", 0U);
+  scene.set(TOP, ATLAS_LOSSES, 1U);
   episode.scenes[3] = scene;
 
   const EpisodeFile file = episode_file(episode);
@@ -73,14 +82,14 @@ TEST(EpisodeFile, WritesEachStepAsThePatchFromTheSceneBefore) {
   "version": 1,
   "frames": 4,
   "materials": {
-    "material2": {}
+    "material_2": {}
   },
   "objects": {
-    "object1": {"material": "material2", "mesh": "box", "position": [0.1, 2, -3e-07]}
+    "object_1": {"material": "material_2", "mesh": "box", "position": [0.1, 2, -3e-07]}
   },
   "lights": {},
   "steps": [
-    {"frame": 3, "patch": {"max_objects": 0, "materials": {"material2": null}, "objects": {"object1": {"material": null}}}}
+    {"frame": 3, "patch": {"max_objects": 0, "materials": {"material_2": null}, "objects": {"object_1": {"material": null}}}, "lose_atlas": true}
   ]
 }
 )");

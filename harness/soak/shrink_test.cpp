@@ -46,7 +46,7 @@ TEST(Shrink, KeepsOnlyWhatTheFailureNeeds) {
     EXPECT_EQ(shrunk.episode.frames, 5U);
     EXPECT_EQ(file.steps, 2U);
     EXPECT_LE(shrunk.episode.objects(), 2U);
-    for (const char* needless : {"light1", "material", "texture", "positions"})
+    for (const char* needless : {"light_", "material", "texture", "positions"})
       EXPECT_THAT(file.text, testing::Not(testing::HasSubstr(needless)));
   }
 }

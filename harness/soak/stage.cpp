@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <glm/common.hpp>
 #include <glm/trigonometric.hpp>
 #include <shadow_cache/faces.hpp>
 
@@ -20,38 +21,78 @@ glm::vec3 half_face(const shadow_cache::Vec3& axis) {
   return as_vector(axis) / glm::dot(as_vector(axis), as_vector(axis));
 }
 
+glm::vec3 on_grid(const glm::vec3& point) {
+  return glm::round(point * 2.0F) / 2.0F + 0.0F;
+}
+
 }  // namespace
 
-Stage::Stage(Dice thrown, std::uint32_t largest_face)
+Stage::Stage(Dice thrown, std::uint32_t largest_face, StageStyle style)
     : dice(thrown),
       largest_face_(largest_face),
-      extreme_odds_(dice.pick({2U, 5U, 12U, 40U})),
-      unit_(dice.one_in(4) ? dice.magnitude(0.03, 1000) : 1) {
-  if (!dice.one_in(5)) return;
+      casters_(style.casters),
+      extreme_odds_(style.ordinary ? 40 : dice.pick({2U, 5U, 12U, 40U})),
+      unit_(!style.ordinary && dice.one_in(4) ? dice.magnitude(0.03, 1000) : 1) {
+  if (style.ordinary || !dice.one_in(4)) return;
   const float distance = unit_ * dice.magnitude(100, 1e6);
   origin_ = dice.direction() * distance;
 }
 
 std::optional<Key> Stage::choose(Section section) {
+  constexpr std::size_t LONG_TABLE = 16;
   const std::vector<Key> keys = scene.keys(section);
   if (keys.empty()) return std::nullopt;
   Key& last = last_chosen_.at(static_cast<std::size_t>(section));
-  if (std::ranges::count(keys, last) == 0 || !dice.one_in(3)) last = dice.pick(keys);
+  if (std::ranges::count(keys, last) == 0 || !dice.one_in(3))
+    last =
+        keys.size() > LONG_TABLE && dice.one_in(3) ? keys[keys.size() - 1 - dice.below(2)] : dice.pick(keys);
   return last;
 }
 
 Key Stage::add(Section section) {
-  const Key key{section, ++serials_.at(static_cast<std::size_t>(section))};
-  if (section == Section::meshes) {
-    scene.put(key, new_mesh());
-  } else if (section == Section::textures) {
-    paint(key, true);
-  } else if (section == Section::materials) {
-    scene.put(key, new_material());
-  } else {
-    scene.put(key, section == Section::lights ? new_light() : new_caster(section));
-  }
+  if (section == Section::meshes) return add(section, new_mesh());
+  if (section == Section::materials) return add(section, new_material());
+  if (section == Section::lights) return add(section, new_light());
+  if (section != Section::textures) return add(section, new_caster(section));
+  const Key texture = add(section, {});
+  paint(texture, true);
+  return texture;
+}
+
+Key Stage::add(Section section, Entry entry) {
+  const Key key{section, serials_.at(static_cast<std::size_t>(section))++};
+  scene.put(key, std::move(entry));
   return key;
+}
+
+void Stage::place(Key object, const Transform& transform) {
+  scene.set(object, "position", transform.position);
+  scene.set(object, "rotation", transform.rotation);
+  scene.set(object, "scale", transform.scale);
+}
+
+void Stage::aim_from_afar(Key spot) {
+  // Level, so that an upright edge of each box runs along a side.
+  const glm::dvec2 heading = unit_circle(dice.between(0, 360));
+  const glm::dvec3 forward = glm::vec3(heading.x, 0, heading.y);
+  const glm::dvec3 right(-forward.z, 0, forward.x);
+  const double distance = dice.magnitude(1e3, 1e5);
+  scene.set(spot, "position", glm::vec3(-forward * distance));
+  scene.set(spot, "direction", glm::vec3(forward));
+  scene.set(spot, "range", static_cast<float>(distance * 1.1));
+
+  const double slope = std::tan(glm::radians(double{scene.field_or(spot, "outer_angle", 45.0F)}));
+  const double half_width = slope * distance;
+  const double texel = 2 * half_width / scene.field_or(ATLAS, "spot_size", 1U);
+  for (const Key object : scene.keys(Section::objects)) {
+    const double size = texel * dice.between(3, 12);
+    const glm::dvec3 offset = dice.in_cube(half_width);
+    const double aside = slope * (distance + offset.z) + size / 2 * (std::abs(right.x) + std::abs(right.z)) -
+                         texel * dice.between(-0.3, 0.8);
+    const glm::dvec3 centre =
+        right * std::copysign(aside, offset.x) + forward * offset.z + glm::dvec3(0, offset.y, 0);
+    place(object, {.position = centre, .scale = glm::vec3(static_cast<float>(size))});
+  }
 }
 
 bool Stage::is_spot(Key light) const {
@@ -81,27 +122,68 @@ glm::vec3 Stage::nudge() {
   return dice.direction() * distance;
 }
 
-glm::vec3 Stage::caster_position() {
-  const std::vector<Key> lights = scene.keys(Section::lights);
-  if (lights.empty() || dice.one_in(8)) return origin_ + dice.in_cube(unit_ * 10);
-  const Key light = dice.pick(lights);
+glm::vec3 Stage::far_away() {
+  return origin_ + (glm::vec3(0, 0, 2000) + on_grid(dice.in_cube(200))) * unit_;
+}
+
+Stage::Sight Stage::sight(const std::function<float()>& across) {
+  const Key light = choose(Section::lights).value_or(Key{Section::lights});
   const glm::vec3 aim = scene.field_or(light, "direction", glm::vec3(0, -1, 0));
   const shadow_cache::FaceAxes axes =
       is_spot(light)
           ? shadow_cache::spot_axes({aim.x, aim.y, aim.z}, scene.field_or(light, "outer_angle", 45.0F))
           : shadow_cache::point_face_axes(dice.below(shadow_cache::POINT_FACES));
-  const float range = scene.field_or(light, "range", unit_);
-
-  // On a face's edge in both directions is its corner.
-  const auto across = [this] { return extreme() ? dice.pick({-1.0F, 0.0F, 1.0F}) : dice.between(-1.1, 1.1); };
   const glm::vec2 on_face{across(), across()};
-  const glm::vec3 ray =
-      as_vector(axes.forward) + half_face(axes.right) * on_face.x + half_face(axes.down) * on_face.y;
+  return {
+      .eye = scene.field_or(light, "position", origin_),
+      .step = as_vector(axes.forward) + half_face(axes.right) * on_face.x + half_face(axes.down) * on_face.y,
+      .range = scene.field_or(light, "range", unit_ * 10),
+      .half_width = glm::length(half_face(axes.right))};
+}
+
+glm::vec3 Stage::caster_position() {
+  if (dice.one_in(8)) return origin_ + dice.in_cube(unit_ * 10);
+  // On a face's edge in both directions is its corner.
+  const auto [eye, step, range, half_width] =
+      sight([this] { return extreme() ? dice.pick({-1.0F, 0.0F, 1.0F}) : dice.between(-1.1, 1.1); });
   const float depth =
       extreme()
-          ? dice.pick({0.0F, NEAR_DISTANCE, unit_ / 2, range, range / glm::length(ray), range + unit_ / 2})
-          : std::min(range, unit_ * 12) * dice.between(0.15, 0.9) / glm::length(ray);
-  return scene.field_or(light, "position", origin_) + ray * depth;
+          ? dice.pick({0.0F, NEAR_DISTANCE, unit_ / 2, range, range / glm::length(step), range + unit_ / 2})
+          : std::min(range, unit_ * 12) * dice.between(0.15, 0.9) / glm::length(step);
+  return eye + step * depth;
+}
+
+Transform Stage::marginal_placement() {
+  const std::uint32_t kind = dice.below(4);
+  const auto [eye, step, range, half_width] = sight([this, kind] {
+    const float sign = dice.sign();
+    return sign * (kind == 0 ? dice.between(0.85, 0.97) : dice.between(0, 0.9));
+  });
+  Transform place{.rotation = dice.one_in(2) ? glm::vec3(0) : dice.in_cube(180)};
+  if (kind < 2) {
+    // In a far corner of the face, or a speck just before the light.
+    const float depth = kind == 0 ? range * dice.between(0.85, 0.97) : NEAR_DISTANCE * dice.between(1.2, 3);
+    place.position = eye + step * depth;
+    place.scale = glm::vec3(depth * half_width * dice.between(0.08, 0.16));
+    return place;
+  }
+  // A beam of which only one end is in view.
+  const int axis = dice.axis();
+  const float depth = std::min(range, unit_ * 12) * dice.between(0.3, 0.9);
+  place.scale = glm::vec3(depth * half_width * dice.between(0.1, 0.4));
+  place.scale[axis] = depth * dice.magnitude(2, 60);
+  if (dice.one_in(4)) place.scale[dice.axis()] *= -1;
+  const glm::vec3 along = rotation_matrix(place.rotation)[axis];
+  place.position = eye + step * depth + along * (place.scale[axis] * 0.495F * dice.sign());
+  return place;
+}
+
+Transform Stage::tiny_placement() {
+  const Sight axis = sight([] { return 0.0F; });
+  const auto texels = static_cast<float>(scene.field_or(ATLAS, "spot_size", 1U));
+  const float texel = 2 * axis.half_width * glm::length(axis.eye) / texels;
+  // About the origin, where a position has the most digits to spare.
+  return {.position = dice.in_cube(texel * texels / 3), .scale = glm::vec3(texel * dice.between(3, 12))};
 }
 
 glm::vec3 Stage::caster_scale() {
@@ -117,6 +199,10 @@ glm::vec3 Stage::caster_scale() {
 }
 
 Transform Stage::placement() {
+  if (casters_ == Casters::tiny) return tiny_placement();
+  if (casters_ == Casters::on_grid) return {.position = on_grid(caster_position())};
+  if (casters_ == Casters::marginal ? !dice.one_in(4) : extreme() && dice.one_in(2))
+    return marginal_placement();
   const auto eighth_turns = [this] { return 45 * static_cast<float>(dice.below(8)); };
   return {.position = caster_position(),
           .rotation = dice.one_in(3)   ? glm::vec3(0)
@@ -132,6 +218,7 @@ Placements Stage::placements(std::uint32_t count) {
 }
 
 Value Stage::mesh() {
+  if (casters_ == Casters::tiny || (casters_ == Casters::marginal && dice.one_in(2))) return "box";
   if (const std::optional<Key> own = choose(Section::meshes); own && dice.one_in(2)) return *own;
   // The round shapes have a thousand triangles, and would slow a software device.
   if (dice.one_in(30)) return dice.pick({"sphere", "cylinder", "cone", "torus"});
@@ -145,6 +232,13 @@ Numbers Stage::numbers(std::size_t count, double least, double most) {
 }
 
 Numbers Stage::positions(std::size_t vertices) {
+  if (casters_ == Casters::on_grid) {
+    // Lopsided within a box's bounds, which then tell nothing of a swap, a half turn or a mirror.
+    Numbers inside = numbers(3 * vertices, -0.5, 0.5);
+    std::fill_n(inside.begin(), 3, -0.5F);
+    std::fill_n(inside.rbegin(), 3, 0.5F);
+    return inside;
+  }
   Numbers all = numbers(3 * vertices, -0.8, 0.8);
   if (!extreme()) return all;
   // Flat, or far from its own origin.
@@ -165,7 +259,10 @@ Numbers Stage::indices(std::size_t vertices) {
 }
 
 void Stage::paint(Key texture, bool resized) {
-  const auto side = [this] { return static_cast<float>(dice.pick({1, 2, 3, 4, 4, 8})); };
+  const auto side = [this] {
+    return static_cast<float>(casters_ == Casters::cutouts ? dice.pick({4, 8})
+                                                           : dice.pick({1, 2, 3, 4, 4, 8}));
+  };
   const Numbers size = resized ? Numbers{side(), side()} : scene.field_or(texture, "size", Numbers());
   scene.set(texture, "size", size);
   std::optional<Value> pattern;
@@ -186,16 +283,17 @@ void Stage::paint(Key texture, bool resized) {
 }
 
 glm::vec3 Stage::light_position() {
-  return dice.one_in(4) ? origin_ : origin_ + dice.in_cube(unit_ * 5);
+  const glm::vec3 position = dice.one_in(4) ? origin_ : origin_ + dice.in_cube(unit_ * 5);
+  return casters_ == Casters::on_grid ? on_grid(position) : position;
 }
 
 glm::vec3 Stage::light_direction() {
-  if (!extreme()) return dice.direction();
+  if (!extreme() && !dice.one_in(8)) return dice.direction();
   glm::vec3 direction(0);
   const float sign = dice.sign();
   direction[dice.axis()] = sign;
   // Around where a spot's image turns over, at 0.99 of straight up or down.
-  if (direction.y != 0 && dice.one_in(2)) direction.x = dice.between(0.13, 0.155);
+  if (direction.y != 0 && dice.one_in(2)) direction.x = dice.between(0.05, 0.155);
   return direction;
 }
 
@@ -206,8 +304,9 @@ float Stage::light_range() {
 }
 
 float Stage::outer_angle() {
+  if (casters_ == Casters::marginal && dice.one_in(2)) return dice.between(65, 85);
   if (!extreme()) return dice.between(15, 70);
-  return dice.one_in(2) ? 85 : dice.magnitude(0.02, 15);
+  return dice.one_in(2) ? 85 : dice.magnitude(0.01, 15);
 }
 
 Entry Stage::new_mesh() {
@@ -218,7 +317,9 @@ Entry Stage::new_mesh() {
 }
 
 Entry Stage::new_material() {
-  Entry entry{{"alpha_mode", dice.pick({"mask", "mask", "mask", "opaque", "blend"})}};
+  Entry entry{{"alpha_mode", casters_ == Casters::cutouts
+                                 ? "mask"
+                                 : dice.pick({"mask", "mask", "mask", "opaque", "blend"})}};
   if (const std::optional<Key> texture = choose(Section::textures); texture && !dice.one_in(5))
     entry["albedo_tex"] = *texture;
   return entry;
@@ -226,7 +327,8 @@ Entry Stage::new_material() {
 
 Entry Stage::new_caster(Section section) {
   Entry entry{{"mesh", mesh()}};
-  if (const std::optional<Key> material = choose(Section::materials); material && !dice.one_in(3))
+  if (const std::optional<Key> material = choose(Section::materials);
+      material && (casters_ == Casters::cutouts || !dice.one_in(3)))
     entry["material"] = *material;
   if (dice.one_in(8)) entry["layers"] = layer_bits();
   if (section == Section::blocks) {
@@ -239,7 +341,7 @@ Entry Stage::new_caster(Section section) {
 }
 
 Entry Stage::new_light() {
-  const bool spot = dice.one_in(2);
+  const bool spot = dice.one_in(2) || (casters_ == Casters::marginal && dice.one_in(2));
   Entry entry{{"type", spot ? "spot" : "point"}, {"position", light_position()}, {"range", light_range()}};
   if (spot) entry.insert({{"direction", light_direction()}, {"outer_angle", outer_angle()}});
   if (dice.one_in(8)) entry["caster_mask"] = layer_bits();
