@@ -53,7 +53,7 @@ class ScenarioCheck {
         contenders_(checked_contenders(options)),
         twin_(graphics, comparer, stirring_.played, contenders_, Readback::every_frame),
         watcher_(*stirring_.played),
-        view_(graphics, twin_, scenario_.name, options.warn) {
+        view_(graphics, twin_, scenario_.name, options.warn, options.fault) {
     const std::vector<std::string> skipped = skipped_parts();
     for (const Contender& contender : contenders_) {
       entries_.push_back({.name = scenario_.name,
@@ -89,7 +89,7 @@ class ScenarioCheck {
     const std::vector<LightFaces> changed = visible_changes(twin_.previous_maps(), twin_.maps());
     const std::set<std::string_view> edits = watcher_.next(twin_.world().state());
     const bool has_goldens = std::ranges::binary_search(scenario_.golden_frames, frame());
-    bool passed_twin = true;
+    bool passed_twin = !view_.misled();
     for (std::size_t seat = 0; seat < entries_.size(); ++seat) {
       const Turn& turn = twin_.turn(seat);
       passed_twin = passed_twin && twin_.playing(seat) && turn.stale.empty();

@@ -74,25 +74,25 @@ PolicyPointer dropping(PolicyPointer policy, bool (*dropped)(const FrameInputs&,
 }
 
 /// Plays a frame in three parts: all but the moves, the movers leaving, the movers arriving. The plan for one
-/// of the last two is thrown away. Instances of blocks are left alone.
+/// of the last two is thrown away.
 class HalfMoves {
  public:
   explicit HalfMoves(MoverBounds kept) : kept_(kept) {}
 
-  void operator()(shadow_cache::Policy& inner, const FrameInputs& frame, Plan& plan) {
+  void operator()(shadow_cache::Policy& inner, FrameInputs frame, Plan& plan) {
+    hide_blocks(frame);
     const shadow_cache::Instances& instances = frame.instances;
-    const std::uint32_t objects = frame.blocks.count > 0 ? frame.blocks.first_slots[0] : instances.count;
     const auto before = std::exchange(models_by_id_, {});
     std::vector<shadow_cache::Matrix> old_models;
     std::vector<std::uint32_t> layers_without_movers;
     bool any_moved = false;
     for (std::uint32_t slot = 0; slot < instances.count; ++slot) {
       const auto old = before.find(instances.ids[slot]);
-      const bool moved = slot < objects && old != before.end() && old->second != instances.models[slot];
+      const bool moved = old != before.end() && old->second != instances.models[slot];
       any_moved = any_moved || moved;
       old_models.push_back(moved ? old->second : instances.models[slot]);
       layers_without_movers.push_back(moved ? 0 : instances.layers[slot]);
-      if (slot < objects) models_by_id_[instances.ids[slot]] = instances.models[slot];
+      models_by_id_[instances.ids[slot]] = instances.models[slot];
     }
 
     FrameInputs shown = frame;

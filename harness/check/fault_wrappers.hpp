@@ -10,6 +10,12 @@ namespace shadowbench {
 /// Rewrites what a policy is shown. Each policy gets its own copy, so it may keep state and own columns.
 using InputEdit = std::function<void(shadow_cache::FrameInputs&)>;
 
+/// Shows the instances of blocks as plain ones. A block's size and generation would give away what a fault
+/// hides about them.
+inline void hide_blocks(shadow_cache::FrameInputs& frame) {
+  frame.blocks.count = 0;
+}
+
 /// The policy sees the edited frame. The pass chooses the casters, so the fault is only in what is redrawn.
 PolicyPointer with_edited_inputs(PolicyPointer policy, InputEdit edit);
 

@@ -31,13 +31,14 @@ FaultList geometry_faults() {
   const auto instances = [](auto column) { return hidden(&FrameInputs::instances, column); };
   const auto meshes = [](auto column) { return hidden(&FrameInputs::meshes, column); };
   return {
-      misled("models", "blind to model matrices", "precise", instances(&Instances::models)),
+      misled("models", "blind to model matrices", "precise",
+             all_of({hide_blocks, instances(&Instances::models)})),
       misled("mesh-indices", "blind to an instance's mesh", "scene", instances(&Instances::meshes)),
       misled("material-indices", "blind to an instance's material", "scene",
              instances(&Instances::materials)),
       misled("layers", "blind to an instance's layers", "precise", instances(&Instances::layers)),
       misled("additions", "blind to new instances", "precise", hidden_additions()),
-      misled("removals", "blind to objects that leave", "precise", hidden_removals()),
+      misled("removals", "blind to instances that leave", "precise", hidden_removals()),
       misled(
           "vertices", "blind to rewritten meshes", "precise",
           all_of({meshes(&Meshes::generations), meshes(&Meshes::uv_generations), meshes(&Meshes::bounds)})),
@@ -129,12 +130,25 @@ FaultList plan_faults() {
   };
 }
 
+FaultList cookie_faults() {
+  const auto misled_cookies = [](std::string_view name, std::string_view description, CookieEdit edit) {
+    return PlantedFault{
+        name, description, "scene", false, [](PolicyPointer inner) { return inner; }, std::move(edit)};
+  };
+  return {
+      misled_cookies("cookie-pixels", "keeps a cookie's first pixels", frozen_cookie_pixels()),
+      misled_cookies("cookie-leak", "lets a fill leak into the layer below", leaking_cookie_fills()),
+      misled_cookies("cookie-clear", "never lets go of a light's layer", uncleared_cookies()),
+  };
+}
+
 }  // namespace
 
 std::span<const PlantedFault> planted_faults() {
   static const FaultList faults = [] {
     FaultList all;
-    for (const FaultList& group : {geometry_faults(), material_faults(), light_faults(), plan_faults()}) {
+    for (const FaultList& group :
+         {geometry_faults(), material_faults(), light_faults(), plan_faults(), cookie_faults()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;

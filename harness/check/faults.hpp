@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 
+#include "check/cookie_edits.hpp"
 #include "render/policy_source.hpp"
 
 namespace shadowbench {
@@ -18,9 +19,11 @@ struct PlantedFault {
   std::string_view description;
   /// The built-in policy that `selftest` plants it in.
   std::string_view policy;
-  /// Whether it can leave a stale texel in that policy. If not, only an expectation can catch it.
+  /// Whether it can leave a stale texel in that policy. If not, only an expectation or a golden can catch it.
   bool can_stale = true;
   std::function<PolicyPointer(PolicyPointer)> plant;
+  /// Set for a fault in the cookies, which leaves the policy as it is.
+  CookieEdit mislead_cookies;
 
   /// Any policy with this fault, under its own name.
   [[nodiscard]] PolicySource wrap(const PolicySource& source) const {

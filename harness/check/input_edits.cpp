@@ -1,7 +1,6 @@
 #include "check/input_edits.hpp"
 
 #include <numeric>
-#include <set>
 #include <utility>
 
 #include <shadow_cache/material_state.hpp>
@@ -36,43 +35,32 @@ struct ShownInstance {
   std::uint32_t layers = 0;
 };
 
-class LingeringInstances {
- public:
-  void operator()(FrameInputs& frame) {
+/// By id, which is also the order of their slots.
+using ShownInstances = std::map<std::uint32_t, ShownInstance>;
+
+/// Shows the instances that `choose` leaves in a table that lasts, given that and the frame's own.
+InputEdit other_instances(void (*choose)(ShownInstances& kept, const ShownInstances& live, bool first)) {
+  return [choose, kept = ShownInstances(), shown = std::vector<ShownInstance>(),
+          first = true](FrameInputs& frame) mutable {
     if (!frame.complete) return;
-    shadow_cache::Instances& live = frame.instances;
-    const auto at = [&live](std::uint32_t slot) {
-      return ShownInstance{live.models[slot], live.meshes[slot], live.materials[slot], live.ids[slot],
-                           live.layers[slot]};
-    };
-    const std::uint32_t objects = frame.blocks.count > 0 ? frame.blocks.first_slots[0] : live.count;
-    for (std::uint32_t slot = 0; slot < objects; ++slot) objects_[live.ids[slot]] = at(slot);
-
-    shown_.clear();
-    for (const auto& [id, object] : objects_) {
-      if (object.mesh < frame.meshes.count && object.material < frame.materials.count)
-        shown_.push_back(object);
+    shadow_cache::Instances& instances = frame.instances;
+    ShownInstances live;
+    for (std::uint32_t slot = 0; slot < instances.count; ++slot) {
+      live[instances.ids[slot]] = {instances.models[slot], instances.meshes[slot], instances.materials[slot],
+                                   instances.ids[slot], instances.layers[slot]};
     }
-    first_slots_.clear();
-    for (std::uint32_t block = 0; block < frame.blocks.count; ++block) {
-      first_slots_.push_back(frame.blocks.first_slots[block] - objects +
-                             static_cast<std::uint32_t>(shown_.size()));
-    }
-    for (std::uint32_t slot = objects; slot < live.count; ++slot) shown_.push_back(at(slot));
-    frame.blocks.first_slots = first_slots_;
-    live = {.count = static_cast<std::uint32_t>(shown_.size()),
-            .models = {shown_, &ShownInstance::model},
-            .meshes = {shown_, &ShownInstance::mesh},
-            .materials = {shown_, &ShownInstance::material},
-            .ids = {shown_, &ShownInstance::id},
-            .layers = {shown_, &ShownInstance::layers}};
-  }
-
- private:
-  std::map<std::uint32_t, ShownInstance> objects_;
-  std::vector<ShownInstance> shown_;
-  std::vector<std::uint32_t> first_slots_;
-};
+    choose(kept, live, std::exchange(first, false));
+    shown.clear();
+    for (const auto& [id, instance] : kept) shown.push_back(instance);
+    hide_blocks(frame);
+    instances = {.count = static_cast<std::uint32_t>(shown.size()),
+                 .models = {shown, &ShownInstance::model},
+                 .meshes = {shown, &ShownInstance::mesh},
+                 .materials = {shown, &ShownInstance::material},
+                 .ids = {shown, &ShownInstance::id},
+                 .layers = {shown, &ShownInstance::layers}};
+  };
+}
 
 }  // namespace
 
@@ -142,21 +130,16 @@ InputEdit kept_material_table() {
 }
 
 InputEdit hidden_removals() {
-  return LingeringInstances();
+  return other_instances([](ShownInstances& kept, const ShownInstances& live, bool /*first*/) {
+    for (const auto& [id, instance] : live) kept[id] = instance;
+  });
 }
 
 InputEdit hidden_additions() {
-  return [known = std::set<std::uint32_t>(), first = true,
-          shown = std::vector<std::uint32_t>()](FrameInputs& frame) mutable {
-    if (!frame.complete) return;
-    shown.clear();
-    for (std::uint32_t slot = 0; slot < frame.instances.count; ++slot) {
-      if (first) known.insert(frame.instances.ids[slot]);
-      shown.push_back(known.contains(frame.instances.ids[slot]) ? frame.instances.layers[slot] : 0);
-    }
-    first = false;
-    frame.instances.layers = shown;
-  };
+  return other_instances([](ShownInstances& kept, const ShownInstances& live, bool first) {
+    const ShownInstances before = std::exchange(kept, live);
+    if (!first) std::erase_if(kept, [&before](const auto& entry) { return !before.contains(entry.first); });
+  });
 }
 
 InputEdit trusted_anonymous_blocks() {

@@ -35,9 +35,9 @@ InputEdit hidden_materials();
 InputEdit hidden_albedo_color();
 /// A table that is compared with itself shows no edit, until its length changes.
 InputEdit kept_material_table();
-/// Instances that are gone, outside blocks, are still shown where they last were.
+/// Instances that are gone are still shown where they last were.
 InputEdit hidden_removals();
-/// Instances that come after the first frame cast for no light.
+/// Instances that come, or come back, after the first frame are not shown.
 InputEdit hidden_additions();
 InputEdit trusted_anonymous_blocks();
 /// New pixels in any texture count for all of them.

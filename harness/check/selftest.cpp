@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 #include <fmt/format.h>
 
 #include "check/frame_report.hpp"
 #include "check/twin.hpp"
+#include "check/view_check.hpp"
 #include "io/text.hpp"
+#include "scene/script.hpp"
 
 namespace shadowbench {
 namespace {
@@ -30,10 +33,11 @@ void hunt_in_scenario(Graphics& graphics, AtlasComparer& comparer,
   std::vector<Contender> contenders;
   std::set<std::string> policies;
   for (FaultResult& entry : result.faults) {
-    if (entry.caught) continue;
+    if (entry.caught || entry.fault.mislead_cookies) continue;
     hunted.push_back(&entry);
     contenders.push_back({entry.fault.wrap(built_in_policy(*policies.emplace(entry.fault.policy).first))});
   }
+  if (hunted.empty()) return;
   for (const std::string& policy : policies) contenders.push_back({built_in_policy(policy)});
 
   Twin twin(graphics, comparer, scenario, contenders);
@@ -59,6 +63,44 @@ void hunt_in_scenario(Graphics& graphics, AtlasComparer& comparer,
   }
 }
 
+/// What `check` would say of the misled view on this frame. The sound view stands for the golden.
+std::optional<FaultCatch> catch_in_view(const Scenario& scenario, std::uint32_t frame, ViewCheck& sound,
+                                        ViewCheck& misled) {
+  if (const Step* step = step_on(scenario, frame);
+      step != nullptr && sound.broken_cookies(step->expect).empty()) {
+    const std::string broken = misled.broken_cookies(step->expect);
+    if (!broken.empty()) return FaultCatch{scenario.name, frame, false, broken};
+  }
+  if (std::ranges::count(scenario.golden_frames, frame) == 0) return std::nullopt;
+  const std::optional<GoldenPicture> golden = sound.golden_picture();
+  const auto mismatch = golden ? misled.golden_picture()->compare(golden->pixels) : std::nullopt;
+  return mismatch ? std::optional(FaultCatch{scenario.name, frame, false, mismatch->cause, true})
+                  : std::nullopt;
+}
+
+void hunt_in_cookies(Graphics& graphics, AtlasComparer& comparer,
+                     const std::shared_ptr<const Scenario>& scenario, FaultResult& entry) {
+  Twin twin(graphics, comparer, scenario, {});
+  ViewCheck sound(graphics, twin, scenario->name, {});
+  ViewCheck misled(graphics, twin, scenario->name, {}, &entry.fault);
+  for (std::uint32_t frame = 0; frame < scenario->frames && !entry.caught; ++frame) {
+    twin.step();
+    sound.step();
+    misled.step();
+    entry.caught = catch_in_view(*scenario, frame, sound, misled);
+  }
+}
+
+/// Each fault has atlases of its own, so large faces come last, when few are left. Generated and long
+/// scenarios are slow too, and vague about what they caught.
+std::tuple<bool, bool, bool> hunting_order(const std::shared_ptr<const Scenario>& scenario) {
+  constexpr std::uint32_t FEW_FRAMES = 20;
+  constexpr std::uint32_t SMALL_FACE = 512;
+  const shadow_cache::AtlasLayout atlas = World(scenario).state().atlas;
+  return {std::max(atlas.point_size, atlas.spot_size) > SMALL_FACE, scenario->generated.has_value(),
+          scenario->frames > FEW_FRAMES};
+}
+
 }  // namespace
 
 std::size_t SelftestResult::survivors() const {
@@ -81,11 +123,8 @@ SelftestResult run_selftest(Graphics& graphics, std::span<const std::shared_ptr<
   SelftestResult result{.device = graphics.info()};
   for (const PlantedFault& fault : faults) result.faults.push_back({fault});
 
-  // Generated scenes are large and busy, so they come last: slow to play, and vague about what they caught.
-  const auto is_generated = [](const auto& scenario) { return scenario->generated.has_value(); };
-  std::vector<std::shared_ptr<const Scenario>> ordered;
-  std::ranges::remove_copy_if(scenarios, std::back_inserter(ordered), is_generated);
-  std::ranges::copy_if(scenarios, std::back_inserter(ordered), is_generated);
+  std::vector<std::shared_ptr<const Scenario>> ordered(scenarios.begin(), scenarios.end());
+  std::ranges::stable_sort(ordered, {}, hunting_order);
 
   AtlasComparer comparer(graphics);
   for (const std::shared_ptr<const Scenario>& scenario : ordered) {
@@ -95,6 +134,10 @@ SelftestResult run_selftest(Graphics& graphics, std::span<const std::shared_ptr<
                scenario->name);
     }
     hunt_in_scenario(graphics, comparer, scenario, result);
+    for (FaultResult& entry : result.faults) {
+      if (entry.fault.mislead_cookies && !entry.caught && !scenario->script->cookie_calls.empty())
+        hunt_in_cookies(graphics, comparer, scenario, entry);
+    }
   }
   return result;
 }

@@ -15,9 +15,10 @@ namespace shadowbench {
 struct FaultCatch {
   std::string scenario;
   std::uint32_t frame = 0;
-  /// Else by a broken expectation, which counts only for a fault that cannot stale a texel.
+  /// Else by a broken expectation or a golden, which count only for a fault that cannot stale a texel.
   bool by_stale_texel = true;
   std::string detail;
+  bool by_golden = false;
 };
 
 struct FaultResult {

@@ -20,13 +20,19 @@ std::string status_text(const Expectation::CookieStatus& status) {
 }  // namespace
 
 ViewCheck::ViewCheck(Graphics& graphics, const Twin& twin, const std::string& scenario,
-                     const CookieWarning& warn)
-    : twin_(twin), view_(graphics, twin.resources(), [this, scenario, warn](const std::string& message) {
+                     const CookieWarning& warn, const PlantedFault* fault)
+    : twin_(twin),
+      mislead_(fault != nullptr ? fault->mislead_cookies : nullptr),
+      view_(graphics, twin.resources(), [this, scenario, warn](const std::string& message) {
         if (warn) warn(fmt::format("{}: frame {}, {}", printable(scenario), state().frame, message));
       }) {}
 
 void ViewCheck::step() {
-  view_.advance(state());
+  if (mislead_) {
+    view_.advance(mislead_(state()));
+  } else {
+    view_.advance(state());
+  }
   uncached_.reset();
   layers_.clear();
   for (const std::uint32_t layer : view_.cookies().asked_layers()) layers_.push_back(layer_result(layer));

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "check/faults.hpp"
 #include "check/pictures.hpp"
 #include "check/twin.hpp"
 #include "render/lit_view.hpp"
@@ -15,10 +16,14 @@ namespace shadowbench {
 class ViewCheck {
  public:
   /// The twin must outlive it. Each warning names the scenario and the frame.
-  ViewCheck(Graphics& graphics, const Twin& twin, const std::string& scenario, const CookieWarning& warn);
+  ViewCheck(Graphics& graphics, const Twin& twin, const std::string& scenario, const CookieWarning& warn,
+            const PlantedFault* fault = nullptr);
 
   /// Call it after each of the twin's steps.
   void step();
+
+  /// Whether a fault is planted in the cookies, so that no view is fit to be a golden.
+  [[nodiscard]] bool misled() const { return static_cast<bool>(mislead_); }
 
   /// The status of each layer asked for so far.
   [[nodiscard]] const std::vector<CookieLayerResult>& layers() const { return layers_; }
@@ -40,6 +45,7 @@ class ViewCheck {
   const ColorImage& uncached_view();
 
   const Twin& twin_;
+  CookieEdit mislead_;
   LitView view_;
   std::vector<CookieLayerResult> layers_;
   /// This frame's, once it is drawn.

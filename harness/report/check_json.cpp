@@ -94,7 +94,9 @@ JsonOutput hunted_fault_object(const FaultResult& entry) {
   if (entry.caught) {
     caught = {{"scenario", entry.caught->scenario},
               {"frame", entry.caught->frame},
-              {"by", entry.caught->by_stale_texel ? "stale" : "expectation"},
+              {"by", entry.caught->by_stale_texel ? "stale"
+                     : entry.caught->by_golden    ? "golden"
+                                                  : "expectation"},
               {"detail", entry.caught->detail}};
   }
   return object;

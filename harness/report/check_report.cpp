@@ -189,7 +189,9 @@ std::string fault_list_text(std::span<const PlantedFault> faults) {
 std::string selftest_text(const SelftestResult& result) {
   Table table{{"fault", "in", "what it does", "caught by", "how"}, 5};
   for (const auto& [fault, caught] : result.faults) {
-    const char* how = caught && caught->by_stale_texel ? "stale texel" : "broken expectation";
+    const char* how = caught && caught->by_stale_texel ? "stale texel"
+                      : caught && caught->by_golden    ? "golden"
+                                                       : "broken expectation";
     table.rows.push_back({std::string(fault.name), std::string(fault.policy), std::string(fault.description),
                           caught ? caught->scenario : "SURVIVED",
                           caught ? fmt::format("{} on frame {}", how, caught->frame) : ""});
