@@ -132,6 +132,33 @@ TEST_F(TwinCheck, APolicyErrorFailsItsOwnEntryAlone) {
   EXPECT_EQ(entries.at(2).frames.size(), 4);
 }
 
+/// Draws one point light's faces of 16 texels on the first frame, and never again.
+class NeverRedraws : public shadow_cache::Policy {
+ public:
+  const shadow_cache::Plan& plan(const shadow_cache::FrameInputs& /*frame*/) override {
+    plan_.redraws.clear();
+    for (; face_ < 6; ++face_) plan_.redraws.push_back({.face = face_, .rect = {0, 0, 16, 16}});
+    return plan_;
+  }
+
+ private:
+  shadow_cache::Plan plan_;
+  std::uint32_t face_ = 0;
+};
+
+TEST_F(TwinCheck, OnlyStirringFailsACacheThatNeverRedrawsAStillScene) {
+  options.policies = {{"never", [] { return std::make_unique<NeverRedraws>(); }}};
+  const auto still = generate_scenario({.meshes = 6, .point_lights = 1, .size = 16});
+  const ScenarioResult unstirred = check(still).at(0);
+  EXPECT_TRUE(unstirred.passed());
+  EXPECT_FALSE(unstirred.tested());
+
+  options.stir = true;
+  const auto saved = load_scenario(check(still).at(1).failures.at(0).scenario);
+  EXPECT_EQ(saved->steps.size(), 1);
+  EXPECT_EQ(check(saved).at(0).failures.at(0).kind, "stale");
+}
+
 // A wrapper that broke every plan would be caught everywhere, and so prove nothing about the scenarios.
 TEST(Selftest, FaultsSurviveAScenarioThatDoesNotProvokeThem) {
   const SelftestResult result = run_selftest(test_graphics(), std::array{jumping_crate()}, planted_faults());

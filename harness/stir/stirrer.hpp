@@ -25,7 +25,7 @@ class Stirrer {
   /// Whether an uncached frame is so much work that a check should play only the short round.
   [[nodiscard]] bool is_large() const;
 
-  /// Every series of edits once: about a hundred frames.
+  /// Every series of edits once: about 120 frames.
   [[nodiscard]] StirredScene full_round() const;
   /// Each kind of edit once: about fifteen.
   [[nodiscard]] StirredScene short_round() const;
