@@ -1,6 +1,6 @@
 # shadowbench_tests(NAME LIBRARIES...): one test program from the folder's *_test.cpp files.
 function(shadowbench_tests name)
-  file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
+  file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
   if(NOT SHADOWBENCH_TESTS OR NOT tests)
     return()
   endif()
@@ -15,7 +15,7 @@ endfunction()
 # shadowbench_module(NAME [PUBLIC libs] [PRIVATE libs] [TEST libs]): the folder as a library with its tests.
 function(shadowbench_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE;TEST")
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "(_test|_fuzz|/main)\\.cpp$")
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/harness)

@@ -1,7 +1,6 @@
 #include "shadow_cache/policy.hpp"
 
-#include "built_in_policies.hpp"
-#include "shadow_cache/faces.hpp"
+#include "shadow_cache/views.hpp"
 
 namespace shadow_cache {
 namespace {
@@ -10,9 +9,9 @@ class NoCache final : public Policy {
  public:
   const Plan& plan(const FrameInputs& frame) override {
     plan_.clear();
-    for (std::uint32_t light = 0; light < frame.lights.count; ++light) {
-      if (frame.owns_row(light)) add_whole_row(frame, light, {Reason::uncached}, plan_);
-    }
+    for_each_view_group(frame, [this](std::uint32_t light, const ViewGroup& group) {
+      add_whole_views(light, group, {Reason::uncached}, plan_);
+    });
     return plan_;
   }
 
@@ -22,20 +21,13 @@ class NoCache final : public Policy {
 
 }  // namespace
 
-void add_whole_row(const FrameInputs& frame, std::uint32_t light, Cause cause, Plan& plan) {
-  const LightKind kind = frame.lights.kinds[light];
-  const std::uint32_t size = frame.atlas.face_size(kind);
-  for (std::uint32_t face = 0; face < face_count(kind); ++face) {
-    plan.redraws.push_back({.light = light, .face = face, .rect = {0, 0, size, size}, .cause = cause});
-  }
+std::unique_ptr<Policy> make_uncached_policy() {
+  return std::make_unique<NoCache>();
 }
 
 std::unique_ptr<Policy> make_policy(std::string_view name) {
-  if (name == "none") return std::make_unique<NoCache>();
-  if (name == "scene") return make_scene_policy();
-  if (name == "precise") return make_precise_policy();
-  if (name == "layered") return make_layered_policy();
-  return nullptr;
+  const BuiltInPolicy* policy = built_in_policy(name);
+  return policy != nullptr ? policy->make() : nullptr;
 }
 
 }  // namespace shadow_cache

@@ -4,7 +4,7 @@
 #include <unistd.h>
 #include <cerrno>
 
-#include "cache/c_structs.hpp"
+#include <shadow_cache/c_conversion.hpp>
 
 namespace shadowbench {
 namespace {
@@ -42,7 +42,7 @@ void Channel::send_call(PluginCall call, const shadow_cache::FrameInputs* frame)
     shadow_cache::to_c(*frame, head);
     queue(&head, sizeof(head));
     shadow_cache::for_each_column(*frame, head,
-                                  [this](const char*, std::uint32_t count, const auto& column, auto&) {
+                                  [this](auto, auto, std::uint32_t count, const auto& column, auto&) {
                                     queue(column.address(), spanned_bytes(count, column.stride(), column));
                                   });
   }
@@ -57,7 +57,7 @@ PluginCall Channel::receive_call(shadow_cache_frame& frame) {
   const shadow_cache::FrameInputs types;
   std::size_t index = 0;
   shadow_cache::for_each_column(
-      frame, types, [&](const char*, std::uint32_t count, shadow_cache_column& column, const auto& type) {
+      frame, types, [&](auto, auto, std::uint32_t count, shadow_cache_column& column, const auto& type) {
         if (index == columns_.size()) columns_.emplace_back();
         std::vector<char>& bytes = columns_[index++];
         bytes.resize(spanned_bytes(count, column.stride, type));

@@ -2,10 +2,12 @@
 
 #include <dlfcn.h>
 #include <sys/wait.h>
+#include <algorithm>
 #include <cstring>
-#include <vector>
+#include <span>
 
 #include <fmt/format.h>
+#include <shadow_cache/c_conversion.hpp>
 
 #include "io/errors.hpp"
 #include "io/text.hpp"
@@ -38,16 +40,15 @@ void expect_success(PluginCall call, Function function) {
 }
 
 template <class T>
-void copy_answer(const char* what, const void* first, std::uint32_t count, std::uint32_t limit,
-                 PluginCall call, std::vector<T>& values) {
+std::span<const T> answered_array(const char* what, const T* first, std::uint32_t count, std::uint32_t limit,
+                                  PluginCall call) {
   if (count > limit) {
     throw PolicyError(fmt::format("planned {} {} {}, and the limit is {}", count, what, call.text(), limit));
   }
   if (count > 0 && first == nullptr) {
     throw PolicyError(fmt::format("planned {} {} {}, and their array is null", count, what, call.text()));
   }
-  values.resize(count);
-  if (count > 0) std::memcpy(static_cast<void*>(values.data()), first, count * sizeof(T));
+  return {first, count};
 }
 
 }  // namespace
@@ -112,9 +113,14 @@ void PluginLibrary::update(void* policy, const shadow_cache_frame& frame, std::u
   shadow_cache_plan answer{.struct_size = sizeof(answer)};
   expect_success(call, [&] { return update_(policy, &frame, &answer); });
   plan.lists_casters = answer.lists_casters != 0;
-  copy_answer("redraws", answer.redraws, answer.redraw_count, MAX_PLUGIN_REDRAWS, call, plan.redraws);
-  copy_answer("casters", answer.casters, plan.lists_casters ? answer.caster_count : 0, MAX_PLUGIN_CASTERS,
-              call, plan.casters);
+  const std::span redraws =
+      answered_array("redraws", answer.redraws, answer.redraw_count, MAX_PLUGIN_REDRAWS, call);
+  const std::span casters = answered_array(
+      "casters", answer.casters, plan.lists_casters ? answer.caster_count : 0, MAX_PLUGIN_CASTERS, call);
+  plan.redraws.resize(redraws.size());
+  std::ranges::transform(redraws, plan.redraws.begin(),
+                         shadow_cache::converted_redraw<shadow_cache::Redraw, shadow_cache_redraw>);
+  plan.casters.assign(casters.begin(), casters.end());
 }
 
 }  // namespace shadowbench

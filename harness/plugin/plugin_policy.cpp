@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "cache/c_structs.hpp"
+#include <shadow_cache/c_conversion.hpp>
 #include "io/errors.hpp"
 #include "io/text.hpp"
 #include "plugin/library.hpp"

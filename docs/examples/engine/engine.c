@@ -17,37 +17,25 @@ typedef struct Prop {
 
 #define MEMBER(array, member) ((shadow_cache_column){&(array)[0].member, sizeof((array)[0])})
 
-// A stride of 0 stands in for whatever this engine does not have: spots, layers, cutouts, edited meshes.
-static const uint32_t ZEROS[4] = {0};
-static const uint32_t ALL_BITS = UINT32_MAX;
 static const float UNIT_BOX[6] = {-0.5F, -0.5F, -0.5F, 0.5F, 0.5F, 0.5F};
 
+// Columns for what this engine does not have are left null: spots, layers, materials, edited meshes.
 static shadow_cache_frame describe(const Lamp* lamps, uint32_t lamp_count, const Prop* props,
                                    uint32_t prop_count) {
-  const shadow_cache_column zero = {ZEROS, 0};
-  const shadow_cache_column all_bits = {&ALL_BITS, 0};
-  return (shadow_cache_frame){
-      .struct_size = sizeof(shadow_cache_frame),
-      .complete = 1,
-      .near_plane = 0.05F,
-      .atlas = {.point_rows = 4, .point_size = 256},
-      .lights = {.count = lamp_count,
-                 .ids = MEMBER(lamps, id),
-                 .kinds = zero,
-                 .rows = MEMBER(lamps, shadow_row),
-                 .positions = MEMBER(lamps, position),
-                 .ranges = MEMBER(lamps, range),
-                 .directions = zero,
-                 .outer_angles = zero,
-                 .caster_masks = all_bits},
-      .instances = {.count = prop_count,
-                    .models = MEMBER(props, model),
-                    .meshes = MEMBER(props, mesh),
-                    .materials = zero,
-                    .ids = MEMBER(props, id),
-                    .layers = all_bits},
-      .meshes = {.count = 1, .bounds = {UNIT_BOX, 0}, .generations = zero, .uv_generations = zero},
-      .materials = {1, zero, zero, zero, zero, zero, zero, zero, zero}};
+  return (shadow_cache_frame){.struct_size = sizeof(shadow_cache_frame),
+                              .complete = 1,
+                              .near_plane = 0.05F,
+                              .atlas = {.point_rows = 4, .point_size = 256},
+                              .lights = {.count = lamp_count,
+                                         .ids = MEMBER(lamps, id),
+                                         .rows = MEMBER(lamps, shadow_row),
+                                         .positions = MEMBER(lamps, position),
+                                         .ranges = MEMBER(lamps, range)},
+                              .instances = {.count = prop_count,
+                                            .models = MEMBER(props, model),
+                                            .meshes = MEMBER(props, mesh),
+                                            .ids = MEMBER(props, id)},
+                              .meshes = {.count = 1, .bounds = {UNIT_BOX, 0}}};
 }
 
 int main(void) {

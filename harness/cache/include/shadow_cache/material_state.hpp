@@ -11,8 +11,36 @@
 
 namespace shadow_cache {
 
-inline constexpr std::array<std::string_view, 8> SHADOW_MATERIAL_COLUMNS = {
-    "albedo", "features", "albedo_tex", "alpha_mode", "alpha_cutoff", "uv_rotation", "uv_offset", "uv_scale"};
+/// The table of the material fields that a shadow can depend on. Calls `visit(name, member, default value)`
+/// for each, in order, where `member(x)` is the member of that name in any struct: one material, or the
+/// columns of all.
+template <class Visit>
+constexpr void for_each_material_field(Visit visit) {
+#define SHADOW_CACHE_FIELD(name, ...) \
+  visit(#name, [](auto& owner) -> auto& { return owner.name; }, __VA_ARGS__)
+  SHADOW_CACHE_FIELD(albedo, Vec4{1, 1, 1, 1});
+  SHADOW_CACHE_FIELD(features, std::uint32_t{0});
+  SHADOW_CACHE_FIELD(albedo_tex, NO_TEXTURE);
+  SHADOW_CACHE_FIELD(alpha_mode, AlphaMode::opaque);
+  SHADOW_CACHE_FIELD(alpha_cutoff, 0.5F);
+  SHADOW_CACHE_FIELD(uv_rotation, 0.0F);
+  SHADOW_CACHE_FIELD(uv_offset, Vec2{0, 0});
+  SHADOW_CACHE_FIELD(uv_scale, Vec2{1, 1});
+#undef SHADOW_CACHE_FIELD
+}
+
+/// The names of those fields.
+inline constexpr auto SHADOW_MATERIAL_COLUMNS = [] {
+  constexpr std::size_t COUNT = [] {
+    std::size_t count = 0;
+    for_each_material_field([&](const char*, auto, auto) { ++count; });
+    return count;
+  }();
+  std::array<std::string_view, COUNT> names;
+  std::size_t next = 0;
+  for_each_material_field([&](const char* name, auto, auto) { names[next++] = name; });
+  return names;
+}();
 
 /// One material's SHADOW_MATERIAL_COLUMNS, in that order.
 struct ShadowMaterial {

@@ -26,7 +26,39 @@ class Policy {
   [[nodiscard]] virtual std::size_t bytes_kept() const { return 0; }
 };
 
-inline constexpr std::array<std::string_view, 4> POLICY_NAMES = {"none", "scene", "precise", "layered"};
+std::unique_ptr<Policy> make_uncached_policy();
+std::unique_ptr<Policy> make_scene_policy();
+std::unique_ptr<Policy> make_precise_policy();
+std::unique_ptr<Policy> make_layered_policy();
+
+struct BuiltInPolicy {
+  std::string_view name;
+  std::unique_ptr<Policy> (*make)();
+  /// Whether it ever leaves a map as it is.
+  bool caches = true;
+  /// Whether its plans need a second atlas of the same layout.
+  bool static_layer = false;
+};
+
+inline constexpr std::array BUILT_IN_POLICIES = {
+    BuiltInPolicy{.name = "none", .make = make_uncached_policy, .caches = false},
+    BuiltInPolicy{.name = "scene", .make = make_scene_policy},
+    BuiltInPolicy{.name = "precise", .make = make_precise_policy},
+    BuiltInPolicy{.name = "layered", .make = make_layered_policy, .static_layer = true}};
+
+inline constexpr auto POLICY_NAMES = [] {
+  std::array<std::string_view, BUILT_IN_POLICIES.size()> names;
+  for (std::size_t index = 0; index < names.size(); ++index) names[index] = BUILT_IN_POLICIES[index].name;
+  return names;
+}();
+
+/// Null for a name that is not one of POLICY_NAMES.
+constexpr const BuiltInPolicy* built_in_policy(std::string_view name) {
+  for (const BuiltInPolicy& policy : BUILT_IN_POLICIES) {
+    if (policy.name == name) return &policy;
+  }
+  return nullptr;
+}
 
 /// One of POLICY_NAMES, or null for any other name.
 std::unique_ptr<Policy> make_policy(std::string_view name);

@@ -13,6 +13,11 @@ namespace shadow_cache {
 struct StaleRows {
   std::vector<std::optional<Cause>> point;
   std::vector<std::optional<Cause>> spot;
+
+  /// The rows of the atlas with this number in views.hpp.
+  [[nodiscard]] const std::vector<std::optional<Cause>>& in_atlas(std::uint32_t atlas) const {
+    return atlas == 0 ? point : spot;
+  }
 };
 
 /// The verdict of the `scene` policy. Any difference in geometry stales all rows of both kinds; otherwise a

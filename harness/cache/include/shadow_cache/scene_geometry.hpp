@@ -39,7 +39,7 @@ struct SceneTables {
   std::vector<std::uint32_t> pixels;
   std::vector<MeshContent> meshes;
   std::vector<BlockState> blocks;
-  /// Point rows, then spot rows.
+  /// The rows of each atlas in turn.
   std::vector<RowMask> masks;
   /// False if the arrays do not cover the pass, a block is anonymous, or a cutout names no known texture.
   /// `instance_geometry` also clears it if an instance's mesh or material is not in its table.

@@ -4,8 +4,9 @@
 // Threads: the library has no global state and starts no threads. Use one cache from one thread at a time;
 // different caches may be used at once.
 //
-// Growth: a struct with a `struct_size` only ever gains fields at its end, whose absence keeps the old
-// behaviour. All other structs and all constants keep their layout and value. Enumerations gain values.
+// Growth: a struct with a `struct_size` only ever gains fields at its end. The library reads those that your
+// struct lacks as zero, which keeps the old behaviour. All other structs and all constants keep their layout
+// and value. Enumerations gain values.
 #ifndef SHADOW_CACHE_SHADOW_CACHE_H
 #define SHADOW_CACHE_SHADOW_CACHE_H
 
@@ -30,7 +31,10 @@ enum {
 // ---- Inputs ----
 
 /// One value per entry of a table, `stride` bytes apart, so that you keep your own structs. Values need no
-/// alignment. A stride of 0 gives every entry the same value. `data` may be null only in an empty table.
+/// alignment. A stride of 0 gives every entry the same value.
+///
+/// Leave `data` null in a column that you have no use for, if its comment gives a value after "Null:". A
+/// plug-in is never shown a null column, but for those of an empty table.
 typedef struct shadow_cache_column {
   const void* data;
   size_t stride;
@@ -63,25 +67,38 @@ typedef struct shadow_cache_atlas {
 
 typedef struct shadow_cache_lights {
   uint32_t count;
-  shadow_cache_column ids;           ///< uint32_t. Kept while the light exists.
-  shadow_cache_column kinds;         ///< uint32_t: SHADOW_CACHE_POINT or SHADOW_CACHE_SPOT.
-  shadow_cache_column rows;          ///< int32_t, or SHADOW_CACHE_NO_ROW. No two lights of a kind share one.
-  shadow_cache_column positions;     ///< float[3].
-  shadow_cache_column ranges;        ///< float: the far plane of each face, whose corners lie further away.
-  shadow_cache_column directions;    ///< float[3] of any length but zero. Matters for spots only.
-  shadow_cache_column outer_angles;  ///< float: half the cone in degrees, below 90. Matters for spots only.
-  shadow_cache_column caster_masks;  ///< uint32_t. An instance casts if its layers share a bit with this.
+  /// uint32_t. Kept while the light exists. Null: its position in this table.
+  shadow_cache_column ids;
+  /// uint32_t: SHADOW_CACHE_POINT or SHADOW_CACHE_SPOT. Null: all are points.
+  shadow_cache_column kinds;
+  /// int32_t, or SHADOW_CACHE_NO_ROW. No two lights of a kind share one. Null: its position in this table.
+  shadow_cache_column rows;
+  /// float[3].
+  shadow_cache_column positions;
+  /// float: the far plane of each face, whose corners lie further away.
+  shadow_cache_column ranges;
+  /// float[3] of any length but zero. Matters for spots only. Null: there are no spots.
+  shadow_cache_column directions;
+  /// float: half the cone in degrees, below 90. Matters for spots only. Null: there are no spots.
+  shadow_cache_column outer_angles;
+  /// uint32_t. An instance casts if its layers share a bit with this. Null: all bits.
+  shadow_cache_column caster_masks;
 } shadow_cache_lights;
 
 /// Everything that casts. An instance's position in these columns is its slot. One whose mesh or material
 /// is not in its table counts as changed on every frame.
 typedef struct shadow_cache_instances {
   uint32_t count;
-  shadow_cache_column models;     ///< float[16], column-major, the translation in elements 12 to 14.
-  shadow_cache_column meshes;     ///< uint32_t: a position in the meshes.
-  shadow_cache_column materials;  ///< uint32_t: a position in the materials.
-  shadow_cache_column ids;        ///< uint32_t. Unstable or repeated ids cost redraws, never texels.
-  shadow_cache_column layers;     ///< uint32_t bits.
+  /// float[16], column-major, the translation in elements 12 to 14.
+  shadow_cache_column models;
+  /// uint32_t: a position in the meshes. Null: 0.
+  shadow_cache_column meshes;
+  /// uint32_t: a position in the materials. Null: 0, which is opaque if there are no materials.
+  shadow_cache_column materials;
+  /// uint32_t. Unstable or repeated ids cost redraws, never texels. Null: the slot.
+  shadow_cache_column ids;
+  /// uint32_t bits. Null: all bits.
+  shadow_cache_column layers;
 } shadow_cache_instances;
 
 /// Runs of slots whose model matrices a generation vouches for, so that they need no comparing. Blocks are
@@ -96,26 +113,34 @@ typedef struct shadow_cache_blocks {
 
 typedef struct shadow_cache_meshes {
   uint32_t count;
-  shadow_cache_column bounds;          ///< float[6]: least x, y, z, then greatest, in the mesh's own space.
-  shadow_cache_column generations;     ///< uint32_t. Changes with positions or indices, skins and morphs too.
-  shadow_cache_column uv_generations;  ///< uint32_t. Changes with UVs or vertex alpha.
+  /// float[6]: least x, y, z, then greatest, in the mesh's own space.
+  shadow_cache_column bounds;
+  /// uint32_t. Changes with positions or indices, skins and morphs too. Null: they never change.
+  shadow_cache_column generations;
+  /// uint32_t. Changes with UVs or vertex alpha. Null: they never change.
+  shadow_cache_column uv_generations;
 } shadow_cache_meshes;
 
 typedef struct shadow_cache_materials {
   uint32_t count;
-  shadow_cache_column albedo;        ///< float[4].
-  shadow_cache_column features;      ///< uint32_t bits.
-  shadow_cache_column albedo_tex;    ///< int32_t: a position in the textures, or SHADOW_CACHE_NO_TEXTURE.
-  shadow_cache_column alpha_mode;    ///< uint32_t. Only SHADOW_CACHE_MASK cuts holes in a shadow.
-  shadow_cache_column alpha_cutoff;  ///< float.
-  shadow_cache_column uv_rotation;   ///< float.
-  shadow_cache_column uv_offset;     ///< float[2].
-  shadow_cache_column uv_scale;      ///< float[2].
+  /// float[4]. Null: all 1.
+  shadow_cache_column albedo;
+  /// uint32_t bits. Null: 0.
+  shadow_cache_column features;
+  /// int32_t: a position in the textures, or SHADOW_CACHE_NO_TEXTURE. Null: the latter.
+  shadow_cache_column albedo_tex;
+  /// uint32_t. Only SHADOW_CACHE_MASK cuts holes in a shadow. Null: SHADOW_CACHE_OPAQUE.
+  shadow_cache_column alpha_mode;
+  shadow_cache_column alpha_cutoff;  ///< float. Null: 0.5.
+  shadow_cache_column uv_rotation;   ///< float. Null: 0.
+  shadow_cache_column uv_offset;     ///< float[2]. Null: 0, 0.
+  shadow_cache_column uv_scale;      ///< float[2]. Null: 1, 1.
 } shadow_cache_materials;
 
 typedef struct shadow_cache_textures {
   uint32_t count;
   /// uint32_t. Changes with every upload, frame rendered into it, new size or wrap mode, and reuse.
+  /// Null: none of that ever happens.
   shadow_cache_column generations;
 } shadow_cache_textures;
 

@@ -1,0 +1,244 @@
+#include "culling/caster_list.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "column_scan.hpp"
+#include "vectorised.hpp"
+
+namespace shadow_cache {
+namespace {
+
+/// Bounds are swept in runs whose answers stay on the stack.
+constexpr std::uint32_t SWEEP_RUN = 256;
+using RunFaces = std::array<std::uint32_t, SWEEP_RUN>;
+
+/// A box as seen from a light.
+struct NearbyBox {
+  Vec3 center;
+  Vec3 extent;
+
+  template <class Table>
+  NearbyBox(const Table& bounds, std::size_t entry, const Vec3& light)
+      : center{bounds.center[0][entry] - light[0], bounds.center[1][entry] - light[1],
+               bounds.center[2][entry] - light[2]},
+        extent{bounds.extent[0][entry], bounds.extent[1][entry], bounds.extent[2][entry]} {}
+
+  /// The greatest dot product of `direction` with a point of the box.
+  [[nodiscard]] float farthest(const Vec3& direction) const {
+    return direction[0] * center[0] + direction[1] * center[1] + direction[2] * center[2] +
+           std::abs(direction[0]) * extent[0] + std::abs(direction[1]) * extent[1] +
+           std::abs(direction[2]) * extent[2];
+  }
+};
+
+// By value, unlike std::min and std::max, so that they become single vector instructions.
+float lesser(float a, float b) {
+  return a < b ? a : b;
+}
+float greater(float a, float b) {
+  return a > b ? a : b;
+}
+
+Vec3 weighted_sum(const Vec3& a, float a_weight, const Vec3& b, float b_weight) {
+  return {a[0] * a_weight + b[0] * b_weight, a[1] * a_weight + b[1] * b_weight,
+          a[2] * a_weight + b[2] * b_weight};
+}
+
+/// The four planes through the light and the sides of a rectangle, facing in.
+class RectPyramid {
+ public:
+  RectPyramid(const ViewVolume& light, std::uint32_t face, const Rect& rect) {
+    const FaceAxes& axes = light.axes(face);
+    const auto at = [&light](std::uint32_t texel, float slack) {
+      return (static_cast<float>(texel) + slack) * 2 / static_cast<float>(light.size) - 1;
+    };
+    normals_ = {weighted_sum(axes.right, 1, axes.forward, -at(rect.x, -light.spill)),
+                weighted_sum(axes.right, -1, axes.forward, at(rect.x + rect.width, light.spill)),
+                weighted_sum(axes.down, 1, axes.forward, -at(rect.y, -light.spill)),
+                weighted_sum(axes.down, -1, axes.forward, at(rect.y + rect.height, light.spill))};
+  }
+
+  /// Negative if the box is wholly outside one plane.
+  [[nodiscard]] float overlap(const NearbyBox& box) const {
+    return lesser(lesser(box.farthest(normals_[0]), box.farthest(normals_[1])),
+                  lesser(box.farthest(normals_[2]), box.farthest(normals_[3])));
+  }
+
+ private:
+  std::array<Vec3, 4> normals_;
+};
+
+/// Exact for a box: it reaches a face if, at its farthest along that face's axis and no farther than the
+/// range, the face is wide enough to take in the box's nearest point across the other two axes.
+SHADOW_CACHE_VECTORISED std::uint32_t sweep_cube(const BoundsTable& bounds, std::size_t first,
+                                                 std::size_t count, const ViewVolume light,
+                                                 std::uint32_t* __restrict faces) {
+  std::uint32_t any = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const NearbyBox box(bounds, first + i, light.position);
+    float nearest = light.near_plane;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      nearest = greater(nearest, std::abs(box.center[axis]) - box.extent[axis]);
+    }
+    std::uint32_t reached = 0;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      reached |= box.extent[axis] + box.center[axis] >= nearest ? 1U << (2 * axis) : 0U;
+      reached |= box.extent[axis] - box.center[axis] >= nearest ? 2U << (2 * axis) : 0U;
+    }
+    reached &= nearest <= light.far_plane ? ~0U : 0U;
+    reached &= (bounds.layers[first + i] & light.caster_mask) != 0 ? ~0U : 0U;
+    faces[i] = reached;
+    any |= reached;
+  }
+  return any;
+}
+
+SHADOW_CACHE_VECTORISED std::uint32_t sweep_frustum(const BoundsTable& bounds, std::size_t first,
+                                                    std::size_t count, const ViewVolume light,
+                                                    std::uint32_t* __restrict faces) {
+  const RectPyramid cone(light, 0, light.whole_face());
+  const Vec3 backward = weighted_sum(light.frustum.forward, -1, {}, 0);
+  std::uint32_t any = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const NearbyBox box(bounds, first + i, light.position);
+    const float depth_overlap = lesser(box.farthest(light.frustum.forward) - light.near_plane,
+                                       box.farthest(backward) + light.far_plane);
+    std::uint32_t reached = lesser(cone.overlap(box), depth_overlap) < 0 ? 0U : 1U;
+    reached &= (bounds.layers[first + i] & light.caster_mask) != 0 ? ~0U : 0U;
+    faces[i] = reached;
+    any |= reached;
+  }
+  return any;
+}
+
+/// Writes the faces that each entry of a run reaches, and returns whether any does.
+bool sweep(const BoundsTable& bounds, std::size_t first, std::size_t count, const ViewVolume& light,
+           RunFaces& faces) {
+  if (light.finite) {
+    const auto kernel = light.shape == GroupShape::cube ? sweep_cube : sweep_frustum;
+    return kernel(bounds, first, count, light, faces.data()) != 0;
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    faces[i] = (bounds.layers[first + i] & light.caster_mask) != 0 ? light.all_faces() : 0;
+  }
+  return true;
+}
+
+/// Writes the slots whose entry in `faces` has this face, and returns how many there are.
+std::uint32_t slots_on_face(std::span<const std::uint32_t> slots, const FaceSet* faces, std::uint32_t face,
+                            std::uint32_t* listed) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::uint64_t LOW_BITS = 0x0101'0101'0101'0101;
+  // Multiplying by this gathers the low bit of each byte in the top byte.
+  constexpr std::uint64_t GATHER = 0x0102'0408'1020'4080;
+  const Column<std::uint64_t> eights(faces, 1);
+  std::uint32_t count = 0;
+  std::size_t entry = 0;
+  while (entry + 8 <= slots.size()) {
+    const std::size_t first = entry;
+    std::uint64_t found = 0;
+    for (; entry + 8 <= std::min(first + 64, slots.size()); entry += 8) {
+      found |= (((eights[entry] >> face) & LOW_BITS) * GATHER >> 56U) << (entry - first);
+    }
+    for (; found != 0; found &= found - 1)
+      listed[count++] = slots[first + static_cast<std::size_t>(std::countr_zero(found))];
+  }
+  for (; entry < slots.size(); ++entry) {
+    listed[count] = slots[entry];
+    count += (faces[entry] >> face) & 1U;
+  }
+  return count;
+}
+
+/// Keeps those of at most a run of listed slots whose bounds reach the pyramid, and returns their number.
+SHADOW_CACHE_VECTORISED std::uint32_t keep_inside(const RectPyramid& pyramid, const Vec3 light,
+                                                  const BoundsTable& bounds, std::uint32_t* listed,
+                                                  std::uint32_t count) {
+  struct {
+    std::array<std::array<float, SWEEP_RUN>, 3> center;
+    std::array<std::array<float, SWEEP_RUN>, 3> extent;
+  } run;
+  const std::uint32_t padded = BoundsTable::padded(count);
+  // Gathered apart from the test, so that in a large scene the cache misses overlap.
+  for (std::uint32_t i = 0; i < padded; ++i) {
+    const std::uint32_t slot = listed[std::min(i, count - 1)];
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      run.center[axis][i] = bounds.center[axis][slot];
+      run.extent[axis][i] = bounds.extent[axis][slot];
+    }
+  }
+  std::array<float, SWEEP_RUN> overlaps;
+  for (std::uint32_t i = 0; i < padded; ++i) overlaps[i] = pyramid.overlap({run, i, light});
+  std::uint32_t kept = 0;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    listed[kept] = listed[i];
+    kept += overlaps[i] < 0 ? 0 : 1;
+  }
+  return kept;
+}
+
+}  // namespace
+
+void CasterList::resize(std::size_t entries) {
+  slots.resize(entries);
+  faces.resize(entries);
+  baked.resize(entries);
+}
+
+void CasterList::append(const CasterList& more) {
+  slots.insert(slots.end(), more.slots.begin(), more.slots.end());
+  faces.insert(faces.end(), more.faces.begin(), more.faces.end());
+  baked.insert(baked.end(), more.baked.begin(), more.baked.end());
+}
+
+void CasterList::select(const BoundsTable& bounds, const ViewVolume& light) {
+  resize(0);
+  RunFaces reached;
+  std::array<std::uint32_t, SWEEP_RUN> run_slots;
+  std::array<FaceSet, SWEEP_RUN> run_faces;
+  for (std::uint32_t first = 0; first < bounds.count; first += SWEEP_RUN) {
+    if (!sweep(bounds, first, std::min<std::size_t>(SWEEP_RUN, bounds.layers.size() - first), light, reached))
+      continue;
+    // Which casters pass is unpredictable, so each is written and only then kept or not.
+    std::uint32_t kept = 0;
+    for (std::uint32_t i = 0; i < std::min(SWEEP_RUN, bounds.count - first); ++i) {
+      run_slots[kept] = first + i;
+      run_faces[kept] = static_cast<FaceSet>(reached[i]);
+      kept += reached[i] != 0 ? 1 : 0;
+    }
+    slots.insert(slots.end(), run_slots.begin(), run_slots.begin() + kept);
+    faces.insert(faces.end(), run_faces.begin(), run_faces.begin() + kept);
+  }
+  baked.resize(slots.size());
+}
+
+FaceSet CasterList::reached_faces() const {
+  FaceSet any = 0;
+  for (const FaceSet reached : faces) any |= reached;
+  return any;
+}
+
+std::size_t CasterList::bytes_kept() const {
+  return heap_bytes(slots, faces, baked);
+}
+
+void add_redraw(Redraw redraw, const std::vector<std::uint32_t>& slots, const std::vector<FaceSet>& faces,
+                const BoundsTable& bounds, const ViewVolume& light, Plan& plan) {
+  redraw.first_caster = static_cast<std::uint32_t>(plan.casters.size());
+  std::array<std::uint32_t, SWEEP_RUN> listed;
+  for (std::size_t first = 0; first < slots.size(); first += SWEEP_RUN) {
+    const std::span run(&slots[first], std::min<std::size_t>(SWEEP_RUN, slots.size() - first));
+    std::uint32_t count = slots_on_face(run, &faces[first], redraw.face, listed.data());
+    if (redraw.rect != light.whole_face()) {
+      count = keep_inside({light, redraw.face, redraw.rect}, light.position, bounds, listed.data(), count);
+    }
+    plan.casters.insert(plan.casters.end(), listed.begin(), listed.begin() + count);
+  }
+  redraw.caster_count = static_cast<std::uint32_t>(plan.casters.size()) - redraw.first_caster;
+  plan.redraws.push_back(redraw);
+}
+
+}  // namespace shadow_cache

@@ -1,0 +1,20 @@
+#include "shadow_cache/views.hpp"
+
+namespace shadow_cache {
+
+FaceAxes ViewGroup::axes(std::uint32_t view) const {
+  if (geometry.shape == GroupShape::cube) return point_face_axes(view);
+  return spot_axes(geometry.direction, geometry.half_angle);
+}
+
+std::string_view ViewGroup::name(std::uint32_t view) const {
+  return face_name(geometry.shape == GroupShape::cube ? LightKind::point : LightKind::spot, view);
+}
+
+void add_whole_views(std::uint32_t light, const ViewGroup& group, Cause cause, Plan& plan) {
+  for (std::uint32_t view = 0; view < group.count; ++view) {
+    plan.redraws.push_back({.light = light, .face = view, .rect = group.tile(view).whole(), .cause = cause});
+  }
+}
+
+}  // namespace shadow_cache
