@@ -4,8 +4,6 @@
 #include <bit>
 #include <cstring>
 
-#include <shadow_cache/faces.hpp>
-
 namespace shadowbench {
 namespace {
 
@@ -59,9 +57,9 @@ bool looks_different(const LightMap& before, const LightMap& after, std::uint32_
 LightFaces visibly_changed_faces(const LightMap* before, const LightMap& after) {
   LightFaces changed{.light = after.light.name};
   const bool comparable = before != nullptr && same_size(before->raw, after.raw);
-  for (std::uint32_t face = 0; face < shadow_cache::face_count(after.light.kind); ++face) {
+  for (std::uint32_t face = 0; face < after.views.count; ++face) {
     if (!comparable || looks_different(*before, after, face))
-      changed.faces.emplace_back(shadow_cache::face_name(after.light.kind, face));
+      changed.faces.emplace_back(after.views.name(face));
   }
   return changed;
 }
@@ -73,9 +71,9 @@ std::vector<FaceChange> raw_changes(std::span<const LightMap> before, std::span<
   std::vector<FaceChange> changes;
   for (const LightMap& map : after) {
     const LightMap* old = atlas_lost ? nullptr : map_named(before, map.light.name);
-    const bool kept = old != nullptr && old->light.row == map.light.row && same_size(old->raw, map.raw);
+    const bool kept = old != nullptr && old->views.tile(0) == map.views.tile(0);
     const shadow_cache::Rect whole{0, 0, map.raw.height, map.raw.height};
-    for (std::uint32_t face = 0; face < shadow_cache::face_count(map.light.kind); ++face) {
+    for (std::uint32_t face = 0; face < map.views.count; ++face) {
       FaceChange change = kept ? face_change(old->raw, map.raw, face)
                                : FaceChange{.face = face, .texels = whole.area(), .bounds = whole};
       change.light_id = map.light.id;

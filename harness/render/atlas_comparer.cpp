@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "render/atlases.hpp"
 #include "render/pipelines.hpp"
@@ -18,14 +19,16 @@ class AtlasComparer::Pass {
 
   std::vector<FaceDifference> compare(const Atlases& a, const Atlases& b, const WorldState& state) {
     if (&a == &b) return {};
-    // Each atlas is compared up to its last owned row. Point faces are counted first.
-    std::array<std::uint32_t, 2> faces{};
-    for (const LightState& light : state.lights) {
-      std::uint32_t& end = faces[static_cast<std::size_t>(light.kind)];
-      if (light.has_map()) end = std::max(end, atlas_layer(light, shadow_cache::face_count(light.kind)));
-    }
-    const auto first_count = [&faces](LightKind kind) { return kind == LightKind::point ? 0 : faces[0]; };
-    const std::size_t total = std::size_t{faces[0]} + faces[1];
+    // Each atlas is compared up to its last owned row, and its counts follow those of the one before.
+    const shadow_cache::FrameInputs frame = pass_inputs(state);
+    std::array<std::uint32_t, shadow_cache::ATLAS_COUNT> faces{};
+    for_each_view_group(frame, [&](std::uint32_t, const ViewGroup& views) {
+      faces[views.atlas] = std::max(faces[views.atlas], views.tile(views.count - 1).layer + 1);
+    });
+    const auto first_count = [&faces](std::uint32_t atlas) {
+      return std::accumulate(faces.begin(), faces.begin() + atlas, 0U);
+    };
+    const std::size_t total = first_count(shadow_cache::ATLAS_COUNT);
     if (total == 0) return {};
     counts_.reserve(total * sizeof(std::uint32_t));
     auto* const counts = counts_.mapped<std::uint32_t>();
@@ -33,20 +36,19 @@ class AtlasComparer::Pass {
 
     commands_.run([&](VkCommandBuffer commands) {
       vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipelines_.compare);
-      for (const LightKind kind : LIGHT_KINDS) {
-        const std::uint32_t owned = faces[static_cast<std::size_t>(kind)];
-        if (owned > 0) count_differences(commands, a.image(kind), b.image(kind), first_count(kind), owned);
+      for (std::uint32_t atlas = 0; atlas < shadow_cache::ATLAS_COUNT; ++atlas) {
+        if (faces[atlas] > 0)
+          count_differences(commands, a.image(atlas), b.image(atlas), first_count(atlas), faces[atlas]);
       }
     });
 
     std::vector<FaceDifference> differences;
-    for (std::uint32_t index = 0; index < state.lights.size(); ++index) {
-      const LightState& light = state.lights[index];
-      for (std::uint32_t face = 0; light.has_map() && face < shadow_cache::face_count(light.kind); ++face) {
-        const std::uint32_t texels = counts[first_count(light.kind) + atlas_layer(light, face)];
-        if (texels > 0) differences.push_back({index, face, texels});
+    for_each_view_group(frame, [&](std::uint32_t light, const ViewGroup& views) {
+      for (std::uint32_t face = 0; face < views.count; ++face) {
+        const std::uint32_t texels = counts[first_count(views.atlas) + views.tile(face).layer];
+        if (texels > 0) differences.push_back({light, face, texels});
       }
-    }
+    });
     return differences;
   }
 

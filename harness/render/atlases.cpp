@@ -18,9 +18,10 @@ shadow_cache::AtlasLayout within_limits(const shadow_cache::AtlasLayout& layout,
   const std::uint32_t max_size =
       std::min({limits.maxImageDimension2D, limits.maxFramebufferWidth, limits.maxFramebufferHeight});
   const std::uint32_t max_faces = std::min(limits.maxImageArrayLayers, limits.maxFramebufferLayers);
-  for (const LightKind kind : LIGHT_KINDS) {
-    const std::uint64_t faces = std::uint64_t{layout.rows(kind)} * shadow_cache::face_count(kind);
-    const std::uint32_t size = layout.face_size(kind);
+  for (std::uint32_t atlas = 0; atlas < shadow_cache::ATLAS_COUNT; ++atlas) {
+    const shadow_cache::AtlasShape shape = atlas_shape(layout, atlas);
+    const std::uint64_t faces = shape.layers();
+    const std::uint32_t size = shape.size;
     const double bytes = static_cast<double>(faces) * size * size * sizeof(float);
     if (faces == 0 ||
         (size <= max_size && faces <= max_faces && bytes < static_cast<double>(device.max_allocation())))
@@ -30,8 +31,8 @@ shadow_cache::AtlasLayout within_limits(const shadow_cache::AtlasLayout& layout,
         "the {} atlas is past the device's limits: {} rows make {} faces of {} x {} texels and {:.0f} MiB, "
         "and {} allows {} "
         "faces, {} texels a side and under {:.0f} MiB. Use fewer lights or a smaller --size.",
-        kind == LightKind::point ? "point" : "spot", layout.rows(kind), faces, size, size, bytes / MIB,
-        device.info().name, max_faces, max_size, static_cast<double>(device.max_allocation()) / MIB));
+        shape.name, shape.rows, faces, size, size, bytes / MIB, device.info().name, max_faces, max_size,
+        static_cast<double>(device.max_allocation()) / MIB));
   }
   return layout;
 }
@@ -39,19 +40,21 @@ shadow_cache::AtlasLayout within_limits(const shadow_cache::AtlasLayout& layout,
 }  // namespace
 
 Atlases::Atlases(Device& device, const shadow_cache::AtlasLayout& layout)
-    : device_(&device),
-      layout_(within_limits(layout, device)),
-      images_{make_image(LightKind::point), make_image(LightKind::spot)} {}
+    : device_(&device), layout_(within_limits(layout, device)) {
+  for (std::uint32_t atlas = 0; atlas < shadow_cache::ATLAS_COUNT; ++atlas)
+    images_.push_back(make_image(atlas));
+}
 
-const DeviceImage& Atlases::static_image(LightKind kind) {
-  std::optional<DeviceImage>& image = static_images_[static_cast<std::size_t>(kind)];
-  if (!image) image.emplace(make_image(kind));
+const DeviceImage& Atlases::static_image(std::uint32_t atlas) {
+  std::optional<DeviceImage>& image = static_images_[atlas];
+  if (!image) image.emplace(make_image(atlas));
   return *image;
 }
 
-DeviceImage Atlases::make_image(LightKind kind) const {
-  const std::uint32_t faces = layout_.rows(kind) * shadow_cache::face_count(kind);
-  const std::uint32_t size = faces == 0 ? 1 : layout_.face_size(kind);
+DeviceImage Atlases::make_image(std::uint32_t atlas) const {
+  const shadow_cache::AtlasShape shape = atlas_shape(layout_, atlas);
+  const auto faces = static_cast<std::uint32_t>(shape.layers());
+  const std::uint32_t size = faces == 0 ? 1 : shape.size;
   DeviceImage image(*device_,
                     {.format = DEPTH_FORMAT,
                      .width = size,

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <shadow_cache/inputs.hpp>
+#include "scene/world_state.hpp"
 
 namespace shadowbench {
-
-inline constexpr float NEAR_PLANE = shadow_cache::FrameInputs().near_plane;
 
 /// How an atlas stores w, the distance along a face's axis: as reversed hardware depth, `scale + bias / w`,
 /// which is 1 at the near plane and 0 at the range. That needs no fragment shader, and floats keep its

@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "render/atlases.hpp"
 #include "render/face_view.hpp"
 #include "render/material_table.hpp"
 #include "render/mesh_pool.hpp"
@@ -84,10 +83,14 @@ void DrawContext::set_constants(shader::DrawConstants constants) {
   ++counters.commands;
 }
 
-void DrawContext::write_view(std::uint32_t redraw, std::uint32_t scissor) const {
-  shader::FaceView view = face_view(state.lights[plan.redraws[redraw].light], plan.redraws[redraw].face);
-  view.scissor = scissor;
-  buffers_.views.mapped<shader::FaceView>()[redraw] = view;
+void DrawContext::write_view(std::uint32_t redraw, std::uint32_t scissor) {
+  const std::uint32_t light = plan.redraws[redraw].light;
+  if (std::exchange(viewed_light_, light) != light) {
+    views_ = views_of(state, state.lights[light]);
+    depth_ = AtlasEncoding(views_.geometry.far_plane);
+  }
+  write_face_view(views_, depth_, plan.redraws[redraw].face, scissor,
+                  buffers_.views.mapped<shader::FaceView>()[redraw]);
 }
 
 void DrawContext::label(std::optional<std::uint32_t> redraw) {
@@ -102,7 +105,7 @@ void DrawContext::label(std::optional<std::uint32_t> redraw) {
   const shadow_cache::Redraw& labelled = plan.redraws[*redraw];
   const LightState& light = state.lights[labelled.light];
   if (!std::exchange(labelled_light_, labelled.light)) device_.begin_label(commands, light.name);
-  device_.begin_label(commands, fmt::format("{}: {}", face_name(light.kind, labelled.face),
+  device_.begin_label(commands, fmt::format("{}: {}", views_of(state, light).name(labelled.face),
                                             reason_name(labelled.cause.reason)));
 }
 

@@ -7,6 +7,7 @@
 #include <shadow_cache/plan.hpp>
 
 #include "gpu/buffer.hpp"
+#include "render/depth_encoding.hpp"
 #include "render/frame_counters.hpp"
 #include "render/pipelines.hpp"
 #include "render/scene_resources.hpp"
@@ -44,7 +45,7 @@ class DrawContext {
   void set_constants(shader::DrawConstants constants);
 
   /// Writes the view of one redraw, confined by one of the scissors.
-  void write_view(std::uint32_t redraw, std::uint32_t scissor) const;
+  void write_view(std::uint32_t redraw, std::uint32_t scissor);
 
   /// Whether draws should be grouped by light and face, for a capture tool to show.
   [[nodiscard]] bool labelling() const { return device_.labelling(); }
@@ -72,6 +73,10 @@ class DrawContext {
   std::optional<std::int32_t> texture_;
   std::optional<shader::DrawConstants> constants_;
   std::optional<std::uint32_t> labelled_light_;
+  /// Of the latest view written, since plans keep a light's redraws together.
+  std::optional<std::uint32_t> viewed_light_;
+  ViewGroup views_;
+  AtlasEncoding depth_{0};
 };
 
 inline VkRect2D vk_rect(const shadow_cache::Rect& rect) {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <glm/trigonometric.hpp>
-
 #include "gpu/buffer.hpp"
 #include "render/atlases.hpp"
 
@@ -14,10 +12,10 @@ namespace {
 void copy_row(VkCommandBuffer commands, const DeviceImage& atlas, const LightMap& map, const Buffer& target) {
   const std::uint32_t size = map.raw.height;
   std::vector<VkBufferImageCopy> faces;
-  faces.reserve(shadow_cache::face_count(map.light.kind));
-  for (std::uint32_t face = 0; face < shadow_cache::face_count(map.light.kind); ++face) {
+  faces.reserve(map.views.count);
+  for (std::uint32_t face = 0; face < map.views.count; ++face) {
     faces.push_back({.bufferOffset = VkDeviceSize{face} * size * size * sizeof(float),
-                     .imageSubresource = atlas.layer(atlas_layer(map.light, face)),
+                     .imageSubresource = atlas.layer(map.views.tile(face).layer),
                      .imageExtent = {size, size, 1}});
   }
   atlas.transition(commands, ATLAS_LAYOUT, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
@@ -35,11 +33,13 @@ std::vector<LightMap> read_light_maps(const ShadowRenderer& renderer, const Worl
   Buffer readback(atlases.device(), VK_BUFFER_USAGE_TRANSFER_DST_BIT, MemoryUse::transfer);
   std::vector<LightMap> maps;
   for (const LightState& light : state.lights) {
-    if (!light.has_map()) continue;
-    const std::uint32_t size = state.atlas.face_size(light.kind);
-    LightMap& map = maps.emplace_back(LightMap{light, {size * shadow_cache::face_count(light.kind), size}});
+    const ViewGroup views = views_of(state, light);
+    if (!views.has_tiles()) continue;
+    const std::uint32_t size = views.size;
+    LightMap& map = maps.emplace_back(LightMap{light, views, {size * views.count, size}});
     readback.reserve(map.raw.pixels.size() * sizeof(float));
-    commands.run([&](VkCommandBuffer buffer) { copy_row(buffer, atlases.image(light.kind), map, readback); });
+    commands.run(
+        [&](VkCommandBuffer buffer) { copy_row(buffer, atlases.image(views.atlas), map, readback); });
 
     const float* texels = readback.mapped<float>();
     for (std::uint32_t x = 0; x < map.raw.width; x += size) {
@@ -51,9 +51,8 @@ std::vector<LightMap> read_light_maps(const ShadowRenderer& renderer, const Worl
 
 UserDepths::UserDepths(const LightMap& map)
     : map_(map),
-      encoding_(map.light.range),
-      half_width_(
-          map.light.kind == LightKind::point ? 1 : std::tan(glm::radians(double{map.light.outer_angle}))) {}
+      encoding_(map.views.geometry.far_plane),
+      half_width_(map.views.half_width()) {}
 
 float UserDepths::at(std::uint32_t x, std::uint32_t y) const {
   const float stored = map_.raw.at(x, y);
@@ -64,7 +63,7 @@ float UserDepths::at(std::uint32_t x, std::uint32_t y) const {
   };
   const double distance =
       encoding_.axis_distance(stored) * std::sqrt(1 + slope(x) * slope(x) + slope(y) * slope(y));
-  return static_cast<float>(std::clamp(distance / map_.light.range, 0.0, 1.0));
+  return static_cast<float>(std::clamp(distance / map_.views.geometry.far_plane, 0.0, 1.0));
 }
 
 DepthImage user_depths(const LightMap& map) {

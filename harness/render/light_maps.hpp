@@ -13,6 +13,7 @@ namespace shadowbench {
 /// One light's row, its faces side by side.
 struct LightMap {
   LightState light;
+  ViewGroup views;
   /// The atlas's own values. Compare them bit for bit.
   Image<float> raw;
 };

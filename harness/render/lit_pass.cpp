@@ -56,11 +56,11 @@ shader::ViewConstants camera_constants(const WorldState& state) {
           .position = camera.position};
 }
 
-shader::ViewLight view_light(const LightState& light, std::int32_t cookie_layer, glm::vec3 camera) {
+shader::ViewLight view_light(const LightState& light, const ViewGroup& views, std::int32_t cookie_layer,
+                             glm::vec3 camera) {
   const auto chord = [](float degrees) { return 2 * std::sin(glm::radians(degrees) / 2); };
   const bool spot = light.kind == LightKind::spot;
   shader::ViewLight seen = {
-      .face = face_view(light, 0),
       .power = glm::min(light.color * light.intensity, std::numeric_limits<float>::max()),
       .range = light.range,
       .inner_chord = chord(light.inner_angle),
@@ -68,6 +68,7 @@ shader::ViewLight view_light(const LightState& light, std::int32_t cookie_layer,
       .flags = (spot ? shader::LIGHT_IS_SPOT : 0) | (light.has_map() ? shader::LIGHT_HAS_MAP : 0) |
                (spot && cookie_layer != NO_COOKIE ? shader::LIGHT_HAS_COOKIE : 0),
       .cookie_layer = static_cast<std::uint32_t>(cookie_layer)};
+  write_face_view(views, AtlasEncoding(light.range), 0, 0, seen.face);
   seen.face.position -= camera;
   return seen;
 }
@@ -113,7 +114,7 @@ WorkCost LitPass::draw(const WorldState& state, const Atlases& atlases, const Fi
     constexpr VkImageLayout READ = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
     const Pipelines& shared = graphics_.pipelines();
     upload(state, cookies);
-    for (const LightKind kind : LIGHT_KINDS) atlases.image(kind).transition(commands, ATLAS_LAYOUT, READ);
+    for (const DeviceImage& atlas : atlases.images()) atlas.transition(commands, ATLAS_LAYOUT, READ);
     begin_rendering(commands);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines_.lit);
     resources_.meshes().bind(commands);
@@ -121,15 +122,15 @@ WorkCost LitPass::draw(const WorldState& state, const Atlases& atlases, const Fi
                            {models_,
                             resources_.materials().buffer(),
                             lights_,
-                            {atlases.image(LightKind::point).view(), shared.nearest},
-                            {atlases.image(LightKind::spot).view(), shared.nearest},
+                            {atlases.image(0).view(), shared.nearest},
+                            {atlases.image(1).view(), shared.nearest},
                             {features.view(), shared.bilinear(Wrap::clamp, Wrap::clamp)}});
     const shader::ViewConstants constants = camera_constants(state);
     draw_instances(commands, state.casters, 0, constants);
     draw_instances(commands, state.non_casters, static_cast<std::uint32_t>(state.casters.models.size()),
                    constants);
     vkCmdEndRendering(commands);
-    for (const LightKind kind : LIGHT_KINDS) atlases.image(kind).transition(commands, READ, ATLAS_LAYOUT);
+    for (const DeviceImage& atlas : atlases.images()) atlas.transition(commands, READ, ATLAS_LAYOUT);
     average_samples(commands);
   });
   return commands_.submit();
@@ -141,7 +142,7 @@ void LitPass::upload(const WorldState& state, const FillQueue& cookies) {
                     std::ranges::copy(state.casters.models, models_.mapped<glm::mat4>()).out);
   lights_.reserve(state.lights.size() * sizeof(shader::ViewLight));
   std::ranges::transform(state.lights, lights_.mapped<shader::ViewLight>(), [&](const LightState& light) {
-    return view_light(light, cookies.layer_of(light.id), state.camera->position);
+    return view_light(light, views_of(state, light), cookies.layer_of(light.id), state.camera->position);
   });
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <shadow_cache/faces.hpp>
 
 #include "io/errors.hpp"
 #include "io/text.hpp"
@@ -23,13 +22,14 @@ void validate_redraw(const WorldState& state, const shadow_cache::Plan& plan, st
     fail(fmt::format("names light {}, and there are {}", redraw.light, state.lights.size()));
   }
   const LightState& light = state.lights[redraw.light];
-  if (!light.has_map()) fail(fmt::format("names light \"{}\", which has no row", printable(light.name)));
-  if (redraw.face >= shadow_cache::face_count(light.kind)) {
+  const ViewGroup views = views_of(state, light);
+  if (!views.has_tiles()) fail(fmt::format("names light \"{}\", which has no row", printable(light.name)));
+  if (redraw.face >= views.count) {
     fail(fmt::format("names face {}, and light \"{}\" has {}", redraw.face, printable(light.name),
-                     shadow_cache::face_count(light.kind)));
+                     views.count));
   }
   const shadow_cache::Rect& rect = redraw.rect;
-  const std::uint32_t size = state.atlas.face_size(light.kind);
+  const std::uint32_t size = views.size;
   if (rect.empty() || std::uint64_t{rect.x} + rect.width > size ||
       std::uint64_t{rect.y} + rect.height > size) {
     fail(fmt::format("has a rectangle of {} x {} at ({}, {}), which is empty or leaves its face of {} x {}",

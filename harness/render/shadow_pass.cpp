@@ -51,12 +51,12 @@ FrameCounters ShadowPass::record(const WorldState& state, const shadow_cache::Pl
   DrawContext context(commands_.begin(), graphics_, resources_, buffers_, state, listed);
   sort_redraws(context);
   if (timer_) timer_->start(context.commands);
-  for (const LightKind kind : LIGHT_KINDS) {
-    const auto& [to_static_layer, to_atlas] = redraws_[static_cast<std::size_t>(kind)];
-    if (!to_static_layer.empty()) render(context, atlases_->static_image(kind), to_static_layer);
+  for (std::uint32_t atlas = 0; atlas < shadow_cache::ATLAS_COUNT; ++atlas) {
+    const auto& [to_static_layer, to_atlas] = redraws_[atlas];
+    if (!to_static_layer.empty()) render(context, atlases_->static_image(atlas), to_static_layer);
     if (to_atlas.empty()) continue;
-    restore(context, kind, to_atlas);
-    render(context, atlases_->image(kind), to_atlas);
+    restore(context, atlas, to_atlas);
+    render(context, atlases_->image(atlas), to_atlas);
   }
   if (timer_) timer_->stop(context.commands);
   commands_.end();
@@ -69,44 +69,46 @@ void ShadowPass::sort_redraws(DrawContext& context) {
     to_static_layer.clear();
     to_atlas.clear();
   }
+  layers_.resize(context.plan.redraws.size());
   redrawn_faces_.assign(context.state.lights.size(), 0);
   for (std::uint32_t index = 0; index < context.plan.redraws.size(); ++index) {
     const shadow_cache::Redraw& redraw = context.plan.redraws[index];
-    KindRedraws& of_kind = redraws_[static_cast<std::size_t>(context.state.lights[redraw.light].kind)];
+    const shadow_cache::Tile tile =
+        views_of(context.state, context.state.lights[redraw.light]).tile(redraw.face);
+    layers_[index] = tile.layer;
     context.counters.texels += redraw.rect.area();
     if (redraw.operation == shadow_cache::Operation::redraw_static) {
-      of_kind.to_static_layer.push_back(index);
+      redraws_[tile.atlas].to_static_layer.push_back(index);
       continue;
     }
-    of_kind.to_atlas.push_back(index);
+    redraws_[tile.atlas].to_atlas.push_back(index);
     std::uint8_t& faces = redrawn_faces_[redraw.light];
     context.counters.faces += 1 - ((faces >> redraw.face) & 1U);
     faces |= 1U << redraw.face;
   }
 }
 
-void ShadowPass::restore(DrawContext& context, LightKind kind, std::span<const std::uint32_t> redraws) {
-  const DeviceImage& atlas = atlases_->image(kind);
+void ShadowPass::restore(DrawContext& context, std::uint32_t atlas, std::span<const std::uint32_t> redraws) {
+  const DeviceImage& target = atlases_->image(atlas);
   copies_.clear();
   for (const std::uint32_t index : redraws) {
     const shadow_cache::Redraw& redraw = context.plan.redraws[index];
     if (redraw.operation != shadow_cache::Operation::restore) continue;
-    const VkImageSubresourceLayers layer =
-        atlas.layer(atlas_layer(context.state.lights[redraw.light], redraw.face));
+    const VkImageSubresourceLayers layer = target.layer(layers_[index]);
     const auto [offset, extent] = vk_rect(redraw.rect);
     copies_.push_back(
         {layer, {offset.x, offset.y, 0}, layer, {offset.x, offset.y, 0}, {extent.width, extent.height, 1}});
   }
   if (copies_.empty()) return;
 
-  const DeviceImage& source = atlases_->static_image(kind);
+  const DeviceImage& source = atlases_->static_image(atlas);
   source.transition(context.commands, ATLAS_LAYOUT, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
-  atlas.transition(context.commands, ATLAS_LAYOUT, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-  vkCmdCopyImage(context.commands, source.handle(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, atlas.handle(),
+  target.transition(context.commands, ATLAS_LAYOUT, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+  vkCmdCopyImage(context.commands, source.handle(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, target.handle(),
                  VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, static_cast<std::uint32_t>(copies_.size()),
                  copies_.data());
   source.transition(context.commands, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, ATLAS_LAYOUT);
-  atlas.transition(context.commands, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, ATLAS_LAYOUT);
+  target.transition(context.commands, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, ATLAS_LAYOUT);
   context.counters.commands += 5;
 }
 
@@ -126,7 +128,7 @@ void ShadowPass::clear(DrawContext& context, std::span<const std::uint32_t> redr
   for (const std::uint32_t index : redraws) {
     const shadow_cache::Redraw& redraw = context.plan.redraws[index];
     if (redraw.operation == shadow_cache::Operation::restore) continue;
-    const std::uint32_t layer = atlas_layer(context.state.lights[redraw.light], redraw.face);
+    const std::uint32_t layer = layers_[index];
     if (std::exchange(last_rect, redraw.rect) == redraw.rect &&
         clears_.back().baseArrayLayer + clears_.back().layerCount == layer) {
       ++clears_.back().layerCount;
@@ -146,7 +148,7 @@ void ShadowPass::clear(DrawContext& context, std::span<const std::uint32_t> redr
 void ShadowPass::record_bare_draws(const WorldState& state, std::uint64_t count) {
   const shadow_cache::Plan no_plan;
   DrawContext context(commands_.begin(), graphics_, resources_, buffers_, state, no_plan);
-  begin_depth_rendering(context, atlases_->image(LightKind::point));
+  begin_depth_rendering(context, atlases_->image(0));
   const shadow_cache::Rect whole = context.whole_face();
   context.set_scissors({&whole, 1});
   context.use_opaque();

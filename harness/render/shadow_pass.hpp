@@ -25,13 +25,13 @@ class ShadowPass {
 
  private:
   /// The indices of the redraws that go to one atlas, and to its static layer.
-  struct KindRedraws {
+  struct AtlasRedraws {
     std::vector<std::uint32_t> to_static_layer;
     std::vector<std::uint32_t> to_atlas;
   };
 
   void sort_redraws(DrawContext& context);
-  void restore(DrawContext& context, LightKind kind, std::span<const std::uint32_t> redraws);
+  void restore(DrawContext& context, std::uint32_t atlas, std::span<const std::uint32_t> redraws);
   void render(DrawContext& context, const DeviceImage& target, std::span<const std::uint32_t> redraws);
   void clear(DrawContext& context, std::span<const std::uint32_t> redraws);
 
@@ -44,7 +44,9 @@ class ShadowPass {
   std::optional<GpuTimer> timer_;
   bool recorded_ = false;
 
-  std::array<KindRedraws, 2> redraws_;
+  std::array<AtlasRedraws, shadow_cache::ATLAS_COUNT> redraws_;
+  /// By redraw.
+  std::vector<std::uint32_t> layers_;
   std::vector<std::uint8_t> redrawn_faces_;
   std::vector<VkClearRect> clears_;
   std::vector<VkImageCopy> copies_;

@@ -11,7 +11,7 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
-#include <shadow_cache/inputs.hpp>
+#include <shadow_cache/views.hpp>
 
 #include "image/image.hpp"
 #include "scene/cookie_calls.hpp"
@@ -20,6 +20,9 @@ namespace shadowbench {
 
 using shadow_cache::AlphaMode;
 using shadow_cache::LightKind;
+using shadow_cache::ViewGroup;
+
+inline constexpr float NEAR_PLANE = shadow_cache::FrameInputs().near_plane;
 
 /// Immutable, so frames and worlds share it.
 template <class T>
@@ -140,7 +143,21 @@ struct WorldState {
   std::vector<CookieCall> cookie_calls;
 };
 
-/// Views of all that the shadow pass draws. They last until the state changes.
+/// A light's map, described as the policies describe it.
+inline ViewGroup views_of(const WorldState& state, const LightState& light) {
+  const shadow_cache::Lights alone = {1,
+                                      {&light.id, 0},
+                                      {&light.kind, 0},
+                                      {&light.row, 0},
+                                      {&light.position, 0},
+                                      {&light.range, 0},
+                                      {&light.direction, 0},
+                                      {&light.outer_angle, 0},
+                                      {&light.caster_mask, 0}};
+  return shadow_cache::view_group(state.atlas, NEAR_PLANE, alone, 0);
+}
+
+/// All that the shadow pass draws. The columns last until the state changes.
 shadow_cache::FrameInputs pass_inputs(const WorldState& state);
 
 /// What a policy is shown: the same, but cut off at `max_objects`, and with no instances when no light

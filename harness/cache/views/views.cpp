@@ -1,10 +1,17 @@
 #include "shadow_cache/views.hpp"
 
+#include <cmath>
+#include <numbers>
+
 namespace shadow_cache {
 
 FaceAxes ViewGroup::axes(std::uint32_t view) const {
   if (geometry.shape == GroupShape::cube) return point_face_axes(view);
   return spot_axes(geometry.direction, geometry.half_angle);
+}
+
+double ViewGroup::half_width() const {
+  return geometry.shape == GroupShape::cube ? 1 : std::tan(geometry.half_angle * (std::numbers::pi / 180));
 }
 
 std::string_view ViewGroup::name(std::uint32_t view) const {

@@ -80,6 +80,8 @@ struct ViewGroup {
     return {atlas, static_cast<std::uint32_t>(row) * count + view, size};
   }
   [[nodiscard]] FaceAxes axes(std::uint32_t view) const;
+  /// From the middle of each view to its edge, at a depth of 1.
+  [[nodiscard]] double half_width() const;
   /// Such as "+x" or "spot".
   [[nodiscard]] std::string_view name(std::uint32_t view) const;
 };
