@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "check/golden_store.hpp"
+#include "check/faults/selftest.hpp"
+#include "check/goldens/golden_store.hpp"
 #include "check/selection.hpp"
-#include "check/selftest.hpp"
 #include "scene/load.hpp"
 #include "testing/folders.hpp"
 #include "testing/test_graphics.hpp"

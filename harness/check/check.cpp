@@ -9,7 +9,7 @@
 #include "check/coverage.hpp"
 #include "check/edit_kinds.hpp"
 #include "check/frame_report.hpp"
-#include "check/golden_check.hpp"
+#include "check/goldens/golden_check.hpp"
 #include "check/pictures.hpp"
 #include "check/play_limits.hpp"
 #include "check/stirring.hpp"

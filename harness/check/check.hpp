@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include "check/faults.hpp"
-#include "check/proposal.hpp"
+#include "check/faults/faults.hpp"
+#include "check/goldens/proposal.hpp"
 #include "check/results.hpp"
 #include "render/shadow_renderer.hpp"
 #include "scene/load.hpp"

@@ -5,8 +5,8 @@
 
 #include <gmock/gmock.h>
 
-#include "check/fault_wrappers.hpp"
-#include "check/selftest.hpp"
+#include "check/faults/fault_wrappers.hpp"
+#include "check/faults/selftest.hpp"
 #include "io/errors.hpp"
 #include "scene/load.hpp"
 #include "testing/folders.hpp"

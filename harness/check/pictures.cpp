@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "check/golden_store.hpp"
+#include "check/goldens/golden_store.hpp"
 #include "image/color_files.hpp"
 #include "image/depth_files.hpp"
 #include "io/files.hpp"

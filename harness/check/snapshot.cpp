@@ -7,7 +7,7 @@
 #include "image/depth_files.hpp"
 #include "image/depth_pictures.hpp"
 #include "io/files.hpp"
-#include "render/lit_view.hpp"
+#include "render/lit/lit_view.hpp"
 
 namespace shadowbench {
 

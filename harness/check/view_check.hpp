@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "check/faults.hpp"
+#include "check/faults/faults.hpp"
 #include "check/pictures.hpp"
 #include "check/twin.hpp"
-#include "render/lit_view.hpp"
+#include "render/lit/lit_view.hpp"
 
 namespace shadowbench {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "report/origin.hpp"
+#include "report/files/origin.hpp"
 #include "report/results.hpp"
 
 namespace shadowbench {

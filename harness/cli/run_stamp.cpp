@@ -7,7 +7,7 @@
 
 #include "cli/shipped_files.hpp"
 #include "io/errors.hpp"
-#include "measure/child_process.hpp"
+#include "measure/gate/child_process.hpp"
 
 namespace shadowbench {
 namespace {

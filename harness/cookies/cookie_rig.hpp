@@ -12,7 +12,7 @@
 
 #include "gpu/uploader.hpp"
 #include "image/image.hpp"
-#include "render/lit_pass.hpp"
+#include "render/lit/lit_pass.hpp"
 #include "render/pipelines.hpp"
 #include "testing/test_graphics.hpp"
 

@@ -5,7 +5,7 @@
 #include <shadow_cache/policy.hpp>
 
 #include "measure/stopwatch.hpp"
-#include "render/lit_view.hpp"
+#include "render/lit/lit_view.hpp"
 #include "scene/world.hpp"
 
 namespace shadowbench {

@@ -4,8 +4,8 @@
 #include <array>
 #include <numeric>
 
-#include "render/atlases.hpp"
 #include "render/pipelines.hpp"
+#include "render/shadows/atlases.hpp"
 #include "shaders/layouts.h"
 
 namespace shadowbench {

@@ -1,6 +1,6 @@
 #include "render/graphics.hpp"
 
-#include "render/lit_pass.hpp"
+#include "render/lit/lit_pass.hpp"
 #include "render/pipelines.hpp"
 
 namespace shadowbench {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "gpu/buffer.hpp"
-#include "render/atlases.hpp"
+#include "render/shadows/atlases.hpp"
 
 namespace shadowbench {
 namespace {
@@ -50,9 +50,7 @@ std::vector<LightMap> read_light_maps(const ShadowRenderer& renderer, const Worl
 }
 
 UserDepths::UserDepths(const LightMap& map)
-    : map_(map),
-      encoding_(map.views.geometry.far_plane),
-      half_width_(map.views.half_width()) {}
+    : map_(map), encoding_(map.views.geometry.far_plane), half_width_(map.views.half_width()) {}
 
 float UserDepths::at(std::uint32_t x, std::uint32_t y) const {
   const float stored = map_.raw.at(x, y);

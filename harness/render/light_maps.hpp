@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "image/image.hpp"
-#include "render/depth_encoding.hpp"
 #include "render/shadow_renderer.hpp"
+#include "render/shadows/atlas_encoding.hpp"
 
 namespace shadowbench {
 

@@ -9,7 +9,7 @@
 #include <shaders/shadow_opaque.vert.h>
 #include <shaders/whole_target.vert.h>
 
-#include "render/mesh_pool.hpp"
+#include "render/resources/mesh_pool.hpp"
 #include "shaders/layouts.h"
 
 namespace shadowbench {

@@ -1,6 +1,6 @@
 #include "render/shadow_renderer.hpp"
 
-#include "render/shadow_pass.hpp"
+#include "render/shadows/shadow_pass.hpp"
 
 namespace shadowbench {
 

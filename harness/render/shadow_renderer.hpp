@@ -8,7 +8,7 @@
 #include <shadow_cache/plan.hpp>
 
 #include "render/frame_counters.hpp"
-#include "render/scene_resources.hpp"
+#include "render/resources/scene_resources.hpp"
 
 namespace shadowbench {
 

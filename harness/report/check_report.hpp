@@ -6,9 +6,9 @@
 #include <span>
 #include <string>
 
-#include "check/proposal.hpp"
+#include "check/faults/selftest.hpp"
+#include "check/goldens/proposal.hpp"
 #include "check/results.hpp"
-#include "check/selftest.hpp"
 #include "report/table.hpp"
 
 namespace shadowbench {

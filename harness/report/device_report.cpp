@@ -1,7 +1,7 @@
 #include "report/device_report.hpp"
 
-#include "report/json_output.hpp"
-#include "report/result_schema.hpp"
+#include "report/files/json_output.hpp"
+#include "report/files/result_schema.hpp"
 #include "report/table.hpp"
 
 namespace shadowbench {

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <string>
 
-#include "measure/baseline.hpp"
-#include "measure/gate_result.hpp"
+#include "measure/gate/baseline.hpp"
+#include "measure/gate/gate_result.hpp"
 #include "report/table.hpp"
 
 namespace shadowbench {

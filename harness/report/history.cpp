@@ -13,8 +13,8 @@
 #include "io/names.hpp"
 #include "io/text.hpp"
 #include "report/bench_report.hpp"
-#include "report/json_input.hpp"
-#include "report/result_schema.hpp"
+#include "report/files/json_input.hpp"
+#include "report/files/result_schema.hpp"
 
 namespace shadowbench {
 namespace {

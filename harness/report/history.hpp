@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "measure/bench_result.hpp"
-#include "measure/steps.hpp"
+#include "measure/lasting_steps.hpp"
 
 namespace shadowbench {
 

@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "report/page.hpp"
+#include "report/page/page.hpp"
 #include "testing/noise.hpp"
 #include "testing/sample_results.hpp"
 

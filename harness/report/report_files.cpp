@@ -4,8 +4,8 @@
 
 #include "io/files.hpp"
 #include "report/ci_formats.hpp"
-#include "report/page.hpp"
-#include "report/scaling_plots.hpp"
+#include "report/page/page.hpp"
+#include "report/page/scaling_plots.hpp"
 #include "report/unique_names.hpp"
 
 namespace shadowbench {

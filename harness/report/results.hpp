@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "check/results.hpp"
-#include "measure/gate_result.hpp"
+#include "measure/gate/gate_result.hpp"
 #include "report/history.hpp"
 #include "report/table.hpp"
 

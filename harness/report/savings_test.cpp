@@ -5,9 +5,9 @@
 #include "io/json_reader.hpp"
 #include "report/bench_report.hpp"
 #include "report/ci_formats.hpp"
+#include "report/files/json_input.hpp"
 #include "report/gate_report.hpp"
-#include "report/json_input.hpp"
-#include "report/page.hpp"
+#include "report/page/page.hpp"
 
 namespace shadowbench {
 namespace {

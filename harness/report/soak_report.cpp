@@ -7,7 +7,7 @@
 #include "io/text.hpp"
 #include "report/check_coverage.hpp"
 #include "report/check_report.hpp"
-#include "report/json_output.hpp"
+#include "report/files/json_output.hpp"
 #include "report/table.hpp"
 
 namespace shadowbench {

@@ -7,11 +7,11 @@
 #include "report/bench_report.hpp"
 #include "report/check_report.hpp"
 #include "report/ci_formats.hpp"
+#include "report/files/origin.hpp"
+#include "report/files/unfinished.hpp"
 #include "report/gate_report.hpp"
-#include "report/origin.hpp"
-#include "report/page.hpp"
+#include "report/page/page.hpp"
 #include "report/savings.hpp"
-#include "report/unfinished.hpp"
 #include "testing/sample_results.hpp"
 
 namespace shadowbench {

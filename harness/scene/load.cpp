@@ -6,10 +6,10 @@
 
 #include "io/errors.hpp"
 #include "io/files.hpp"
-#include "scene/generator.hpp"
-#include "scene/import.hpp"
-#include "scene/patch.hpp"
-#include "scene/steps.hpp"
+#include "scene/generating/generator.hpp"
+#include "scene/importing/import.hpp"
+#include "scene/loading/patch.hpp"
+#include "scene/loading/step_reader.hpp"
 
 namespace shadowbench {
 namespace {

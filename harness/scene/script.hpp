@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "scene/imported_model.hpp"
-#include "scene/patterns.hpp"
+#include "scene/generating/patterns.hpp"
+#include "scene/importing/imported_model.hpp"
 #include "scene/scenario.hpp"
 #include "scene/transform.hpp"
 #include "scene/world_state.hpp"

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
 
-#include "scene/instance_player.hpp"
+#include "scene/playing/instance_player.hpp"
 #include "scene/script.hpp"
 
 namespace shadowbench {

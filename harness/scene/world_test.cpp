@@ -1,6 +1,6 @@
 #include "scene/world.hpp"
 
-#include "scene/patterns.hpp"
+#include "scene/generating/patterns.hpp"
 #include "scene/test_scenes.hpp"
 
 namespace shadowbench {

@@ -11,7 +11,7 @@
 #include <variant>
 #include <vector>
 
-#include "scene/patterns.hpp"
+#include "scene/generating/patterns.hpp"
 #include "scene/transform.hpp"
 
 namespace shadowbench::soak {

@@ -5,7 +5,7 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
-#include "scene/model_player.hpp"
+#include "scene/playing/model_player.hpp"
 #include "scene/world.hpp"
 
 namespace shadowbench {

@@ -10,7 +10,7 @@
 #include "io/text.hpp"
 #include "scene/limits.hpp"
 #include "scene/load.hpp"
-#include "scene/patch.hpp"
+#include "scene/loading/patch.hpp"
 #include "scene/script.hpp"
 
 namespace shadowbench {

@@ -7,7 +7,7 @@
 #include <glm/vec3.hpp>
 #include <shadow_cache/policy.hpp>
 
-#include "render/lit_view.hpp"
+#include "render/lit/lit_view.hpp"
 #include "scene/load.hpp"
 #include "scene/world.hpp"
 #include "testing/test_graphics.hpp"

@@ -1,0 +1,207 @@
+#include "check/faults/fault_wrappers.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include <shadow_cache/faces.hpp>
+
+#include "check/map_changes.hpp"
+
+namespace shadowbench {
+namespace {
+
+using shadow_cache::FrameInputs;
+using shadow_cache::Operation;
+using shadow_cache::Plan;
+using shadow_cache::Redraw;
+
+/// Answers for a policy: fills `plan`, which is empty, by asking it whatever it likes.
+using FaultyAnswer = std::function<void(shadow_cache::Policy& inner, const FrameInputs& frame, Plan& plan)>;
+
+class FaultyPolicy : public ClosablePolicy {
+ public:
+  FaultyPolicy(PolicyPointer inner, FaultyAnswer answer)
+      : inner_(std::move(inner)), answer_(std::move(answer)) {}
+
+  const Plan& plan(const FrameInputs& frame) override {
+    plan_.clear();
+    answer_(*inner_, frame, plan_);
+    return plan_;
+  }
+
+  [[nodiscard]] std::size_t bytes_kept() const override { return inner_->bytes_kept(); }
+  void close() override { close_policy(inner_.get()); }
+
+ private:
+  PolicyPointer inner_;
+  FaultyAnswer answer_;
+  Plan plan_;
+};
+
+PolicyPointer answering(PolicyPointer policy, FaultyAnswer answer) {
+  return std::make_unique<FaultyPolicy>(std::move(policy), std::move(answer));
+}
+
+/// Adds the rectangles of a plan that was made for other inputs, as far as they exist on this frame.
+void add_rectangles(const Plan& foreign, const FrameInputs& frame, Plan& plan) {
+  for (const Redraw& redraw : foreign.redraws) {
+    if (redraw.operation == Operation::redraw_static || redraw.light >= frame.lights.count ||
+        !frame.owns_row(redraw.light)) {
+      continue;
+    }
+    const shadow_cache::LightKind kind = frame.lights.kinds[redraw.light];
+    const std::uint32_t size = frame.atlas.face_size(kind);
+    const auto [x, y, width, height] = redraw.rect;
+    if (redraw.face >= shadow_cache::face_count(kind) || x >= size || y >= size) continue;
+    plan.redraws.push_back({.light = redraw.light,
+                            .face = redraw.face,
+                            .rect = {x, y, std::min(width, size - x), std::min(height, size - y)},
+                            .cause = redraw.cause});
+  }
+}
+
+/// From the second frame on, drops the redraws for which `dropped` holds.
+PolicyPointer dropping(PolicyPointer policy, bool (*dropped)(const FrameInputs&, const Redraw&)) {
+  return answering(
+      std::move(policy), [dropped, first = true](auto& inner, const auto& frame, Plan& plan) mutable {
+        plan = inner.plan(frame);
+        if (std::exchange(first, false)) return;
+        std::erase_if(plan.redraws, [&](const Redraw& redraw) { return dropped(frame, redraw); });
+      });
+}
+
+/// Plays a frame in three parts: all but the moves, the movers leaving, the movers arriving. The plan for one
+/// of the last two is thrown away.
+class HalfMoves {
+ public:
+  explicit HalfMoves(MoverBounds kept) : kept_(kept) {}
+
+  void operator()(shadow_cache::Policy& inner, FrameInputs frame, Plan& plan) {
+    hide_blocks(frame);
+    const shadow_cache::Instances& instances = frame.instances;
+    const auto before = std::exchange(models_by_id_, {});
+    std::vector<shadow_cache::Matrix> old_models;
+    std::vector<std::uint32_t> layers_without_movers;
+    bool any_moved = false;
+    for (std::uint32_t slot = 0; slot < instances.count; ++slot) {
+      const auto old = before.find(instances.ids[slot]);
+      const bool moved = old != before.end() && old->second != instances.models[slot];
+      any_moved = any_moved || moved;
+      old_models.push_back(moved ? old->second : instances.models[slot]);
+      layers_without_movers.push_back(moved ? 0 : instances.layers[slot]);
+      models_by_id_[instances.ids[slot]] = instances.models[slot];
+    }
+
+    FrameInputs shown = frame;
+    shown.instances.models = old_models;
+    add_rectangles(inner.plan(shown), frame, plan);
+    if (!any_moved) return;
+    shown.instances.layers = layers_without_movers;
+    const Plan leaving = inner.plan(shown);
+    shown.instances.models = instances.models;
+    inner.plan(shown);
+    const Plan& arriving = inner.plan(frame);
+    add_rectangles(kept_ == MoverBounds::old_only ? leaving : arriving, frame, plan);
+  }
+
+ private:
+  MoverBounds kept_;
+  std::map<std::uint32_t, shadow_cache::Matrix> models_by_id_;
+};
+
+class ShortRectangles final : public ClosablePolicy, public ChangeWitness {
+ public:
+  explicit ShortRectangles(PolicyPointer inner) : inner_(std::move(inner)) {}
+
+  void witness(std::span<const FaceChange> changes) override {
+    changes_.assign(changes.begin(), changes.end());
+  }
+
+  const Plan& plan(const FrameInputs& frame) override {
+    plan_ = inner_->plan(frame);
+    for (Redraw& redraw : plan_.redraws) {
+      if (redraw.operation == Operation::redraw_static || redraw.light >= frame.lights.count) continue;
+      const std::uint32_t size = frame.atlas.face_size(frame.lights.kinds[redraw.light]);
+      const auto change = std::ranges::find_if(changes_, [&](const FaceChange& candidate) {
+        return candidate.light_id == frame.lights.ids[redraw.light] && candidate.face == redraw.face;
+      });
+      if (change == changes_.end() || redraw.rect == shadow_cache::Rect{0, 0, size, size}) continue;
+      const std::uint32_t last_column = change->bounds.x + change->bounds.width - 1;
+      redraw.rect.width = std::min(redraw.rect.width, last_column - std::min(last_column, redraw.rect.x));
+    }
+    std::erase_if(plan_.redraws, [](const Redraw& redraw) { return redraw.rect.empty(); });
+    return plan_;
+  }
+
+  [[nodiscard]] std::size_t bytes_kept() const override { return inner_->bytes_kept(); }
+  void close() override { close_policy(inner_.get()); }
+
+ private:
+  PolicyPointer inner_;
+  std::vector<FaceChange> changes_;
+  Plan plan_;
+};
+
+}  // namespace
+
+PolicyPointer with_edited_inputs(PolicyPointer policy, InputEdit edit) {
+  return answering(std::move(policy),
+                   [rewrite = std::move(edit)](auto& inner, const auto& frame, Plan& plan) {
+                     FrameInputs shown = frame;
+                     rewrite(shown);
+                     add_rectangles(inner.plan(shown), frame, plan);
+                   });
+}
+
+PolicyPointer with_late_plans(PolicyPointer policy) {
+  return answering(
+      std::move(policy), [held = Plan(), first = true](auto& inner, const auto& frame, Plan& plan) mutable {
+        const Plan& fresh = inner.plan(frame);
+        add_rectangles(std::exchange(first, false) ? fresh : std::exchange(held, fresh), frame, plan);
+      });
+}
+
+PolicyPointer without_first_plan(PolicyPointer policy) {
+  return answering(std::move(policy), [first = true](auto& inner, const auto& frame, Plan& plan) mutable {
+    plan = inner.plan(frame);
+    if (std::exchange(first, false)) plan.clear();
+  });
+}
+
+PolicyPointer without_last_face(PolicyPointer policy) {
+  return dropping(std::move(policy), [](const FrameInputs& /*frame*/, const Redraw& redraw) {
+    return redraw.face == shadow_cache::POINT_FACES - 1;
+  });
+}
+
+PolicyPointer without_geometry_for_spots(PolicyPointer policy) {
+  return dropping(std::move(policy), [](const FrameInputs& frame, const Redraw& redraw) {
+    return redraw.light < frame.lights.count && frame.lights.kinds[redraw.light] == LightKind::spot &&
+           redraw.cause.reason >= shadow_cache::Reason::instance_moved;
+  });
+}
+
+PolicyPointer with_half_of_each_move(PolicyPointer policy, MoverBounds kept) {
+  return answering(std::move(policy), HalfMoves(kept));
+}
+
+PolicyPointer with_short_rectangles(PolicyPointer policy) {
+  return std::make_unique<ShortRectangles>(std::move(policy));
+}
+
+PolicyPointer with_stale_static_layer(PolicyPointer policy) {
+  using Faces = std::set<std::pair<std::uint32_t, std::uint32_t>>;
+  return answering(std::move(policy), [baked = Faces()](auto& inner, const auto& frame, Plan& plan) mutable {
+    plan = inner.plan(frame);
+    const Faces baked_before = baked;
+    std::erase_if(plan.redraws, [&](const Redraw& redraw) {
+      if (redraw.operation != Operation::redraw_static || redraw.light >= frame.lights.count) return false;
+      return baked_before.contains(*baked.emplace(frame.lights.ids[redraw.light], redraw.face).first);
+    });
+  });
+}
+
+}  // namespace shadowbench

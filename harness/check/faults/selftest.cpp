@@ -1,0 +1,145 @@
+#include "check/faults/selftest.hpp"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "check/frame_report.hpp"
+#include "check/twin.hpp"
+#include "check/view_check.hpp"
+#include "io/text.hpp"
+#include "scene/script.hpp"
+
+namespace shadowbench {
+namespace {
+
+std::optional<FaultCatch> catch_on_frame(const Scenario& scenario, const Twin& twin, std::size_t seat,
+                                         const std::string& policy, bool expectations_count) {
+  const FrameResult report = report_turn(twin.turn(seat), twin.world());
+  if (!report.stale.empty()) return FaultCatch{scenario.name, report.frame, true, faces_text(report.stale)};
+  const Step* step = step_on(scenario, report.frame);
+  if (step == nullptr || !expectations_count) return std::nullopt;
+  const std::string broken = broken_redrawn(step->expect, policy, report);
+  return broken.empty() ? std::nullopt
+                        : std::optional(FaultCatch{scenario.name, report.frame, false, broken});
+}
+
+/// Plays the faults that are still at large, and beside them each of their policies with no fault.
+void hunt_in_scenario(Graphics& graphics, AtlasComparer& comparer,
+                      const std::shared_ptr<const Scenario>& scenario, SelftestResult& result) {
+  std::vector<FaultResult*> hunted;
+  std::vector<Contender> contenders;
+  std::set<std::string> policies;
+  for (FaultResult& entry : result.faults) {
+    if (entry.caught || entry.fault.mislead_cookies) continue;
+    hunted.push_back(&entry);
+    contenders.push_back({entry.fault.wrap(built_in_policy(*policies.emplace(entry.fault.policy).first))});
+  }
+  if (hunted.empty()) return;
+  for (const std::string& policy : policies) contenders.push_back({built_in_policy(policy)});
+
+  Twin twin(graphics, comparer, scenario, contenders);
+  for (std::uint32_t frame = 0; frame < scenario->frames; ++frame) {
+    twin.step();
+    for (std::size_t seat = 0; seat < contenders.size(); ++seat) {
+      if (!twin.playing(seat)) continue;
+      const bool is_control = seat >= hunted.size();
+      const std::string& policy = contenders[seat].policy.name;
+      const std::optional<FaultCatch> caught =
+          catch_on_frame(*scenario, twin, seat, policy, is_control || !hunted[seat]->fault.can_stale);
+      if (!caught) continue;
+      if (is_control) {
+        result.unsound.push_back(fmt::format("{}: frame {} fails under {} with no fault planted: {}{}",
+                                             printable(scenario->name), frame, policy,
+                                             caught->by_stale_texel ? "stale in " : "", caught->detail));
+        for (FaultResult* entry : hunted) entry->caught.reset();
+        return;
+      }
+      hunted[seat]->caught = caught;
+      twin.retire(seat);
+    }
+  }
+}
+
+/// What `check` would say of the misled view on this frame. The sound view stands for the golden.
+std::optional<FaultCatch> catch_in_view(const Scenario& scenario, std::uint32_t frame, ViewCheck& sound,
+                                        ViewCheck& misled) {
+  if (const Step* step = step_on(scenario, frame);
+      step != nullptr && sound.broken_cookies(step->expect).empty()) {
+    const std::string broken = misled.broken_cookies(step->expect);
+    if (!broken.empty()) return FaultCatch{scenario.name, frame, false, broken};
+  }
+  if (std::ranges::count(scenario.golden_frames, frame) == 0) return std::nullopt;
+  const std::optional<GoldenPicture> golden = sound.golden_picture();
+  const auto mismatch = golden ? misled.golden_picture()->compare(golden->pixels) : std::nullopt;
+  return mismatch ? std::optional(FaultCatch{scenario.name, frame, false, mismatch->cause, true})
+                  : std::nullopt;
+}
+
+void hunt_in_cookies(Graphics& graphics, AtlasComparer& comparer,
+                     const std::shared_ptr<const Scenario>& scenario, FaultResult& entry) {
+  Twin twin(graphics, comparer, scenario, {});
+  ViewCheck sound(graphics, twin, scenario->name, {});
+  ViewCheck misled(graphics, twin, scenario->name, {}, &entry.fault);
+  for (std::uint32_t frame = 0; frame < scenario->frames && !entry.caught; ++frame) {
+    twin.step();
+    sound.step();
+    misled.step();
+    entry.caught = catch_in_view(*scenario, frame, sound, misled);
+  }
+}
+
+/// Each fault has atlases of its own, so large faces come last, when few are left. Generated and long
+/// scenarios are slow too, and vague about what they caught.
+std::tuple<bool, bool, bool> hunting_order(const std::shared_ptr<const Scenario>& scenario) {
+  constexpr std::uint32_t FEW_FRAMES = 20;
+  constexpr std::uint32_t SMALL_FACE = 512;
+  const shadow_cache::AtlasLayout atlas = World(scenario).state().atlas;
+  return {std::max(atlas.point_size, atlas.spot_size) > SMALL_FACE, scenario->generated.has_value(),
+          scenario->frames > FEW_FRAMES};
+}
+
+}  // namespace
+
+std::size_t SelftestResult::survivors() const {
+  return std::ranges::count_if(faults, [](const FaultResult& entry) { return !entry.caught; });
+}
+
+std::vector<PlantedFault> faults_moved_to(std::size_t policy, std::span<const PlantedFault> faults) {
+  const std::span earlier = std::span(CACHING_POLICIES).first(policy);
+  std::vector<PlantedFault> moved;
+  for (const PlantedFault& fault : faults) {
+    const bool inherited = fault.can_stale && std::ranges::count(earlier, fault.policy) > 0;
+    if (inherited || fault.policy == CACHING_POLICIES.at(policy))
+      moved.emplace_back(fault).policy = CACHING_POLICIES.at(policy);
+  }
+  return moved;
+}
+
+SelftestResult run_selftest(Graphics& graphics, std::span<const std::shared_ptr<const Scenario>> scenarios,
+                            std::span<const PlantedFault> faults, const CheckProgress& progress) {
+  SelftestResult result{.device = graphics.info()};
+  for (const PlantedFault& fault : faults) result.faults.push_back({fault});
+
+  std::vector<std::shared_ptr<const Scenario>> ordered(scenarios.begin(), scenarios.end());
+  std::ranges::stable_sort(ordered, {}, hunting_order);
+
+  AtlasComparer comparer(graphics);
+  for (const std::shared_ptr<const Scenario>& scenario : ordered) {
+    if (result.survivors() == 0) break;
+    if (progress) {
+      progress(1 - static_cast<double>(result.survivors()) / static_cast<double>(faults.size()),
+               scenario->name);
+    }
+    hunt_in_scenario(graphics, comparer, scenario, result);
+    for (FaultResult& entry : result.faults) {
+      if (entry.fault.mislead_cookies && !entry.caught && !scenario->script->cookie_calls.empty())
+        hunt_in_cookies(graphics, comparer, scenario, entry);
+    }
+  }
+  return result;
+}
+
+}  // namespace shadowbench

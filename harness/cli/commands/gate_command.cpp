@@ -1,0 +1,81 @@
+#include <fmt/format.h>
+
+#include "cli/bench_flags.hpp"
+#include "cli/commands/gate_modes.hpp"
+#include "cli/common_flags.hpp"
+#include "io/errors.hpp"
+#include "report/gate_report.hpp"
+
+namespace shadowbench {
+
+Words scene_words(const Arguments& arguments) {
+  return given_words_and_operands(arguments, scene_flags());
+}
+
+std::vector<Workload> gated_workloads(const Arguments& arguments) {
+  if (arguments.operands(0, 1).empty()) return generated_workloads(arguments);
+  return {workload_of(selected_scenario(arguments))};
+}
+
+void refuse_flags(const Arguments& arguments, std::initializer_list<std::string_view> flags,
+                  std::string_view mode) {
+  for (const std::string_view flag : flags) {
+    if (arguments.has(flag)) throw InputError(fmt::format("--{} does not go with --{}", flag, mode));
+  }
+}
+
+Outcome report_gate(const Arguments& arguments, const GateResult& result) {
+  print_text(arguments, gate_text(result));
+  write_json_result(arguments, gate_json(result));
+  if (is_failure(result.verdict())) return Outcome::regressed;
+  return result.verdict() == Verdict::pass ? Outcome::passed : Outcome::undecided;
+}
+
+namespace {
+
+Outcome run_gate_command(const Arguments& arguments) {
+  if (arguments.has("submit")) refuse_flags(arguments, {"record-only"}, "submit");
+  if (arguments.has("serve")) return serve(arguments);
+  if (arguments.has("against") || arguments.has("against-cache")) return compare_sides(arguments);
+  if (arguments.has("calibrate")) return calibrate(arguments);
+  if (!arguments.has("baseline") && !arguments.has("save")) {
+    throw InputError("gate needs --against PROGRAM, --baseline FILE or --calibrate");
+  }
+  refuse_flags(arguments, {"budget", "floor-us", "time-limit", "add-work", "trials", "submit"}, "baseline");
+  return arguments.has("save") ? save_baseline(arguments) : hold_to_baseline(arguments);
+}
+
+}  // namespace
+
+Command gate_command() {
+  const std::vector<Flag> flags = {
+      {"against", "OTHER", "another build of this program, or a policy or plug-in to hold --cache against"},
+      {"against-cache", "POLICY",
+       "the policy or plug-in that the other build runs, if not the same as --cache"},
+      {"baseline", "FILE", "hold the counters and speed-ups to the budgets in FILE"},
+      {"save", "",
+       "write the baseline instead; with --filter, --cache or --recorder, only those cases of it"},
+      {"counters-only", "", "save or judge a baseline without its speed-ups, which are tied to one device"},
+      {"calibrate", "", "measure this machine's false-alarm rate and the smallest slowdown that it detects"},
+      {"trials", "N", "gates that --calibrate runs for each amount of added work (default 10)"},
+      {"filter", "LIST", "only cases, named like still/precise/indirect, that contain or match a pattern"},
+      {"budget", "[CASE=]PERCENT", "the slowdown that passes, for all cases or those matched (default 5)"},
+      {"floor-us", "US", "a slowdown of fewer microseconds always passes (default 0.1)"},
+      {"time-limit", "SECONDS",
+       "how long to sample undecided cases (default 60; 10 a trial with --calibrate)"},
+      {"add-work", "PERCENT", "plant a slowdown of this size in this build, to see the gate catch it"},
+      {"record-only", "", "record frames without submitting them (the default)"},
+      {"submit", "", "execute the timed frames too"},
+      {"serve", "VERSION", "be one side of a gate, over standard input and output; --against passes it"},
+      cache_flag(TIMED_POLICIES),
+      recorder_flag(TIMED_RECORDERS),
+      json_flag()};
+  return {.name = "gate",
+          .operands = "[SCENE]",
+          .summary = "pass or fail a build on performance",
+          .example = "shadowbench gate --against ../main/build/shadowbench",
+          .flags = joined_flags({flags, scene_flags(), device_flags()}),
+          .run = run_gate_command};
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,176 @@
+#include <random>
+
+#include <fmt/format.h>
+
+#include "cli/bench_flags.hpp"
+#include "cli/check_flags.hpp"
+#include "cli/command.hpp"
+#include "cli/common_flags.hpp"
+#include "cli/given_words.hpp"
+#include "cli/result_output.hpp"
+#include "cli/run_stamp.hpp"
+#include "io/errors.hpp"
+#include "io/files.hpp"
+#include "io/text.hpp"
+#include "measure/scaling.hpp"
+#include "report/bench_report.hpp"
+#include "report/check_report.hpp"
+#include "report/ci_formats.hpp"
+#include "report/files/unfinished.hpp"
+#include "report/report_files.hpp"
+#include "report/savings.hpp"
+
+namespace shadowbench {
+namespace {
+
+Flag run_shard_flag() {
+  return {"shard", "I/N", "only part I of N of the scenarios; part 1 also takes the timings"};
+}
+
+/// The command line as `check` would get it. The scene flags and recorders are for the timings alone: at
+/// another size no golden would match.
+Arguments checking_arguments(const Arguments& arguments) {
+  const std::vector<Flag> flags =
+      joined_flags({{cache_flag(CHECKED_POLICIES), blind_flag(), filter_flag(), no_stir_flag(),
+                     run_shard_flag(), golden_flag(), out_flag(), outside_files_flag()},
+                    device_flags()});
+  return {flags, given_words_and_operands(arguments, flags)};
+}
+
+/// So that a folder which cannot be made is known before the work, and not after it.
+void make_folder(const std::filesystem::path& folder) {
+  if (std::error_code error; !create_directories(folder, error) && error) {
+    throw OutputError(
+        fmt::format("{}: cannot make the folder: {}", printable(folder.string()), error.message()));
+  }
+}
+
+RunFiles new_run_files(bool timed) {
+  std::random_device random;
+  RunFiles run{fmt::format("{:08x}{:08x}", random(), random()), {std::string(RUN_CHECK_FILE)}};
+  if (timed) run.names.insert(run.names.end(), {std::string(RUN_BENCH_FILE), std::string(RUN_SCALING_FILE)});
+  return run;
+}
+
+/// Each stage's results are written as soon as it ends, so they outlast a failure in a later one.
+class FullRun {
+ public:
+  explicit FullRun(const Arguments& arguments)
+      : arguments_(arguments),
+        out_(out_folder(arguments)),
+        history_(arguments.text("history")),
+        shard_(selected_shard(arguments)),
+        timing_(bench_options(arguments, line_)),
+        workloads_(generated_workloads(arguments)) {
+    const Arguments checking = checking_arguments(arguments);
+    checking_ = check_options(checking, line_);
+    scenarios_ = load_scenarios(sharded(selected_files(checking), shard_.value_or(Shard())), checking);
+    selection_ = sharded_selection(checking);
+    if (history_ && arguments.has("blind")) {
+      throw InputError(
+          "--blind does not go with --history: a planted fault's times would pass for the commit's");
+    }
+    for (const char* flag : {"commit", "machine"}) {
+      if (arguments.has(flag) && !history_) throw InputError(fmt::format("--{} needs --history", flag));
+    }
+  }
+
+  Outcome run() {
+    supervise_timed_plugins(arguments_);
+    Graphics graphics(device_options(arguments_));
+    make_folder(out_);
+    if (history_) make_folder(*history_);
+    const bool timed = shard_.value_or(Shard()).index == 1;
+    files_ = new_run_files(timed);
+    if (timed) {
+      time_workloads(graphics);
+    } else {
+      // An earlier run's timings must not pass for this one's.
+      for (const std::string_view name : {RUN_BENCH_FILE, RUN_SCALING_FILE}) remove(out_ / name);
+    }
+    for (const std::string_view name : {RUN_BENCH_FILE, RUN_SCALING_FILE}) mark_finished(out_ / name);
+    check(graphics);
+    if (history_) results_.history = read_history(*history_);
+
+    for (const BenchResult& bench : results_.benches) {
+      print_text(arguments_, "\n" + terminal_passages(saving_passages(bench)));
+    }
+    // Before the reports, so that an earlier result never stands beside a new page.
+    write_json_result(arguments_, with_origin(results_json(results_), {.selection = selection_}));
+    const std::filesystem::path page = write_reports(out_, results_);
+    print_text(arguments_,
+               fmt::format("\n{}The report is {}\n", results_text(results_), printable(page.string())));
+    return outcome_of(results_);
+  }
+
+ private:
+  void time_workloads(Graphics& graphics) {
+    const BenchResult& bench =
+        results_.benches.emplace_back(bench_with_commands(graphics, workloads_, timing_, arguments_));
+    line_.erase();
+    print_text(arguments_, bench_text(bench) + "\n");
+    write_file(out_ / RUN_BENCH_FILE, with_origin(bench_json(bench), {files_}));
+
+    BenchOptions sweep = timing_;
+    std::erase_if(sweep.cases, [&bench](const CaseSpec& spec) {
+      return std::ranges::any_of(
+          bench.errors, [&spec](const FailedCase& failed) { return failed.id.cache == spec.policy.name; });
+    });
+    if (!sweep.cases.empty())
+      results_.scaling = sweep_scene_sizes(graphics, generate_options(arguments_), sweep);
+    write_file(out_ / RUN_SCALING_FILE, with_origin(scaling_json(results_.scaling), {files_}));
+    // Last, since a plug-in that crashes in the sweep starts the timings again.
+    if (history_) {
+      add_to_history(*history_,
+                     current_stamp(arguments_.text("commit"), arguments_.text("machine").value_or("")),
+                     bench);
+    }
+  }
+
+  void check(Graphics& graphics) {
+    checking_.finished = [this](std::span<const ScenarioResult> entries) {
+      line_.erase();
+      print_text(arguments_, scenario_text(entries, false));
+    };
+    const CheckResult& result =
+        results_.checks.emplace_back(check_shard(graphics, scenarios_, checking_, shard_));
+    print_text(arguments_, check_summary_text(result));
+    write_file(out_ / RUN_CHECK_FILE, with_origin(check_json(result), {files_, selection_}));
+  }
+
+  const Arguments& arguments_;
+  ProgressLine line_;
+  std::filesystem::path out_;
+  std::optional<std::string> history_;
+  std::optional<Shard> shard_;
+  BenchOptions timing_;
+  std::vector<Workload> workloads_;
+  CheckOptions checking_;
+  Scenarios scenarios_;
+  std::optional<ShardedSelection> selection_;
+  RunFiles files_;
+  Results results_;
+};
+
+}  // namespace
+
+Command run_command() {
+  const std::vector<Flag> flags = {
+      out_flag(),
+      {"history", "DIR", "add the timings to this folder, and plot its trends in the report"},
+      {"commit", "ID", "the commit that --history records (default: the CI job's, else the checkout's)"},
+      {"machine", "NAME", "a label that keeps this machine's history apart from others of its make"},
+      run_shard_flag(),
+      filter_flag(),
+      no_stir_flag(),
+      golden_flag(),
+      json_flag()};
+  return {.name = "run",
+          .operands = "[SCENE or FOLDER ...]",
+          .summary = "time the standard workloads, check the scenarios, and write report.html",
+          .example = "shadowbench run --out out --history history",
+          .flags = joined_flags({flags, bench_flags(), scene_flags(), device_flags()}),
+          .run = [](const Arguments& arguments) { return FullRun(arguments).run(); }};
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,52 @@
+// Gating on one build alone: budgets on its counters, and floors under its speed-ups.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "measure/bench.hpp"
+#include "measure/gate/gate_result.hpp"
+
+namespace shadowbench {
+
+struct BaselineCase {
+  CaseId id;
+  std::string fingerprint;
+  /// The most that passes.
+  CounterMeans counters{};
+  std::optional<double> least_speedup;
+};
+
+struct Baseline {
+  std::vector<std::string> scene_flags;
+  /// The counters are means over this many frames.
+  std::uint32_t frames = 0;
+  /// Where the speed-ups were measured. Absent if there are none.
+  std::optional<Environment> timed_on;
+  std::vector<BaselineCase> cases;
+  /// From the baseline's own folder. Empty if the flags describe the scene.
+  std::string scene_file;
+  /// Where it was read from.
+  std::string file;
+};
+
+struct BaselineOptions {
+  std::vector<Workload> workloads;
+  std::vector<CaseSpec> cases;
+  /// Whether the user chose the policies, so that a budget for another plug-in has not vanished.
+  bool lists_policies = false;
+  std::vector<std::string> filters;
+  bool counters_only = false;
+  MeasureProgress progress;
+};
+
+/// Both throw InputError if no case is selected.
+Baseline measure_baseline(Graphics& graphics, const BaselineOptions& options, std::uint32_t frames);
+
+/// Speed-ups from another device or build are not judged, and leave their cases undecided. Throws InputError
+/// if a workload's scene is not the baseline's, or an item of the filter matches nothing.
+GateResult gate_on_baseline(Graphics& graphics, const Baseline& baseline, const BaselineOptions& options);
+
+}  // namespace shadowbench

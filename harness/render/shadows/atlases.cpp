@@ -1,0 +1,77 @@
+#include "render/shadows/atlases.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "gpu/requirements.hpp"
+#include "io/errors.hpp"
+
+namespace shadowbench {
+namespace {
+
+/// Nearer than almost any caster, so that drawing without a clear cannot hide it either.
+constexpr float NEVER_DRAWN = 0.75F;
+
+shadow_cache::AtlasLayout within_limits(const shadow_cache::AtlasLayout& layout, const Device& device) {
+  const VkPhysicalDeviceLimits& limits = device.limits();
+  const std::uint32_t max_size =
+      std::min({limits.maxImageDimension2D, limits.maxFramebufferWidth, limits.maxFramebufferHeight});
+  const std::uint32_t max_faces = std::min(limits.maxImageArrayLayers, limits.maxFramebufferLayers);
+  for (std::uint32_t atlas = 0; atlas < shadow_cache::ATLAS_COUNT; ++atlas) {
+    const shadow_cache::AtlasShape shape = atlas_shape(layout, atlas);
+    const std::uint64_t faces = shape.layers();
+    const std::uint32_t size = shape.size;
+    const double bytes = static_cast<double>(faces) * size * size * sizeof(float);
+    if (faces == 0 ||
+        (size <= max_size && faces <= max_faces && bytes < static_cast<double>(device.max_allocation())))
+      continue;
+    constexpr double MIB = 1 << 20;
+    throw InputError(fmt::format(
+        "the {} atlas is past the device's limits: {} rows make {} faces of {} x {} texels and {:.0f} MiB, "
+        "and {} allows {} "
+        "faces, {} texels a side and under {:.0f} MiB. Use fewer lights or a smaller --size.",
+        shape.name, shape.rows, faces, size, size, bytes / MIB, device.info().name, max_faces, max_size,
+        static_cast<double>(device.max_allocation()) / MIB));
+  }
+  return layout;
+}
+
+}  // namespace
+
+Atlases::Atlases(Device& device, const shadow_cache::AtlasLayout& layout)
+    : device_(&device), layout_(within_limits(layout, device)) {
+  for (std::uint32_t atlas = 0; atlas < shadow_cache::ATLAS_COUNT; ++atlas)
+    images_.push_back(make_image(atlas));
+}
+
+const DeviceImage& Atlases::static_image(std::uint32_t atlas) {
+  std::optional<DeviceImage>& image = static_images_[atlas];
+  if (!image) image.emplace(make_image(atlas));
+  return *image;
+}
+
+DeviceImage Atlases::make_image(std::uint32_t atlas) const {
+  const shadow_cache::AtlasShape shape = atlas_shape(layout_, atlas);
+  const auto faces = static_cast<std::uint32_t>(shape.layers());
+  const std::uint32_t size = faces == 0 ? 1 : shape.size;
+  DeviceImage image(*device_,
+                    {.format = DEPTH_FORMAT,
+                     .width = size,
+                     .height = size,
+                     .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
+                              VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+                     .layers = std::max(faces, 1U),
+                     .view = VK_IMAGE_VIEW_TYPE_2D_ARRAY});
+  Commands(*device_).run([&image](VkCommandBuffer commands) {
+    const VkClearDepthStencilValue never_drawn = {NEVER_DRAWN, 0};
+    const VkImageSubresourceRange whole = image.whole();
+    image.transition(commands, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    vkCmdClearDepthStencilImage(commands, image.handle(), VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, &never_drawn,
+                                1, &whole);
+    image.transition(commands, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, ATLAS_LAYOUT);
+  });
+  return image;
+}
+
+}  // namespace shadowbench

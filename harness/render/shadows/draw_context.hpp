@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include <shadow_cache/plan.hpp>
+
+#include "gpu/buffer.hpp"
+#include "render/frame_counters.hpp"
+#include "render/pipelines.hpp"
+#include "render/resources/scene_resources.hpp"
+#include "render/shadows/atlas_encoding.hpp"
+#include "shaders/layouts.h"
+
+namespace shadowbench {
+
+/// Vulkan guarantees this many to a device that has more than one.
+inline constexpr std::uint32_t MAX_SCISSORS = 16;
+
+/// What the shadow pass's shaders read, apart from the scene's resources.
+struct PassBuffers {
+  explicit PassBuffers(const Device& device);
+
+  /// By slot.
+  Buffer models;
+  /// By redraw.
+  Buffer views;
+  Buffer entries;
+};
+
+/// The command buffer of one shadow pass as a recorder sees it. It counts commands, and leaves out those
+/// that would set a state to what it already is.
+class DrawContext {
+ public:
+  DrawContext(VkCommandBuffer buffer, const Graphics& graphics, const SceneResources& resources,
+              const PassBuffers& buffers, const WorldState& state, const shadow_cache::Plan& plan);
+
+  /// The next draws go to faces of this size.
+  void set_face_size(std::uint32_t size);
+  /// Every viewport spans the whole face; the scissors differ.
+  void set_scissors(std::span<const shadow_cache::Rect> rects);
+  void use_opaque();
+  void use_cutout(std::int32_t texture);
+  void set_constants(shader::DrawConstants constants);
+
+  /// Writes the view of one redraw, confined by one of the scissors.
+  void write_view(std::uint32_t redraw, std::uint32_t scissor);
+
+  /// Whether draws should be grouped by light and face, for a capture tool to show.
+  [[nodiscard]] bool labelling() const { return device_.labelling(); }
+  /// Labels what follows as this redraw's, inside a label for its light. Without a redraw, closes both.
+  void label(std::optional<std::uint32_t> redraw);
+
+  [[nodiscard]] shadow_cache::Rect whole_face() const { return {0, 0, face_size_, face_size_}; }
+
+  VkCommandBuffer commands;
+  const WorldState& state;
+  const shadow_cache::Plan& plan;
+  FrameCounters counters;
+
+ private:
+  void use_pipeline(VkPipeline pipeline);
+
+  const Device& device_;
+  const Pipelines& pipelines_;
+  const SceneResources& resources_;
+  const PassBuffers& buffers_;
+  std::uint32_t face_size_ = 0;
+  std::uint32_t viewport_count_ = 0;
+  std::optional<shadow_cache::Rect> only_scissor_;
+  VkPipeline pipeline_ = VK_NULL_HANDLE;
+  std::optional<std::int32_t> texture_;
+  std::optional<shader::DrawConstants> constants_;
+  std::optional<std::uint32_t> labelled_light_;
+  /// Of the latest view written, since plans keep a light's redraws together.
+  std::optional<std::uint32_t> viewed_light_;
+  ViewGroup views_;
+  AtlasEncoding depth_{0};
+};
+
+inline VkRect2D vk_rect(const shadow_cache::Rect& rect) {
+  return {{static_cast<std::int32_t>(rect.x), static_cast<std::int32_t>(rect.y)}, {rect.width, rect.height}};
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,96 @@
+// The page's sections on time: this run's, over scene sizes, and over the history.
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "report/bench_report.hpp"
+#include "report/markup.hpp"
+#include "report/page/page.hpp"
+#include "report/page/scaling_plots.hpp"
+#include "report/savings.hpp"
+
+namespace shadowbench {
+namespace {
+
+/// The entry with this key, made at the end if there is none: a map that keeps the order of arrival.
+template <class Value>
+Value& entry_for(std::vector<std::pair<std::string, Value>>& entries, const std::string& key) {
+  const auto found =
+      std::find_if(entries.begin(), entries.end(), [&](const auto& one) { return one.first == key; });
+  return found != entries.end() ? found->second : entries.emplace_back(key, Value()).second;
+}
+
+std::string interval_plots(const BenchResult& bench) {
+  std::vector<std::pair<std::string, std::vector<PlotInterval>>> workloads;
+  double least = bench.cases.front().cpu_us.median;
+  double most = 0;
+  for (const CaseResult& row : bench.cases) {
+    entry_for(workloads, row.id.workload)
+        .push_back({case_label(row.id), policy_color(row.id.cache), row.cpu_us});
+    const Interval bounds = row.cpu_us.interval.value_or(Interval{row.cpu_us.median, row.cpu_us.median});
+    least = std::min(least, bounds.low);
+    most = std::max({most, row.cpu_us.p95, bounds.high});
+  }
+  std::string html;
+  for (const auto& [workload, rows] : workloads) html += interval_plot(workload, rows, least, most);
+  return "<p>CPU microseconds per frame: a dot is the median, the thin line reaches the 95th percentile, and "
+         "a "
+         "thick bar is the median's interval, as in the table below.</p>\n<div class=\"plots pairs\">" +
+         html + "</div>\n";
+}
+
+std::string machine_trend(const MachineHistory& machine, const Trend& trend) {
+  PlotLine line{trend.id.name(), policy_color(trend.id.cache)};
+  for (std::size_t point = 0; point < trend.runs.size(); ++point) {
+    line.points.push_back({static_cast<double>(trend.runs[point]), trend.cpu_us[point]});
+  }
+  std::vector<TrendMark> marks;
+  marks.reserve(trend.steps.size());
+  for (const LastingStep& step : trend.steps) {
+    marks.push_back({static_cast<double>(trend.runs[step.at]) - 0.5, machine.commit_range(trend, step)});
+  }
+  return trend_plot(line, static_cast<double>(machine.runs.size() - 1),
+                    machine.runs.front().recorded_at.substr(0, 10),
+                    machine.runs.back().recorded_at.substr(0, 10), marks);
+}
+
+}  // namespace
+
+std::string timings_section(const Results& results) {
+  std::string html;
+  for (const BenchResult& bench : results.benches) {
+    if (bench.cases.empty()) continue;
+    html += element("h3", bench_title(bench)) + element("p", environment_text(bench.environment)) +
+            html_passages(saving_passages(bench)) + interval_plots(bench) +
+            html_passages(timing_passages(bench));
+  }
+  return html;
+}
+
+std::string scaling_section(const Results& results) {
+  std::string plots;
+  for (const ScalingPlot& plot : scaling_plots(results)) plots += scaling_figure(plot);
+  if (plots.empty()) return "";
+  return "<p>Times are medians. Both axes are logarithmic.</p>\n<div class=\"plots\">" + plots + "</div>\n";
+}
+
+std::string trends_section(const History& history) {
+  std::string html;
+  for (const MachineHistory& machine : history.machines) {
+    const Table steps = steps_table(machine);
+    html += element("h3", machine.title);
+    html += element(
+        "p", fmt::format("Median CPU microseconds per frame in {} run{}, up to commit {}. {}",
+                         machine.runs.size(), machine.runs.size() == 1 ? "" : "s", machine.runs.back().commit,
+                         steps.rows.empty() ? "No lasting change." : "Red lines mark lasting steps."));
+    if (!steps.rows.empty()) html += html_table(steps);
+    html += "<div class=\"plots\">";
+    std::string level;
+    for (const Trend& trend : machine.trends)
+      (trend.steps.empty() ? level : html) += machine_trend(machine, trend);
+    html += level + "</div>\n";
+  }
+  return html;
+}
+
+}  // namespace shadowbench

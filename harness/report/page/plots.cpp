@@ -1,0 +1,259 @@
+#include "report/page/plots.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <limits>
+
+#include <fmt/format.h>
+#include <shadow_cache/policy.hpp>
+
+#include "page_assets.hpp"
+#include "report/markup.hpp"
+
+namespace shadowbench {
+namespace {
+
+constexpr double PLOT_WIDTH = 360;
+constexpr double PLOT_LEFT = 60;
+constexpr double PLOT_RIGHT = PLOT_WIDTH - 18;
+/// The clock's resolution in microseconds, which stands in for zero on a logarithmic axis.
+constexpr double SMALLEST_PLOTTED = 0.001;
+
+class Axis {
+ public:
+  /// Spans whole powers of ten.
+  static Axis decades(double least, double most, double from, double to) {
+    const int first = static_cast<int>(std::floor(std::log10(std::max(least, SMALLEST_PLOTTED))));
+    const int last =
+        std::max(first + 1, static_cast<int>(std::ceil(std::log10(std::max(most, SMALLEST_PLOTTED)))));
+    std::vector<double> ticks;
+    for (int power = first; power <= last; ++power) ticks.push_back(std::pow(10.0, power));
+    return {std::move(ticks), true, from, to};
+  }
+
+  /// Spans a few round steps.
+  static Axis steps(double least, double most, double from, double to) {
+    const double rough = std::max({most - least, most / 10, SMALLEST_PLOTTED}) / 3;
+    const double unit = std::pow(10.0, std::floor(std::log10(rough)));
+    const double step = unit * (rough > 5 * unit ? 10 : rough > 2 * unit ? 5 : 2);
+    std::vector<double> ticks = {std::floor(least / step) * step};
+    while (ticks.size() < 2 || ticks.back() < most) ticks.push_back(ticks.back() + step);
+    return {std::move(ticks), false, from, to};
+  }
+
+  Axis(std::vector<double> ticks, bool logarithmic, double from, double to)
+      : ticks_(std::move(ticks)), logarithmic_(logarithmic), from_(from), to_(to) {}
+
+  [[nodiscard]] const std::vector<double>& ticks() const { return ticks_; }
+  [[nodiscard]] double place(double value) const {
+    const double span = scaled(ticks_.back()) - scaled(ticks_.front());
+    return std::lerp(from_, to_, span > 0 ? (scaled(value) - scaled(ticks_.front())) / span : 0.5);
+  }
+
+ private:
+  [[nodiscard]] double scaled(double value) const {
+    return logarithmic_ ? std::log(std::max(value, SMALLEST_PLOTTED)) : value;
+  }
+
+  std::vector<double> ticks_;
+  bool logarithmic_;
+  double from_;
+  double to_;
+};
+
+std::string svg_text(double x, double y, std::string_view anchor, std::string_view text) {
+  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", x, y, anchor,
+                     escaped(text));
+}
+
+std::string svg_line(std::string_view kind, PlotPoint from, PlotPoint to, std::string_view tip = "") {
+  return fmt::format(R"(<path class="{}" d="M{:.1f} {:.1f}L{:.1f} {:.1f}">{}</path>)", kind, from.x, from.y,
+                     to.x, to.y, tip.empty() ? "" : element("title", tip));
+}
+
+std::string svg_dot(PlotPoint at, std::string_view tip) {
+  return fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3">{}</circle>)", at.x, at.y,
+                     element("title", tip));
+}
+
+std::string tick_label(double value) {
+  return value >= 1000 ? count_figure(std::round(value)) : fmt::format("{:.4g}", value);
+}
+
+std::string level_lines(const Axis& y) {
+  std::string svg;
+  for (const double tick : y.ticks()) {
+    svg += svg_line("grid", {PLOT_LEFT, y.place(tick)}, {PLOT_RIGHT, y.place(tick)});
+    svg += svg_text(PLOT_LEFT - 6, y.place(tick) + 4, "end", tick_label(tick));
+  }
+  return svg;
+}
+
+std::string upright_lines(const Axis& x, double top, double bottom) {
+  std::string svg;
+  for (const double tick : x.ticks()) {
+    svg += svg_line("grid", {x.place(tick), top}, {x.place(tick), bottom});
+    svg += svg_text(x.place(tick), bottom + 14, "middle", tick_label(tick));
+  }
+  return svg;
+}
+
+std::string line_classes(const PlotLine& line) {
+  return color_class(line.color) + (line.dashed ? " dashed" : "");
+}
+
+std::string svg_series(const PlotLine& line, const Axis& x, const Axis& y, bool with_dots) {
+  std::string corners;
+  std::string dots;
+  for (const PlotPoint& point : line.points) {
+    corners += fmt::format("{:.1f},{:.1f} ", x.place(point.x), y.place(point.y));
+    if (with_dots) {
+      dots +=
+          svg_dot({x.place(point.x), y.place(point.y)}, fmt::format("{}: {}", line.name, figure(point.y)));
+    }
+  }
+  return fmt::format(R"(<g class="{}"><polyline points="{}"/>{}</g>)", line_classes(line), corners, dots);
+}
+
+std::string svg_figure(const std::string& title, double height, const std::string& svg) {
+  return fmt::format(
+             R"(<figure class="plot">{}<svg viewBox="0 0 {} {}" role="img" aria-label="{}">{}</svg></figure>)",
+             element("figcaption", title), PLOT_WIDTH, height, escaped(title), svg) +
+         "\n";
+}
+
+std::pair<double, double> height_range(std::span<const PlotLine> lines) {
+  std::pair<double, double> range = {std::numeric_limits<double>::max(), 0};
+  for (const PlotLine& line : lines) {
+    for (const PlotPoint& point : line.points) {
+      range = {std::min(range.first, point.y), std::max(range.second, point.y)};
+    }
+  }
+  return range;
+}
+
+constexpr double SCALING_BOTTOM = 200;
+constexpr double LEGEND_TOP = SCALING_BOTTOM + 44;
+constexpr double LEGEND_ROW = 14;
+
+double scaling_height(const ScalingPlot& plot) {
+  return LEGEND_TOP + LEGEND_ROW * std::ceil(static_cast<double>(plot.lines.size()) / 2);
+}
+
+/// In two columns.
+std::string svg_legend(std::span<const PlotLine> lines) {
+  std::string svg;
+  PlotPoint at{PLOT_LEFT, LEGEND_TOP};
+  for (const PlotLine& line : lines) {
+    svg +=
+        fmt::format(R"(<g class="{}">{}</g>{})", line_classes(line), svg_line("key", at, {at.x + 18, at.y}),
+                    svg_text(at.x + 23, at.y + 3, "start", line.name));
+    at = at.x == PLOT_LEFT ? PlotPoint{(PLOT_LEFT + PLOT_RIGHT) / 2, at.y}
+                           : PlotPoint{PLOT_LEFT, at.y + LEGEND_ROW};
+  }
+  return svg;
+}
+
+std::string scaling_drawing(const ScalingPlot& plot) {
+  constexpr double TOP = 24;
+  constexpr double RIGHT = PLOT_RIGHT - 10;
+  std::vector<double> sizes;
+  for (const PlotLine& line : plot.lines) {
+    for (const PlotPoint& point : line.points) sizes.push_back(point.x);
+  }
+  std::sort(sizes.begin(), sizes.end());
+  sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
+  const Axis x = sizes.size() <= 5 ? Axis(sizes, true, PLOT_LEFT, RIGHT)
+                                   : Axis::decades(sizes.front(), sizes.back(), PLOT_LEFT, RIGHT);
+  const auto [least, most] = height_range(plot.lines);
+  const Axis y = Axis::decades(least, most, SCALING_BOTTOM, TOP);
+
+  std::string svg = level_lines(y) + upright_lines(x, TOP, SCALING_BOTTOM) +
+                    svg_text(PLOT_LEFT, TOP - 10, "start", plot.y_name) +
+                    svg_text((PLOT_LEFT + PLOT_RIGHT) / 2, SCALING_BOTTOM + 28, "middle", plot.x_name);
+  for (const PlotLine& line : plot.lines) svg += svg_series(line, x, y, true);
+  return svg + svg_legend(plot.lines);
+}
+
+}  // namespace
+
+std::string color_class(std::size_t color) {
+  constexpr std::size_t COLORS = 10;
+  return fmt::format("c{}", color % COLORS);
+}
+
+std::size_t policy_color(const std::string& cache) {
+  return static_cast<std::size_t>(std::ranges::find(shadow_cache::POLICY_NAMES, cache) -
+                                  shadow_cache::POLICY_NAMES.begin());
+}
+
+std::string case_label(const CaseId& id) {
+  return std::filesystem::path(id.cache).filename().string() + ", " + id.recorder;
+}
+
+std::string scaling_figure(const ScalingPlot& plot) {
+  return svg_figure(plot.title, scaling_height(plot), scaling_drawing(plot));
+}
+
+std::string scaling_svg_file(const ScalingPlot& plot) {
+  constexpr double HEADING = 36;
+  constexpr double ENLARGED = 1.25;
+  const double height = HEADING + scaling_height(plot);
+  return fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" class="plot" width="{}" height="{}" viewBox="0 0 {} {}">
+{}<style>{}</style>
+<rect class="paper" width="100%" height="100%"/><g class="heading">{}</g>{}
+<g transform="{}">{}</g>
+</svg>
+)",
+      ENLARGED * PLOT_WIDTH, ENLARGED * height, PLOT_WIDTH, height, element("title", plot.title), PLOT_STYLE,
+      svg_text(8, 16, "start", plot.title), svg_text(8, 30, "start", plot.source),
+      fmt::format("translate(0 {})", HEADING), scaling_drawing(plot));
+}
+
+std::string trend_plot(const PlotLine& line, double last_run, const std::string& first_label,
+                       const std::string& last_label, std::span<const TrendMark> steps) {
+  constexpr double TOP = 10;
+  constexpr double BOTTOM = 100;
+  constexpr std::size_t MAX_DOTS = 30;
+  const auto [least, most] = height_range({&line, 1});
+  const Axis x({0, last_run}, false, PLOT_LEFT, PLOT_RIGHT);
+  const Axis y = Axis::steps(least, most, BOTTOM, TOP);
+  std::string svg = level_lines(y) + svg_text(PLOT_LEFT, BOTTOM + 16, "start", first_label) +
+                    svg_text(PLOT_RIGHT, BOTTOM + 16, "end", last_label) +
+                    svg_series(line, x, y, line.points.size() <= MAX_DOTS);
+  for (const TrendMark& step : steps) {
+    svg += svg_line("step", {x.place(step.x), TOP - 6}, {x.place(step.x), BOTTOM}, step.label);
+  }
+  return svg_figure(line.name, BOTTOM + 22, svg);
+}
+
+std::string interval_plot(const std::string& title, std::span<const PlotInterval> rows, double least,
+                          double most) {
+  constexpr double ROW_HEIGHT = 18;
+  constexpr double NAMES_WIDTH = 104;
+  const double bottom = ROW_HEIGHT * static_cast<double>(rows.size());
+  const Axis x = Axis::decades(least, most, NAMES_WIDTH, PLOT_RIGHT);
+  std::string svg = upright_lines(x, 0, bottom);
+  double y = ROW_HEIGHT / 2;
+  for (const PlotInterval& row : rows) {
+    const TimeSummary& times = row.times;
+    std::string bounds;
+    std::string bar;
+    if (const auto& interval = times.interval) {
+      bounds = fmt::format(" ({} to {})", figure(interval->low), figure(interval->high));
+      bar = svg_line("interval", {x.place(interval->low), y}, {x.place(interval->high), y});
+    }
+    const std::string tip =
+        fmt::format("{}: {} µs{}, p95 {}", row.name, figure(times.median), bounds, figure(times.p95));
+    svg += svg_text(NAMES_WIDTH - 6, y + 4, "end", row.name);
+    svg += fmt::format(R"(<g class="{}">{}{}{}</g>)", color_class(row.color),
+                       svg_line("tail", {x.place(times.median), y}, {x.place(times.p95), y}), bar,
+                       svg_dot({x.place(times.median), y}, tip));
+    y += ROW_HEIGHT;
+  }
+  return svg_figure(title, bottom + 20, svg);
+}
+
+}  // namespace shadowbench

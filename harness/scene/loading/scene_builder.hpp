@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scene/limits.hpp"
+#include "scene/loading/table.hpp"
+#include "scene/script.hpp"
+
+namespace shadowbench {
+
+/// The scene as it stands while generators, imports and patches edit it, frame after frame. It starts with
+/// the built-in meshes and the default material. Where a function takes `place`, that starts its InputError.
+class SceneBuilder {
+  std::shared_ptr<Script> script_ = std::make_shared<Script>();
+  std::uint32_t frame_ = 0;
+
+ public:
+  SceneBuilder();
+  SceneBuilder(const SceneBuilder&) = delete;
+  SceneBuilder& operator=(const SceneBuilder&) = delete;
+
+  Table<MeshEntry> meshes{script_->meshes, frame_, "mesh", scene_limits::ASSETS};
+  Table<TextureEntry> textures{script_->textures, frame_, "texture", scene_limits::ASSETS};
+  Table<MaterialSlot> materials{script_->materials, frame_, "material", scene_limits::ASSETS};
+  Table<ObjectEntry> objects{script_->objects, frame_, "object", scene_limits::INSTANCES};
+  Table<BlockEntry> blocks{script_->blocks, frame_, "block", scene_limits::ASSETS};
+  Table<LightEntry> lights{script_->lights, frame_, "light", scene_limits::LIGHTS};
+  SceneSettings settings;
+
+  /// Later edits belong to this frame, which is not before the present one.
+  void go_to(std::uint32_t frame) { frame_ = frame; }
+  ImportedModel& imported() { return script_->imported; }
+  void call(CookieCall cookie_call);
+  void lose_atlas() { script_->atlas_losses.push_back(frame_); }
+  /// Counts a texture's pixels against the limit on all of them.
+  void reserve_texels(std::uint64_t texels, const std::string& place);
+
+  /// Ends one patch: refuses names that now dangle, hands out rows and frees slots.
+  void commit(const std::string& place);
+
+  /// `face_size` replaces the first face sizes, and later ones keep their ratio to those.
+  std::shared_ptr<const Script> finish(std::optional<std::uint32_t> face_size, const std::string& place);
+
+ private:
+  void count_users();
+  void check_references(const std::string& place);
+  [[nodiscard]] bool rows_may_change() const;
+  void assign_rows(LightKind kind, const std::string& place);
+
+  /// By slot: how many entries name it.
+  std::vector<std::int32_t> mesh_users_;
+  std::vector<std::int32_t> material_users_;
+  std::vector<std::int32_t> texture_users_;
+  /// By LightKind.
+  std::array<std::uint32_t, 2> rows_needed_{};
+  std::uint64_t texels_ = 0;
+};
+
+/// Throws the InputError for too many texels.
+[[noreturn]] void refuse_texels(const std::string& place);
+[[noreturn]] void refuse_instances(const std::string& place, std::size_t instances);
+
+}  // namespace shadowbench

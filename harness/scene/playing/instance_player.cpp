@@ -1,0 +1,144 @@
+#include "scene/playing/instance_player.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+namespace shadowbench {
+namespace {
+
+/// The arrays that hold an entry, or null if it isn't drawn.
+InstanceArrays* home_of(WorldState& state, const Drawable* entry) {
+  if (entry == nullptr || !entry->visible || !entry->has_mesh) return nullptr;
+  return entry->casts ? &state.casters : &state.non_casters;
+}
+
+void write_slots(InstanceArrays& arrays, std::uint32_t first, std::uint32_t count, const Drawable& entry,
+                 std::uint32_t first_id) {
+  std::fill_n(arrays.meshes.begin() + first, count, entry.mesh);
+  std::fill_n(arrays.materials.begin() + first, count, entry.material);
+  std::fill_n(arrays.layers.begin() + first, count, entry.layers);
+  std::iota(arrays.ids.begin() + first, arrays.ids.begin() + first + count, first_id);
+}
+
+void resize_slots(InstanceArrays& arrays, std::uint32_t count) {
+  arrays.models.resize(count);
+  for (auto* column : {&arrays.meshes, &arrays.materials, &arrays.ids, &arrays.layers}) column->resize(count);
+}
+
+}  // namespace
+
+InstancePlayer::InstancePlayer(const Script& script, const ModelPlayer& model)
+    : script_(script),
+      model_(model),
+      object_changes_(script.objects.changes),
+      block_changes_(script.blocks.changes),
+      objects_(script.objects.names.size()),
+      object_slots_(objects_.size()),
+      blocks_(script.blocks.names.size()) {}
+
+void InstancePlayer::play(WorldState& state) {
+  take_object_changes(state);
+  take_block_changes(state);
+  take_moved_nodes(state);
+  if (needs_packing_) {
+    pack(state);
+    return;
+  }
+  for (const std::uint32_t index : movers_) {
+    home_of(state, objects_[index])->models[object_slots_[index]] =
+        object_model(*objects_[index], state.frame);
+  }
+}
+
+void InstancePlayer::take_object_changes(WorldState& state) {
+  const auto moves = [](const ObjectEntry* object) { return object != nullptr && object->motion; };
+  while (const auto* change = object_changes_.take(state.frame)) {
+    const ObjectEntry*& object = objects_[change->index];
+    needs_packing_ |=
+        home_of(state, object) != home_of(state, change->entry) || moves(object) != moves(change->entry);
+    if (object == nullptr) present_objects_.push_back(change->index);
+    object = change->entry;
+    if (!needs_packing_) write_object(state, change->index);
+  }
+}
+
+void InstancePlayer::take_block_changes(WorldState& state) {
+  const auto size = [](const BlockEntry* block) { return block == nullptr ? 0 : block->instances->size(); };
+  while (const auto* change = block_changes_.take(state.frame)) {
+    PlacedBlock& block = blocks_[change->index];
+    needs_packing_ |= home_of(state, block.entry) != home_of(state, change->entry) ||
+                      size(block.entry) != size(change->entry);
+    if (block.entry == nullptr || change->entry == nullptr ||
+        block.entry->instances != change->entry->instances)
+      ++block.generation;
+    if (block.entry == nullptr) present_blocks_.push_back(change->index);
+    block.entry = change->entry;
+    if (!needs_packing_) write_block(state, change->index);
+  }
+}
+
+void InstancePlayer::take_moved_nodes(WorldState& state) {
+  for (const std::uint32_t node : model_.moved_nodes()) {
+    const auto& [object, block] = script_.imported.entries[node];
+    if (block) ++blocks_[*block].generation;
+    if (block && !needs_packing_) write_block(state, *block);
+    if (object && !needs_packing_) write_object(state, *object);
+  }
+}
+
+glm::mat4 InstancePlayer::object_model(const ObjectEntry& object, std::uint32_t frame) const {
+  if (object.link) return model_.model(object.link->node);
+  return model_matrix(object.motion ? moved(object.transform, *object.motion, frame) : object.transform);
+}
+
+void InstancePlayer::pack(WorldState& state) {
+  needs_packing_ = false;
+  movers_.clear();
+  std::erase_if(present_objects_, [this](std::uint32_t index) { return objects_[index] == nullptr; });
+  std::erase_if(present_blocks_, [this](std::uint32_t index) { return blocks_[index].entry == nullptr; });
+  for (InstanceArrays* arrays : {&state.casters, &state.non_casters}) {
+    std::uint32_t slots = 0;
+    for (const std::uint32_t index : present_objects_) {
+      if (home_of(state, objects_[index]) != arrays) continue;
+      object_slots_[index] = slots++;
+      if (objects_[index]->motion) movers_.push_back(index);
+    }
+    arrays->blocks.clear();
+    for (const std::uint32_t index : present_blocks_) {
+      PlacedBlock& block = blocks_[index];
+      if (home_of(state, block.entry) != arrays || block.entry->instances->empty()) continue;
+      block.range = static_cast<std::uint32_t>(arrays->blocks.size());
+      arrays->blocks.push_back(
+          {.first_slot = slots, .size = static_cast<std::uint32_t>(block.entry->instances->size())});
+      slots += arrays->blocks.back().size;
+    }
+    resize_slots(*arrays, slots);
+  }
+  for (const std::uint32_t index : present_objects_) write_object(state, index);
+  for (const std::uint32_t index : present_blocks_) write_block(state, index);
+}
+
+void InstancePlayer::write_object(WorldState& state, std::uint32_t index) const {
+  InstanceArrays* arrays = home_of(state, objects_[index]);
+  if (arrays == nullptr) return;
+  arrays->models[object_slots_[index]] = object_model(*objects_[index], state.frame);
+  write_slots(*arrays, object_slots_[index], 1, *objects_[index], index);
+}
+
+void InstancePlayer::write_block(WorldState& state, std::uint32_t index) const {
+  const PlacedBlock& block = blocks_[index];
+  InstanceArrays* arrays = home_of(state, block.entry);
+  if (arrays == nullptr || block.entry->instances->empty()) return;
+  BlockRange& range = arrays->blocks[block.range];
+  range.id = block.entry->anonymous ? shadow_cache::ANONYMOUS_BLOCK : index + 1;
+  range.generation = block.generation;
+  const std::span models = std::span(arrays->models).subspan(range.first_slot, range.size);
+  std::ranges::copy(*block.entry->instances, models.begin());
+  if (block.entry->node) {
+    for (glm::mat4& model : models) model = model_.model(*block.entry->node) * model;
+  }
+  write_slots(*arrays, range.first_slot, range.size, *block.entry, script_.first_block_ids[index]);
+}
+
+}  // namespace shadowbench

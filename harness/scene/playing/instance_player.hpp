@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "scene/playing/model_player.hpp"
+#include "scene/script.hpp"
+#include "scene/world_state.hpp"
+
+namespace shadowbench {
+
+/// Keeps a WorldState's instance arrays in step with a script's objects and blocks. Slots are packed anew
+/// only when something enters or leaves an array; every other edit is written in place.
+class InstancePlayer {
+ public:
+  /// `model` plays each frame first.
+  InstancePlayer(const Script& script, const ModelPlayer& model);
+
+  /// Brings the arrays to `state.frame`, from the frame before.
+  void play(WorldState& state);
+
+ private:
+  struct PlacedBlock {
+    const BlockEntry* entry = nullptr;
+    std::uint32_t generation = 0;
+    /// Its place in InstanceArrays::blocks.
+    std::uint32_t range = 0;
+  };
+
+  void take_object_changes(WorldState& state);
+  void take_block_changes(WorldState& state);
+  void take_moved_nodes(WorldState& state);
+  void pack(WorldState& state);
+  [[nodiscard]] glm::mat4 object_model(const ObjectEntry& object, std::uint32_t frame) const;
+  void write_object(WorldState& state, std::uint32_t index) const;
+  void write_block(WorldState& state, std::uint32_t index) const;
+
+  const Script& script_;
+  const ModelPlayer& model_;
+  ChangeCursor<ObjectEntry> object_changes_;
+  ChangeCursor<BlockEntry> block_changes_;
+  std::vector<const ObjectEntry*> objects_;
+  std::vector<std::uint32_t> object_slots_;
+  std::vector<PlacedBlock> blocks_;
+  /// The objects and blocks that exist, in order, and those removed since the last packing.
+  std::vector<std::uint32_t> present_objects_;
+  std::vector<std::uint32_t> present_blocks_;
+  /// The visible objects that have a motion.
+  std::vector<std::uint32_t> movers_;
+  bool needs_packing_ = false;
+};
+
+}  // namespace shadowbench
