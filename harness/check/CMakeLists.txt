@@ -1,1 +1,1 @@
-shadowbench_module(check PUBLIC render image stir PRIVATE measure nlohmann_json::nlohmann_json)
+shadowbench_module(check PUBLIC plugin render image stir PRIVATE measure nlohmann_json::nlohmann_json)

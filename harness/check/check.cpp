@@ -17,6 +17,7 @@
 #include "check/view_check.hpp"
 #include "io/files.hpp"
 #include "io/text.hpp"
+#include "measure/environment.hpp"
 #include "scene/script.hpp"
 
 namespace shadowbench {
@@ -316,8 +317,7 @@ class ScenarioCheck {
 
 CheckResult check_scenarios(Graphics& graphics, std::span<const std::shared_ptr<const Scenario>> scenarios,
                             const CheckOptions& options) {
-  CheckResult result{.device = graphics.info(),
-                     .validation = graphics.validating(),
+  CheckResult result{.environment = current_environment(graphics),
                      .blind = std::string(options.fault != nullptr ? options.fault->name : "")};
   for (const std::shared_ptr<const Scenario>& scenario : scenarios)
     refuse_oversized_twin(graphics, *scenario, World(scenario).state(), checked_contenders(options));

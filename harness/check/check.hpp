@@ -12,8 +12,8 @@
 
 #include "check/faults/faults.hpp"
 #include "check/goldens/proposal.hpp"
-#include "check/results.hpp"
 #include "render/shadow_renderer.hpp"
+#include "results/check_result.hpp"
 #include "scene/load.hpp"
 
 namespace shadowbench {

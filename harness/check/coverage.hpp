@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "check/results.hpp"
+#include "results/check_result.hpp"
 #include "scene/scenario.hpp"
 #include "scene/world_state.hpp"
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "check/results.hpp"
 #include "check/twin.hpp"
+#include "results/check_result.hpp"
 
 namespace shadowbench {
 

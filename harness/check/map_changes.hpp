@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "check/results.hpp"
 #include "render/light_maps.hpp"
+#include "results/check_result.hpp"
 
 namespace shadowbench {
 

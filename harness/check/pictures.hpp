@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "check/results.hpp"
 #include "image/depth_pictures.hpp"
 #include "render/light_maps.hpp"
+#include "results/check_result.hpp"
 
 namespace shadowbench {
 

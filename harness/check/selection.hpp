@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "check/results.hpp"
+#include "results/check_result.hpp"
 
 namespace shadowbench {
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "check/map_changes.hpp"
+#include "plugin/policy_source.hpp"
 #include "render/atlas_comparer.hpp"
-#include "render/policy_source.hpp"
 #include "render/shadow_renderer.hpp"
 #include "scene/world.hpp"
 

@@ -11,7 +11,6 @@
 #include "io/errors.hpp"
 #include "io/files.hpp"
 #include "io/text.hpp"
-#include "measure/environment.hpp"
 
 namespace shadowbench {
 namespace {
@@ -126,10 +125,6 @@ CheckResult check_shard(Graphics& graphics, const Scenarios& scenarios, const Ch
   CheckOptions of_shard = options;
   of_shard.shard = shard;
   CheckResult result = check_scenarios(graphics, scenarios, of_shard);
-  const Environment environment = current_environment(graphics);
-  result.version = environment.version;
-  result.build_type = environment.build_type;
-  result.cpu = environment.cpu;
   result.shard = shard;
   return result;
 }

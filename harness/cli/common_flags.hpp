@@ -9,7 +9,7 @@
 
 #include "cli/arguments.hpp"
 #include "gpu/device_info.hpp"
-#include "render/policy_source.hpp"
+#include "plugin/policy_source.hpp"
 #include "render/shadow_renderer.hpp"
 #include "scene/load.hpp"
 

@@ -1,1 +1,1 @@
-shadowbench_module(gpu PUBLIC io Vulkan::Vulkan)
+shadowbench_module(gpu PUBLIC io results Vulkan::Vulkan)

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "results/environment.hpp"
+
 namespace shadowbench {
 
 struct DeviceOptions {
@@ -15,19 +17,6 @@ struct DeviceOptions {
   /// Debug labels per light and face. They are also on under a capture tool such as RenderDoc.
   bool labels = false;
   double timeout_seconds = 60;
-};
-
-struct DeviceInfo {
-  std::uint32_t index = 0;
-  std::string name;
-  std::string driver;
-  /// "discrete", "integrated", "virtual", "software" or "other".
-  std::string type;
-  std::string api_version;
-  /// Why the device cannot be used. Empty if it can.
-  std::string problem;
-  /// Its rasteriser places vertices to 2^-bits of a texel. Known once the device is open.
-  std::uint32_t sub_pixel_bits = 0;
 };
 
 /// Every Vulkan device. Throws DeviceError, saying what to install, if there is none.

@@ -1,4 +1,4 @@
-shadowbench_module(measure PUBLIC render)
+shadowbench_module(measure PUBLIC plugin render)
 if(SHADOWBENCH_SANITIZE)
   set(sanitized +sanitizers)
 endif()

@@ -7,8 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "measure/bench_result.hpp"
+#include "measure/environment.hpp"
 #include "measure/timed_case.hpp"
+#include "measure/workload.hpp"
+#include "results/bench_result.hpp"
 
 namespace shadowbench {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "measure/bench_result.hpp"
+#include "results/bench_result.hpp"
 
 namespace shadowbench {
 

@@ -3,21 +3,11 @@
 #include <cstdint>
 #include <string>
 
+#include "results/environment.hpp"
+
 namespace shadowbench {
 
 class Graphics;
-
-/// What a time depends on, besides the scene and the code.
-struct Environment {
-  std::string version;
-  std::string build_type;
-  std::string cpu;
-  std::string device;
-  std::string driver;
-  bool validation = false;
-
-  bool operator==(const Environment&) const = default;
-};
 
 Environment current_environment(const Graphics& graphics);
 

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "measure/bench_result.hpp"
-#include "render/policy_source.hpp"
+#include "plugin/policy_source.hpp"
 #include "render/shadow_renderer.hpp"
+#include "results/bench_result.hpp"
 #include "scene/scenario.hpp"
 
 namespace shadowbench {

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "measure/bench_result.hpp"
 #include "render/graphics.hpp"
+#include "results/bench_result.hpp"
 #include "scene/scenario.hpp"
 
 namespace shadowbench {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "results/bench_result.hpp"
 #include "scene/load.hpp"
 #include "scene/world_state.hpp"
 
@@ -29,21 +30,6 @@ std::vector<Workload> standard_workloads(const GenerateOptions& scene, const Loa
 
 /// Whether the scenario ends, and so is timed by playing it again and again.
 bool is_replayed(const Scenario& scenario);
-
-/// What results say of their scene, on frame 0.
-struct SceneSummary {
-  std::string name;
-  std::optional<GenerateOptions> generated;
-  std::uint32_t meshes = 0;
-  std::uint64_t triangles = 0;
-  /// The lights that have a map.
-  std::uint32_t point_lights = 0;
-  std::uint32_t spot_lights = 0;
-  std::uint32_t point_size = 0;
-  std::uint32_t spot_size = 0;
-
-  bool operator==(const SceneSummary&) const = default;
-};
 
 SceneSummary summarize_scene(const Scenario& scenario, const WorldState& state);
 

@@ -1,4 +1,4 @@
-shadowbench_module(plugin PUBLIC render PRIVATE ${CMAKE_DL_LIBS} TEST nlohmann_json::nlohmann_json)
+shadowbench_module(plugin PUBLIC io shadow_cache PRIVATE ${CMAKE_DL_LIBS} TEST scene nlohmann_json::nlohmann_json)
 
 # shadowbench_plugin(NAME SOURCE): plugins/libNAME.so in the build folder.
 function(shadowbench_plugin name source)

@@ -15,7 +15,7 @@
 #include "io/text.hpp"
 #include "plugin/channel.hpp"
 #include "plugin/host.hpp"
-#include "render/policy_source.hpp"
+#include "plugin/policy_source.hpp"
 
 namespace shadowbench {
 namespace {

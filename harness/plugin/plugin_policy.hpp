@@ -3,7 +3,7 @@
 #include <string>
 
 #include "plugin/host.hpp"
-#include "render/policy_source.hpp"
+#include "plugin/policy_source.hpp"
 
 namespace shadowbench {
 

@@ -9,18 +9,12 @@
 
 #include "render/frame_counters.hpp"
 #include "render/resources/scene_resources.hpp"
+#include "results/recorder_kind.hpp"
 
 namespace shadowbench {
 
 class Atlases;
 class ShadowPass;
-
-enum class RecorderKind : std::uint8_t { direct, indirect };
-inline constexpr std::array<std::string_view, 2> RECORDER_NAMES = {"direct", "indirect"};
-
-constexpr std::string_view recorder_name(RecorderKind kind) {
-  return RECORDER_NAMES.at(static_cast<std::size_t>(kind));
-}
 
 /// A pair of atlases that persist between frames, and the pass that carries out plans on them.
 /// A frame is `prepare`, `record`, then `submit` unless only the recording is wanted.

@@ -1,7 +1,7 @@
 if(SHADOWBENCH_TESTS)
   find_package(pugixml REQUIRED)
 endif()
-shadowbench_module(report PUBLIC check measure soak PRIVATE nlohmann_json::nlohmann_json TEST pugixml::pugixml)
+shadowbench_module(report PUBLIC results PRIVATE nlohmann_json::nlohmann_json TEST pugixml::pugixml)
 
 # The page's style sheets and script are embedded, so that the program needs no files beside it.
 file(READ page/plots.css plot_style)

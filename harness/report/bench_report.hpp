@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "measure/bench_result.hpp"
 #include "report/table.hpp"
+#include "results/bench_result.hpp"
 
 namespace shadowbench {
 

@@ -98,8 +98,8 @@ std::string waste_ratio(std::uint64_t redrawn, std::uint64_t needed) {
   return needed == 0 ? "-" : figure(static_cast<double>(redrawn) / static_cast<double>(needed)) + "×";
 }
 
-std::string checked_on(const DeviceInfo& device) {
-  return printable(fmt::format("on {}, {}", device.name, device.driver));
+std::string checked_on(const Environment& about) {
+  return printable(fmt::format("on {}, {}", about.device, about.driver));
 }
 
 }  // namespace
@@ -152,7 +152,7 @@ std::string check_summary_text(const CheckResult& result) {
   text += check_verdict(result);
   if (result.shard) text += fmt::format(" in shard {}/{}", result.shard->index, result.shard->count);
   if (!result.blind.empty()) text += fmt::format(" with the fault \"{}\" planted", printable(result.blind));
-  return fmt::format("{} {}\n", text, checked_on(result.device));
+  return fmt::format("{} {}\n", text, checked_on(result.environment));
 }
 
 std::string approval_text(std::span<const Approval> approvals,
@@ -177,9 +177,9 @@ std::string approval_text(std::span<const Approval> approvals,
          fmt::format("goldens: {} changed, {} refused, {} orphaned\n", changed, refused, orphans.size());
 }
 
-std::string fault_list_text(std::span<const PlantedFault> faults) {
+std::string fault_list_text(std::span<const FaultDescription> faults) {
   Table table{{"fault", "in", "what it does", "can stale a texel"}, 4};
-  for (const PlantedFault& fault : faults) {
+  for (const FaultDescription& fault : faults) {
     table.rows.push_back({std::string(fault.name), std::string(fault.policy), std::string(fault.description),
                           fault.can_stale ? "yes" : "no"});
   }
@@ -199,7 +199,7 @@ std::string selftest_text(const SelftestResult& result) {
   std::string text = terminal_table(table) + "\n";
   for (const std::string& problem : result.unsound) text += fmt::format("FAIL  {}\n", problem);
   return text + fmt::format("{} of {} faults caught {}\n", result.faults.size() - result.survivors(),
-                            result.faults.size(), checked_on(result.device));
+                            result.faults.size(), checked_on(result.environment));
 }
 
 std::string diff_text(const DiffResult& result) {

@@ -6,10 +6,9 @@
 #include <span>
 #include <string>
 
-#include "check/faults/selftest.hpp"
-#include "check/goldens/proposal.hpp"
-#include "check/results.hpp"
 #include "report/table.hpp"
+#include "results/check_result.hpp"
+#include "results/selftest_result.hpp"
 
 namespace shadowbench {
 
@@ -30,8 +29,8 @@ std::string approval_text(std::span<const Approval> approvals,
 std::string approval_json(std::span<const Approval> approvals, std::span<const std::filesystem::path> orphans,
                           bool passed);
 
-std::string fault_list_text(std::span<const PlantedFault> faults);
-std::string fault_list_json(std::span<const PlantedFault> faults);
+std::string fault_list_text(std::span<const FaultDescription> faults);
+std::string fault_list_json(std::span<const FaultDescription> faults);
 
 std::string selftest_text(const SelftestResult& result);
 std::string selftest_json(const SelftestResult& result);

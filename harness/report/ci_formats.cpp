@@ -158,7 +158,8 @@ std::string markdown_summary(const Results& results) {
     text += "### " + markdown_text(bench_title(bench) + "; " + environment_text(bench.environment)) + "\n\n" +
             markdown_passages(saving_passages(bench)) + markdown_passages(timing_passages(bench));
   }
-  for (const CheckResult& check : results.checks) add("Waste on " + check.device.name, waste_table(check));
+  for (const CheckResult& check : results.checks)
+    add("Waste on " + check.environment.device, waste_table(check));
   if (text.size() <= MAX_BYTES) return text;
   return text.substr(0, text.rfind('\n', MAX_BYTES)) +
          "\n\nThis summary was cut short. report.html has the rest.\n";

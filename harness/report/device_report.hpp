@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "gpu/device_info.hpp"
+#include "results/environment.hpp"
 
 namespace shadowbench {
 

@@ -4,9 +4,8 @@
 #include <filesystem>
 #include <string>
 
-#include "measure/gate/baseline.hpp"
-#include "measure/gate/gate_result.hpp"
 #include "report/table.hpp"
+#include "results/gate_result.hpp"
 
 namespace shadowbench {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "measure/bench_result.hpp"
-#include "measure/lasting_steps.hpp"
+#include "results/bench_result.hpp"
+#include "results/lasting_steps.hpp"
 
 namespace shadowbench {
 

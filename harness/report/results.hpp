@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "check/results.hpp"
-#include "measure/gate/gate_result.hpp"
 #include "report/history.hpp"
 #include "report/table.hpp"
+#include "results/check_result.hpp"
+#include "results/gate_result.hpp"
 
 namespace shadowbench {
 

@@ -1,8 +1,8 @@
 // The figures that every report of timings leads with.
 #pragma once
 
-#include "measure/bench_result.hpp"
 #include "report/table.hpp"
+#include "results/bench_result.hpp"
 
 namespace shadowbench {
 

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "measure/environment.hpp"
-#include "soak/soak_result.hpp"
+#include "results/environment.hpp"
+#include "results/soak_result.hpp"
 
 namespace shadowbench {
 

@@ -161,7 +161,7 @@ TEST_F(ReportVerdict, OnlyShardsThatWereMadeAlikeCompleteEachOther) {
              [](CheckResult& check) { check.scenarios[0].cache = "scene"; });
   differs_in("--recorder", [](CheckResult& check) { check.scenarios[0].recorder = "direct"; });
   differs_in("--blind", [](CheckResult& check) { check.blind = "models"; });
-  differs_in("version", [](CheckResult& check) { check.version = "9.0"; });
+  differs_in("version", [](CheckResult& check) { check.environment.version = "9.0"; });
   differs_in("number of shards", [](CheckResult& check) { check.shard->count = 3; });
   write_shard("2.json", shard(2), {{"c", "b"}});
   expect_failure({""}, "differ in scenarios or --filter");

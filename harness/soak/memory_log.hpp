@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "soak/soak_result.hpp"
+#include "results/soak_result.hpp"
 
 namespace shadowbench::soak {
 

@@ -7,8 +7,8 @@
 #include <memory>
 #include <string>
 
+#include "results/soak_result.hpp"
 #include "soak/draft.hpp"
-#include "soak/soak_result.hpp"
 #include "stir/stirred_scene.hpp"
 
 namespace shadowbench::soak {

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "check/check.hpp"
+#include "results/soak_result.hpp"
 #include "soak/episodes.hpp"
-#include "soak/soak_result.hpp"
 
 namespace shadowbench {
 

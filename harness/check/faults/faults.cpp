@@ -14,7 +14,7 @@ using FaultList = std::vector<PlantedFault>;
 
 PlantedFault misled(std::string_view name, std::string_view description, std::string_view policy,
                     InputEdit edit) {
-  return {name, description, policy, true, [kept = std::move(edit)](PolicyPointer inner) {
+  return {{name, description, policy}, [kept = std::move(edit)](PolicyPointer inner) {
             return with_edited_inputs(std::move(inner), kept);
           }};
 }
@@ -113,16 +113,14 @@ FaultList plan_faults() {
     return [kept](PolicyPointer inner) { return with_half_of_each_move(std::move(inner), kept); };
   };
   return {
-      {"new-bounds-only", "uses only a mover's new bounds", "precise", true,
-       half_move(MoverBounds::new_only)},
-      {"old-bounds-only", "uses only a mover's old bounds", "precise", true,
-       half_move(MoverBounds::old_only)},
-      {"late", "answers one frame late", "precise", true, with_late_plans},
-      {"first-frame", "skips the first frame", "scene", true, without_first_plan},
-      {"last-face", "forgets face -z", "precise", true, without_last_face},
-      {"spot-geometry", "lets geometry stale point rows only", "scene", true, without_geometry_for_spots},
-      {"short-rectangle", "stops one texel inside what changed", "precise", true, with_short_rectangles},
-      {"static-layer", "leaves the static layer stale", "layered", true, with_stale_static_layer},
+      {{"new-bounds-only", "uses only a mover's new bounds", "precise"}, half_move(MoverBounds::new_only)},
+      {{"old-bounds-only", "uses only a mover's old bounds", "precise"}, half_move(MoverBounds::old_only)},
+      {{"late", "answers one frame late", "precise"}, with_late_plans},
+      {{"first-frame", "skips the first frame", "scene"}, without_first_plan},
+      {{"last-face", "forgets face -z", "precise"}, without_last_face},
+      {{"spot-geometry", "lets geometry stale point rows only", "scene"}, without_geometry_for_spots},
+      {{"short-rectangle", "stops one texel inside what changed", "precise"}, with_short_rectangles},
+      {{"static-layer", "leaves the static layer stale", "layered"}, with_stale_static_layer},
       harmless(misled("never-caches", "doubts every frame", "precise",
                       [](FrameInputs& frame) { frame.complete = false; })),
       harmless(misled("any-pixels", "redraws for any texture's pixels", "scene", shared_pixel_generation())),
@@ -133,7 +131,7 @@ FaultList plan_faults() {
 FaultList cookie_faults() {
   const auto misled_cookies = [](std::string_view name, std::string_view description, CookieEdit edit) {
     return PlantedFault{
-        name, description, "scene", false, [](PolicyPointer inner) { return inner; }, std::move(edit)};
+        {name, description, "scene", false}, [](PolicyPointer inner) { return inner; }, std::move(edit)};
   };
   return {
       misled_cookies("cookie-pixels", "keeps a cookie's first pixels", frozen_cookie_pixels()),

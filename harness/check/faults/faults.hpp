@@ -7,20 +7,14 @@
 #include <string_view>
 
 #include "check/faults/cookie_edits.hpp"
-#include "render/policy_source.hpp"
+#include "plugin/policy_source.hpp"
+#include "results/selftest_result.hpp"
 
 namespace shadowbench {
 
 using PolicyPointer = std::unique_ptr<shadow_cache::Policy>;
 
-struct PlantedFault {
-  /// As `--blind` takes it.
-  std::string_view name;
-  std::string_view description;
-  /// The built-in policy that `selftest` plants it in.
-  std::string_view policy;
-  /// Whether it can leave a stale texel in that policy. If not, only an expectation or a golden can catch it.
-  bool can_stale = true;
+struct PlantedFault : FaultDescription {
   std::function<PolicyPointer(PolicyPointer)> plant;
   /// Set for a fault in the cookies, which leaves the policy as it is.
   CookieEdit mislead_cookies;

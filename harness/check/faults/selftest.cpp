@@ -10,6 +10,7 @@
 #include "check/twin.hpp"
 #include "check/view_check.hpp"
 #include "io/text.hpp"
+#include "measure/environment.hpp"
 #include "scene/script.hpp"
 
 namespace shadowbench {
@@ -28,14 +29,16 @@ std::optional<FaultCatch> catch_on_frame(const Scenario& scenario, const Twin& t
 
 /// Plays the faults that are still at large, and beside them each of their policies with no fault.
 void hunt_in_scenario(Graphics& graphics, AtlasComparer& comparer,
-                      const std::shared_ptr<const Scenario>& scenario, SelftestResult& result) {
+                      const std::shared_ptr<const Scenario>& scenario, std::span<const PlantedFault> faults,
+                      SelftestResult& result) {
   std::vector<FaultResult*> hunted;
   std::vector<Contender> contenders;
   std::set<std::string> policies;
-  for (FaultResult& entry : result.faults) {
-    if (entry.caught || entry.fault.mislead_cookies) continue;
-    hunted.push_back(&entry);
-    contenders.push_back({entry.fault.wrap(built_in_policy(*policies.emplace(entry.fault.policy).first))});
+  for (std::size_t index = 0; index < faults.size(); ++index) {
+    const PlantedFault& fault = faults[index];
+    if (result.faults[index].caught || fault.mislead_cookies) continue;
+    hunted.push_back(&result.faults[index]);
+    contenders.push_back({fault.wrap(built_in_policy(*policies.emplace(fault.policy).first))});
   }
   if (hunted.empty()) return;
   for (const std::string& policy : policies) contenders.push_back({built_in_policy(policy)});
@@ -79,10 +82,11 @@ std::optional<FaultCatch> catch_in_view(const Scenario& scenario, std::uint32_t 
 }
 
 void hunt_in_cookies(Graphics& graphics, AtlasComparer& comparer,
-                     const std::shared_ptr<const Scenario>& scenario, FaultResult& entry) {
+                     const std::shared_ptr<const Scenario>& scenario, const PlantedFault& fault,
+                     FaultResult& entry) {
   Twin twin(graphics, comparer, scenario, {});
   ViewCheck sound(graphics, twin, scenario->name, {});
-  ViewCheck misled(graphics, twin, scenario->name, {}, &entry.fault);
+  ViewCheck misled(graphics, twin, scenario->name, {}, &fault);
   for (std::uint32_t frame = 0; frame < scenario->frames && !entry.caught; ++frame) {
     twin.step();
     sound.step();
@@ -103,10 +107,6 @@ std::tuple<bool, bool, bool> hunting_order(const std::shared_ptr<const Scenario>
 
 }  // namespace
 
-std::size_t SelftestResult::survivors() const {
-  return std::ranges::count_if(faults, [](const FaultResult& entry) { return !entry.caught; });
-}
-
 std::vector<PlantedFault> faults_moved_to(std::size_t policy, std::span<const PlantedFault> faults) {
   const std::span earlier = std::span(CACHING_POLICIES).first(policy);
   std::vector<PlantedFault> moved;
@@ -120,8 +120,9 @@ std::vector<PlantedFault> faults_moved_to(std::size_t policy, std::span<const Pl
 
 SelftestResult run_selftest(Graphics& graphics, std::span<const std::shared_ptr<const Scenario>> scenarios,
                             std::span<const PlantedFault> faults, const CheckProgress& progress) {
-  SelftestResult result{.device = graphics.info()};
-  for (const PlantedFault& fault : faults) result.faults.push_back({fault});
+  SelftestResult result{.environment = current_environment(graphics)};
+  for (const PlantedFault& fault : faults)
+    result.faults.emplace_back().fault = static_cast<const FaultDescription&>(fault);
 
   std::vector<std::shared_ptr<const Scenario>> ordered(scenarios.begin(), scenarios.end());
   std::ranges::stable_sort(ordered, {}, hunting_order);
@@ -133,10 +134,11 @@ SelftestResult run_selftest(Graphics& graphics, std::span<const std::shared_ptr<
       progress(1 - static_cast<double>(result.survivors()) / static_cast<double>(faults.size()),
                scenario->name);
     }
-    hunt_in_scenario(graphics, comparer, scenario, result);
-    for (FaultResult& entry : result.faults) {
-      if (entry.fault.mislead_cookies && !entry.caught && !scenario->script->cookie_calls.empty())
-        hunt_in_cookies(graphics, comparer, scenario, entry);
+    hunt_in_scenario(graphics, comparer, scenario, faults, result);
+    for (std::size_t index = 0; index < faults.size(); ++index) {
+      FaultResult& entry = result.faults[index];
+      if (faults[index].mislead_cookies && !entry.caught && !scenario->script->cookie_calls.empty())
+        hunt_in_cookies(graphics, comparer, scenario, faults[index], entry);
     }
   }
   return result;

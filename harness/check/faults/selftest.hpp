@@ -12,31 +12,6 @@
 
 namespace shadowbench {
 
-struct FaultCatch {
-  std::string scenario;
-  std::uint32_t frame = 0;
-  /// Else by a broken expectation or a golden, which count only for a fault that cannot stale a texel.
-  bool by_stale_texel = true;
-  std::string detail;
-  bool by_golden = false;
-};
-
-struct FaultResult {
-  PlantedFault fault;
-  /// Empty if the fault survived.
-  std::optional<FaultCatch> caught;
-};
-
-struct SelftestResult {
-  DeviceInfo device;
-  std::vector<FaultResult> faults;
-  /// Scenarios that fail with no fault planted. They prove nothing, so their catches do not count.
-  std::vector<std::string> unsound;
-
-  [[nodiscard]] std::size_t survivors() const;
-  [[nodiscard]] bool passed() const { return survivors() == 0 && unsound.empty(); }
-};
-
 /// Each tracks all that the one before it does.
 inline constexpr std::array<std::string_view, 3> CACHING_POLICIES = {"scene", "precise", "layered"};
 

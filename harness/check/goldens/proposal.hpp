@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "check/results.hpp"
+#include "results/check_result.hpp"
 
 namespace shadowbench {
 
@@ -47,15 +47,6 @@ void write_proposal(const Proposal& proposal, const std::filesystem::path& out, 
 void mark_proposals_left_over(const std::filesystem::path& out, std::optional<Shard> shard);
 /// Every proposal that checks left in `out`, in name order. Throws InputError if one is corrupt.
 std::vector<Proposal> read_proposals(const std::filesystem::path& out);
-
-struct Approval {
-  std::filesystem::path golden_folder;
-  std::vector<std::filesystem::path> added;
-  std::vector<std::filesystem::path> replaced;
-  /// Taken off the manifest. Their files stay, as orphans.
-  std::vector<std::filesystem::path> dropped;
-  std::vector<std::filesystem::path> refused;
-};
 
 /// Writes the images that are not refused, then each folder's manifest, taking turns with any other approval.
 /// Touches no file that does not change.

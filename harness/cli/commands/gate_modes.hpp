@@ -7,7 +7,8 @@
 
 #include "cli/command.hpp"
 #include "cli/given_words.hpp"
-#include "measure/gate/gate_result.hpp"
+#include "measure/workload.hpp"
+#include "results/gate_result.hpp"
 
 namespace shadowbench {
 

@@ -30,8 +30,9 @@ std::vector<PlantedFault> faults_to_plant(const Arguments& arguments) {
 Outcome run_selftest_command(const Arguments& arguments) {
   const std::vector<PlantedFault> faults = faults_to_plant(arguments);
   if (arguments.has("list")) {
-    print_text(arguments, fault_list_text(faults));
-    write_json_result(arguments, fault_list_json(faults));
+    const std::vector<FaultDescription> listed(faults.begin(), faults.end());
+    print_text(arguments, fault_list_text(listed));
+    write_json_result(arguments, fault_list_json(listed));
     return Outcome::passed;
   }
   Scenarios scenarios = load_scenarios(selected_files(arguments), arguments);

@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
 #include "io/text.hpp"
+#include "measure/environment.hpp"
 #include "report/soak_report.hpp"
 #include "scene/limits.hpp"
 #include "soak/soak.hpp"

@@ -7,30 +7,9 @@
 #include <vector>
 
 #include "measure/bench.hpp"
-#include "measure/gate/gate_result.hpp"
+#include "results/gate_result.hpp"
 
 namespace shadowbench {
-
-struct BaselineCase {
-  CaseId id;
-  std::string fingerprint;
-  /// The most that passes.
-  CounterMeans counters{};
-  std::optional<double> least_speedup;
-};
-
-struct Baseline {
-  std::vector<std::string> scene_flags;
-  /// The counters are means over this many frames.
-  std::uint32_t frames = 0;
-  /// Where the speed-ups were measured. Absent if there are none.
-  std::optional<Environment> timed_on;
-  std::vector<BaselineCase> cases;
-  /// From the baseline's own folder. Empty if the flags describe the scene.
-  std::string scene_file;
-  /// Where it was read from.
-  std::string file;
-};
 
 struct BaselineOptions {
   std::vector<Workload> workloads;

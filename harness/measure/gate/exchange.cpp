@@ -11,6 +11,7 @@
 
 #include "io/errors.hpp"
 #include "io/text.hpp"
+#include "measure/environment.hpp"
 #include "measure/gate/child_process.hpp"
 #include "measure/run_limits.hpp"
 #include "measure/stopwatch.hpp"

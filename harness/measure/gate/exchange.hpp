@@ -10,6 +10,7 @@
 
 #include "measure/gate/gate_worker.hpp"
 #include "measure/timed_case.hpp"
+#include "measure/workload.hpp"
 
 namespace shadowbench {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "measure/bench_result.hpp"
+#include "results/bench_result.hpp"
 
 namespace shadowbench {
 

@@ -9,6 +9,7 @@
 #include "io/names.hpp"
 #include "io/text.hpp"
 #include "measure/case_filter.hpp"
+#include "measure/environment.hpp"
 #include "measure/stopwatch.hpp"
 
 namespace shadowbench {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "measure/bench.hpp"
-#include "measure/gate/gate_result.hpp"
 #include "measure/gate/gate_worker.hpp"
+#include "results/gate_result.hpp"
 
 namespace shadowbench {
 

@@ -97,13 +97,7 @@ ScenarioResult read_scenario_result(const JsonValue& entry) {
 }  // namespace
 
 CheckResult read_check(const JsonValue& result) {
-  const Environment environment = read_environment(result);
-  CheckResult check{.device = DeviceInfo{.name = environment.device, .driver = environment.driver},
-                    .validation = environment.validation,
-                    .version = environment.version,
-                    .build_type = environment.build_type,
-                    .cpu = environment.cpu,
-                    .blind = text_or_empty(result, "blind")};
+  CheckResult check{.environment = read_environment(result), .blind = text_or_empty(result, "blind")};
   if (const auto shard = present(result, "shard")) {
     const auto count = shard->at("count").integer<std::uint32_t>(1);
     check.shard = {shard->at("index").integer<std::uint32_t>(1, count), count};

@@ -81,7 +81,7 @@ JsonOutput checked_scenario_object(const ScenarioResult& entry) {
           {"frames", array_of(entry.frames, frame_object)}};
 }
 
-JsonOutput fault_object(const PlantedFault& fault) {
+JsonOutput fault_object(const FaultDescription& fault) {
   return {{"name", fault.name},
           {"description", fault.description},
           {"cache", fault.policy},
@@ -112,12 +112,7 @@ JsonOutput failure_object(const Failure& failure) {
 }
 
 std::string check_json(const CheckResult& result) {
-  JsonOutput object = result_heading({.version = result.version,
-                                      .build_type = result.build_type,
-                                      .cpu = result.cpu,
-                                      .device = result.device.name,
-                                      .driver = result.device.driver,
-                                      .validation = result.validation});
+  JsonOutput object = result_heading(result.environment);
   object["passed"] = result.passed() && result.tested();
   object["tested"] = result.tested();
   object["blind"] = result.blind.empty() ? JsonOutput() : JsonOutput(result.blind);
@@ -145,16 +140,17 @@ std::string approval_json(std::span<const Approval> approvals, std::span<const s
   return json_file_text(object);
 }
 
-std::string fault_list_json(std::span<const PlantedFault> faults) {
+std::string fault_list_json(std::span<const FaultDescription> faults) {
   return json_file_text({{"schema", RESULT_SCHEMA}, {"faults", array_of(faults, fault_object)}});
 }
 
 std::string selftest_json(const SelftestResult& result) {
-  return json_file_text({{"schema", RESULT_SCHEMA},
-                         {"device", {{"name", result.device.name}, {"driver", result.device.driver}}},
-                         {"passed", result.passed()},
-                         {"unsound", result.unsound},
-                         {"faults", array_of(result.faults, hunted_fault_object)}});
+  return json_file_text(
+      {{"schema", RESULT_SCHEMA},
+       {"device", {{"name", result.environment.device}, {"driver", result.environment.driver}}},
+       {"passed", result.passed()},
+       {"unsound", result.unsound},
+       {"faults", array_of(result.faults, hunted_fault_object)}});
 }
 
 std::string diff_json(const DiffResult& result) {

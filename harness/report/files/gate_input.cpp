@@ -1,12 +1,14 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <shadow_cache/policy.hpp>
 
 #include "io/names.hpp"
 #include "io/text.hpp"
 #include "report/files/json_input.hpp"
 #include "report/files/result_schema.hpp"
 #include "report/gate_report.hpp"
+#include "results/recorder_kind.hpp"
 
 namespace shadowbench {
 namespace {

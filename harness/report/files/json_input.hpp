@@ -1,10 +1,10 @@
 // What the readers of result files share. Unknown keys are passed over, since later releases add some.
 #pragma once
 
-#include "check/results.hpp"
 #include "io/json_reader.hpp"
-#include "measure/gate/gate_result.hpp"
 #include "report/results.hpp"
+#include "results/check_result.hpp"
+#include "results/gate_result.hpp"
 
 namespace shadowbench {
 

@@ -8,8 +8,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "check/results.hpp"
-#include "measure/bench_result.hpp"
+#include "results/bench_result.hpp"
+#include "results/check_result.hpp"
 
 namespace shadowbench {
 

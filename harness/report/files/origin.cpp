@@ -29,7 +29,7 @@ std::map<std::string, std::string> shard_settings(const CheckResult& check,
           {"scenarios or --filter", selection ? fmt::format("{}: {}", selection->scenarios.size(),
                                                             fmt::join(selection->scenarios, ", "))
                                               : "not recorded"},
-          {"version", check.version}};
+          {"version", check.environment.version}};
 }
 
 /// Without a record of the selection, shards can still show that they were not dealt from one.
@@ -77,10 +77,11 @@ void ShardSets::add(const std::filesystem::path& file, const CheckResult& check,
                     const std::optional<ShardedSelection>& selection) {
   const std::map<std::string, std::string> settings = shard_settings(check, selection);
   auto set = std::ranges::find_if(sets_, [&](const Set& earlier) {
-    return earlier.driver == check.device.driver && earlier.settings == settings;
+    return earlier.driver == check.environment.driver && earlier.settings == settings;
   });
   if (set == sets_.end()) {
-    set = sets_.insert(set, {check.device.driver, settings, check.shard->count, selection.has_value(), file});
+    set = sets_.insert(set,
+                       {check.environment.driver, settings, check.shard->count, selection.has_value(), file});
   }
   std::set<std::string>& names = set->played[check.shard->index];
   for (const ScenarioResult& entry : check.scenarios) {

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "check/results.hpp"
 #include "io/json_reader.hpp"
+#include "results/check_result.hpp"
 
 namespace shadowbench {
 

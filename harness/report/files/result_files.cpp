@@ -197,7 +197,7 @@ class ResultReader {
   void add_check(CheckResult check) {
     std::vector<CheckResult>& checks = results_.checks;
     auto joined = std::find_if(checks.begin(), checks.end(), [&check](const CheckResult& earlier) {
-      return earlier.device.driver == check.device.driver && earlier.blind == check.blind;
+      return earlier.environment.driver == check.environment.driver && earlier.blind == check.blind;
     });
     if (joined == checks.end()) {
       joined = checks.insert(joined, check);

@@ -17,7 +17,7 @@ class ResultFilesTest : public testing::Test {
   }
   void write_shard(std::uint32_t index, std::uint32_t count, const std::string& driver = "driver 1") const {
     const std::string name = driver + "/" + std::to_string(index);
-    folder.write(name + "/check.json", check_json({.device = {.driver = driver},
+    folder.write(name + "/check.json", check_json({.environment = {.driver = driver},
                                                    .shard = Shard{index, count},
                                                    .scenarios = {sample_scenario(name)}}));
   }

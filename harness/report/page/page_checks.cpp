@@ -120,7 +120,7 @@ class RedrawStrips {
 };
 
 std::string check_heading(const CheckResult& check) {
-  return element("h3", fmt::format("{}, {}{}", check.device.name, check.device.driver,
+  return element("h3", fmt::format("{}, {}{}", check.environment.device, check.environment.driver,
                                    check.blind.empty() ? "" : "; policies blind to " + check.blind));
 }
 

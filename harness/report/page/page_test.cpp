@@ -16,7 +16,7 @@ namespace {
 Results results_of_every_kind(const ScratchFolder& folder) {
   Results results{.benches = {sample_bench()},
                   .scaling = {sample_bench(8, 800)},
-                  .checks = {{.device = {.name = hostile_name("device")},
+                  .checks = {{.environment = {.device = hostile_name("device")},
                               .scenarios = {sample_failure(folder), sample_scenario(hostile_name("fine"))}}},
                   .gates = {sample_gate(Verdict::pass)}};
   for (int day = 10; day < 22; ++day) {

@@ -1,4 +1,4 @@
-#include "measure/lasting_steps.hpp"
+#include "results/lasting_steps.hpp"
 
 #include <gtest/gtest.h>
 

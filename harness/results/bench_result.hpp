@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "measure/environment.hpp"
-#include "measure/statistics.hpp"
-#include "measure/workload.hpp"
+#include "results/environment.hpp"
+#include "results/statistics.hpp"
+#include "scene/generate.hpp"
 
 namespace shadowbench {
 
@@ -73,6 +73,21 @@ struct ViewTimes {
   /// Rasterizing and copying one cookie: the mean over the scene's `fills`.
   std::optional<WorkTimes> fill;
   std::uint64_t fills = 0;
+};
+
+/// What results say of their scene, on frame 0.
+struct SceneSummary {
+  std::string name;
+  std::optional<GenerateOptions> generated;
+  std::uint32_t meshes = 0;
+  std::uint64_t triangles = 0;
+  /// The lights that have a map.
+  std::uint32_t point_lights = 0;
+  std::uint32_t spot_lights = 0;
+  std::uint32_t point_size = 0;
+  std::uint32_t spot_size = 0;
+
+  bool operator==(const SceneSummary&) const = default;
 };
 
 struct BenchResult {

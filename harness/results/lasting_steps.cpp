@@ -1,4 +1,4 @@
-#include "measure/lasting_steps.hpp"
+#include "results/lasting_steps.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,8 +6,8 @@
 #include <map>
 #include <numeric>
 
-#include "measure/correlated_noise.hpp"
-#include "measure/statistics.hpp"
+#include "results/correlated_noise.hpp"
+#include "results/statistics.hpp"
 
 namespace shadowbench {
 namespace {

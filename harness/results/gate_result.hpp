@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "measure/bench_result.hpp"
+#include "results/bench_result.hpp"
 
 namespace shadowbench {
 
@@ -66,6 +66,27 @@ struct GateResult {
     for (const GateCase& gated : cases) worst = gated.verdict > worst ? gated.verdict : worst;
     return worst;
   }
+};
+
+struct BaselineCase {
+  CaseId id;
+  std::string fingerprint;
+  /// The most that passes.
+  CounterMeans counters{};
+  std::optional<double> least_speedup;
+};
+
+struct Baseline {
+  std::vector<std::string> scene_flags;
+  /// The counters are means over this many frames.
+  std::uint32_t frames = 0;
+  /// Where the speed-ups were measured. Absent if there are none.
+  std::optional<Environment> timed_on;
+  std::vector<BaselineCase> cases;
+  /// From the baseline's own folder. Empty if the flags describe the scene.
+  std::string scene_file;
+  /// Where it was read from.
+  std::string file;
 };
 
 /// How often the gate gave each answer when a program with added work was held against itself.

@@ -1,4 +1,4 @@
-#include "measure/bench_result.hpp"
+#include "results/bench_result.hpp"
 
 #include <algorithm>
 #include <cmath>

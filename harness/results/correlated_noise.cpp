@@ -1,4 +1,4 @@
-#include "measure/correlated_noise.hpp"
+#include "results/correlated_noise.hpp"
 
 #include <cmath>
 

@@ -1,14 +1,15 @@
-// All that `check` reports, as plain data.
+// All that `check` and `approve` report, as plain data.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "gpu/device_info.hpp"
+#include "results/environment.hpp"
 
 namespace shadowbench {
 
@@ -139,12 +140,7 @@ struct Shard {
 };
 
 struct CheckResult {
-  DeviceInfo device;
-  bool validation = false;
-  /// Of the program and the machine that checked.
-  std::string version;
-  std::string build_type;
-  std::string cpu;
+  Environment environment;
   /// The planted fault. Empty if there is none.
   std::string blind;
   std::optional<Shard> shard;
@@ -157,6 +153,15 @@ struct CheckResult {
     return true;
   }
   [[nodiscard]] bool tested() const { return std::ranges::any_of(scenarios, &ScenarioResult::tested); }
+};
+
+struct Approval {
+  std::filesystem::path golden_folder;
+  std::vector<std::filesystem::path> added;
+  std::vector<std::filesystem::path> replaced;
+  /// Taken off the manifest. Their files stay, as orphans.
+  std::vector<std::filesystem::path> dropped;
+  std::vector<std::filesystem::path> refused;
 };
 
 }  // namespace shadowbench

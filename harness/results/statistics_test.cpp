@@ -1,4 +1,4 @@
-#include "measure/statistics.hpp"
+#include "results/statistics.hpp"
 
 #include <numeric>
 

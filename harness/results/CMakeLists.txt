@@ -1,0 +1,1 @@
+shadowbench_module(results PUBLIC scene)
