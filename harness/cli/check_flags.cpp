@@ -4,7 +4,6 @@
 #include <charconv>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "cli/common_flags.hpp"
 #include "cli/shipped_files.hpp"
@@ -37,8 +36,8 @@ std::string flags_to_repeat(const Arguments& arguments, const std::vector<Flag>&
 
 Flag blind_flag() {
   return {"blind", "INPUT",
-          fmt::format("hide one input from the policy, or plant another fault in it: {}",
-                      fmt::join(fault_names(), ", "))};
+          "plant a fault by hiding one input from the policy: models, materials, pixels, or another that "
+          "`shadowbench selftest --list` names"};
 }
 
 const PlantedFault& fault_named(std::string_view flag, std::string_view name) {
@@ -52,7 +51,7 @@ const PlantedFault* selected_fault(const Arguments& arguments) {
 
 Flag filter_flag() {
   return {"filter", "PATTERN",
-          "only scenarios whose name contains this, or matches it with * and ?; may be repeated"};
+          "only scenarios whose name contains this or matches * and ?; repeatable"};
 }
 
 ScenarioFiles selected_files(const Arguments& arguments) {
@@ -83,7 +82,7 @@ Scenarios load_scenarios(const ScenarioFiles& files, const Arguments& arguments)
 
 Flag no_stir_flag() {
   return {"no-stir", "",
-          "play a model or a still scene as it is, without the edits that are added to test it"};
+          "play a model or a still scene as it is, with no edits added to test it"};
 }
 
 Flag golden_flag() {

@@ -53,11 +53,11 @@ std::vector<std::string> list_or(const Arguments& arguments, std::string_view fl
 }  // namespace
 
 std::vector<Flag> device_flags() {
-  return {{"device", "NAME", "a device's index, or part of its name (default: the best GPU, else software)"},
-          {"validate", "", "Khronos validation with synchronization checks; any message fails the run"},
+  return {{"device", "NAME", "a device's index, or part of its name (default: the best one)"},
+          {"validate", "", "Khronos and synchronization validation; any message fails the run"},
           {"labels", "", "debug labels per light and face, as there are under RenderDoc"},
           {"timeout", "SECONDS",
-           "the longest wait on a device or plug-in before it counts as hung (default 60)"}};
+           "the longest wait on a device or plug-in (default 60)"}};
 }
 
 DeviceOptions device_options(const Arguments& arguments) {
@@ -179,7 +179,7 @@ std::filesystem::path out_folder(const Arguments& arguments) {
 }
 
 Flag json_flag() {
-  return {"json", "FILE", "write the result as JSON; - is standard output, which then carries nothing else"};
+  return {"json", "FILE", "write the result as JSON; - prints that and nothing else"};
 }
 
 void print_text(const Arguments& arguments, std::string_view text) {

@@ -17,8 +17,21 @@ TEST(Program, EveryCommandHasHelpWithAnExample) {
     const ProgramOutput help = run_shadowbench({name, "--help"}, folder);
     EXPECT_EQ(help.exit_code, 0) << name;
     EXPECT_THAT(help.out, HasSubstr("Example:\n  shadowbench " + name));
+    EXPECT_LE(std::ranges::count(help.out, '\n'), 48) << name << ": more than two screens of 24 lines";
   }
   EXPECT_THAT(run_shadowbench({"--version"}, folder).out, testing::MatchesRegex("shadowbench [0-9.]+\n"));
+}
+
+TEST(Program, HelpLeadsToTheListOfFaults) {
+  const ScratchFolder folder;
+  const std::string help = run_shadowbench({"check", "--help"}, folder).out;
+  const std::string list = run_shadowbench({"selftest", "--list"}, folder).out;
+  for (const std::string fault : {"models", "materials", "pixels"}) {
+    EXPECT_THAT(help, HasSubstr(fault + ","));
+    EXPECT_THAT(list, HasSubstr("\n" + fault + " "));
+  }
+  EXPECT_THAT(help, testing::AllOf(HasSubstr("selftest --list"), testing::Not(HasSubstr("spot-cone"))));
+  EXPECT_THAT(list, HasSubstr("\nspot-cone "));
 }
 
 TEST(Program, BadUsageExitsWithTwoAndNamesTheCause) {

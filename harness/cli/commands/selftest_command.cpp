@@ -63,7 +63,7 @@ Command selftest_command() {
                                   {"cache", "LIST",
                                    "plant every fault that they can have in scene, precise or layered "
                                    "(default: each fault in one)"},
-                                  {"list", "", "say what each fault does, and play nothing"},
+                                  {"list", "", "name each fault and say what it does, and play nothing"},
                                   filter_flag(),
                                   no_stir_flag(),
                                   out_flag(),
