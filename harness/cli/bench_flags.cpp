@@ -38,8 +38,7 @@ std::vector<Flag> bench_flags() {
   return {cache_flag(TIMED_POLICIES),
           recorder_flag(TIMED_RECORDERS),
           {"record-only", "", "record frames without submitting them, for many quick CPU samples"},
-          {"seconds", "S",
-           "how long to sample each workload, unless --frames is given (default 2)"},
+          {"seconds", "S", "how long to sample each workload, unless --frames is given (default 2)"},
           {"warm-up", "N", "untimed frames at the start, in which caches settle (default 4)"},
           {"bare-loop", "", "also time a bare loop of as many draw calls as none with direct makes"},
           blind_flag()};

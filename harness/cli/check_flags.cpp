@@ -50,8 +50,7 @@ const PlantedFault* selected_fault(const Arguments& arguments) {
 }
 
 Flag filter_flag() {
-  return {"filter", "PATTERN",
-          "only scenarios whose name contains this or matches * and ?; repeatable"};
+  return {"filter", "PATTERN", "only scenarios whose name contains this or matches * and ?; repeatable"};
 }
 
 ScenarioFiles selected_files(const Arguments& arguments) {
@@ -81,8 +80,7 @@ Scenarios load_scenarios(const ScenarioFiles& files, const Arguments& arguments)
 }
 
 Flag no_stir_flag() {
-  return {"no-stir", "",
-          "play a model or a still scene as it is, with no edits added to test it"};
+  return {"no-stir", "", "play a model or a still scene as it is, with no edits added to test it"};
 }
 
 Flag golden_flag() {

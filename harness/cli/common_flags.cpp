@@ -56,8 +56,7 @@ std::vector<Flag> device_flags() {
   return {{"device", "NAME", "a device's index, or part of its name (default: the best one)"},
           {"validate", "", "Khronos and synchronization validation; any message fails the run"},
           {"labels", "", "debug labels per light and face, as there are under RenderDoc"},
-          {"timeout", "SECONDS",
-           "the longest wait on a device or plug-in (default 60)"}};
+          {"timeout", "SECONDS", "the longest wait on a device or plug-in (default 60)"}};
 }
 
 DeviceOptions device_options(const Arguments& arguments) {

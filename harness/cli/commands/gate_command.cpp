@@ -50,11 +50,9 @@ Outcome run_gate_command(const Arguments& arguments) {
 Command gate_command() {
   const std::vector<Flag> flags = {
       {"against", "OTHER", "another build, or a policy or plug-in to compare --cache with"},
-      {"against-cache", "POLICY",
-       "the policy or plug-in that the other build runs (default: --cache)"},
+      {"against-cache", "POLICY", "the policy or plug-in that the other build runs (default: --cache)"},
       {"baseline", "FILE", "hold the counters and speed-ups to the budgets in FILE"},
-      {"save", "",
-       "write the selected cases to the baseline instead"},
+      {"save", "", "write the selected cases to the baseline instead"},
       {"counters-only", "", "leave out a baseline's speed-ups, which are tied to one device"},
       {"calibrate", "", "measure how often this machine's gate errs, and what it can detect"},
       {"trials", "N", "gates that --calibrate runs for each slowdown (default 10)"},
