@@ -35,8 +35,9 @@ std::vector<BenchResult> sweep_scene_sizes(Graphics& graphics, const GenerateOpt
                                            BenchOptions options) {
   const auto is_indirect = [](const CaseSpec& spec) { return spec.recorder == RecorderKind::indirect; };
   if (std::any_of(options.cases.begin(), options.cases.end(), is_indirect)) {
-    std::erase_if(options.cases,
-                  [&](const CaseSpec& spec) { return !is_indirect(spec) && spec.policy.name != "none"; });
+    std::erase_if(options.cases, [&](const CaseSpec& spec) {
+      return !is_indirect(spec) && spec.policy.name != UNCACHED_POLICY;
+    });
   }
   options.execution = Execution::record_only;
   options.seconds = SWEEP_SECONDS;

@@ -83,8 +83,8 @@ class HostProcess {
     return (status ? ending_text(*status) : hang_text(timeout_seconds_)) + " " + call.text();
   }
 
-  [[noreturn]] void fail(std::string_view deed) const {
-    throw PolicyError(fmt::format("plug-in {} {}", name_, deed));
+  [[noreturn]] void fail(std::string_view failure) const {
+    throw PolicyError(fmt::format("plug-in {} {}", name_, failure));
   }
 
   [[noreturn]] void cannot_start(int error) const {

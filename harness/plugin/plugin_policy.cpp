@@ -47,21 +47,21 @@ class DivertedOutput {
 class TimedPlugin {
  public:
   TimedPlugin(const std::string& file, const std::string& workload)
-      : name_(printable(file)), suspect_(std::hash<std::string>()(file + '\0' + workload) | 1U) {
-    if (const auto deed = conviction_of(suspect_)) fail(*deed);
+      : name_(printable(file)), case_id_(std::hash<std::string>()(file + '\0' + workload) | 1U) {
+    if (const auto failure = earlier_failure(case_id_)) fail(*failure);
     call({PluginCall::Stage::load},
          [&](const PluginLibrary*) { library_ = std::make_unique<PluginLibrary>(file); });
   }
   TimedPlugin(const TimedPlugin&) = delete;
   TimedPlugin& operator=(const TimedPlugin&) = delete;
   ~TimedPlugin() {
-    const PluginCallMark mark(suspect_, {PluginCall::Stage::unload});
+    const PluginCallMark mark(case_id_, {PluginCall::Stage::unload});
     library_.reset();
   }
 
   template <class Function>
   std::invoke_result_t<Function, const PluginLibrary*> call(PluginCall what, Function function) const {
-    const PluginCallMark mark(suspect_, what);
+    const PluginCallMark mark(case_id_, what);
     try {
       return function(library_.get());
     } catch (const PolicyError& error) {
@@ -70,12 +70,12 @@ class TimedPlugin {
   }
 
  private:
-  [[noreturn]] void fail(std::string_view deed) const {
-    throw PolicyError(fmt::format("plug-in {} {}", name_, deed));
+  [[noreturn]] void fail(std::string_view failure) const {
+    throw PolicyError(fmt::format("plug-in {} {}", name_, failure));
   }
 
   std::string name_;
-  Suspect suspect_;
+  PluginCaseId case_id_;
   std::shared_ptr<DivertedOutput> diverted_ = DivertedOutput::shared();
   std::unique_ptr<PluginLibrary> library_;
 };

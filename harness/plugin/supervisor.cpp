@@ -22,7 +22,7 @@ namespace {
 struct Activity {
   /// Odd while a plug-in has control.
   std::atomic<std::uint64_t> marks = 0;
-  Suspect suspect = 0;
+  PluginCaseId case_id = 0;
   PluginCall call;
 
   void mark() { marks.store(marks.load(std::memory_order_relaxed) + 1, std::memory_order_release); }
@@ -32,7 +32,7 @@ struct Activity {
 Activity unwatched;
 Activity* activity = &unwatched;
 /// Each child inherits those made before it.
-std::map<Suspect, std::string> convictions;
+std::map<PluginCaseId, std::string> earlier_failures;
 
 /// The child's wait status, or nothing if it hung in a plug-in and was killed.
 std::optional<int> watch(pid_t child, double timeout_seconds, const sigset_t& child_signal) {
@@ -59,10 +59,10 @@ bool ended_by(int status, std::initializer_list<int> signals) {
   return WIFSIGNALED(status) && std::ranges::count(signals, WTERMSIG(status)) > 0;
 }
 
-/// Nothing if no plug-in is to blame for how the child ended.
-std::optional<std::string> charge(std::optional<int> status, double timeout_seconds) {
+/// What a plug-in did to end the child. Nothing if the child ended for another reason.
+std::optional<std::string> plugin_failure(std::optional<int> status, double timeout_seconds) {
   if (!status) return hang_text(timeout_seconds) + " " + activity->call.text();
-  if (activity->suspect == 0 || ended_by(*status, {SIGHUP, SIGINT, SIGQUIT, SIGTERM})) return std::nullopt;
+  if (activity->case_id == 0 || ended_by(*status, {SIGHUP, SIGINT, SIGQUIT, SIGTERM})) return std::nullopt;
   if (activity->in_plugin()) return ending_text(*status) + " " + activity->call.text();
   if (!ended_by(*status, {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE})) return std::nullopt;
   return fmt::format("has probably corrupted memory: it was the last to run before the program {}",
@@ -101,23 +101,24 @@ void continue_under_supervisor(double timeout_seconds) {
     if (child < 0) throw cannot();
     if (child == 0) break;
     const std::optional<int> status = watch(child, timeout_seconds, child_signal);
-    const std::optional<std::string> deed = charge(status, timeout_seconds);
-    // A convict never runs again, so the starts come to an end.
-    if (!deed || !convictions.emplace(activity->suspect, *deed).second) end_like(status.value_or(SIGKILL));
-    fmt::print(stderr, "note: a plug-in {}; starting again, with that workload as its failure\n", *deed);
+    const std::optional<std::string> failure = plugin_failure(status, timeout_seconds);
+    // A case that failed never runs again, so the starts come to an end.
+    if (!failure || !earlier_failures.emplace(activity->case_id, *failure).second)
+      end_like(status.value_or(SIGKILL));
+    fmt::print(stderr, "note: a plug-in {}; starting again, with that workload as its failure\n", *failure);
   }
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != supervisor) std::raise(SIGKILL);  // It was killed before the line above.
   sigprocmask(SIG_SETMASK, &blocked_before, nullptr);
 }
 
-std::optional<std::string> conviction_of(Suspect suspect) {
-  const auto found = convictions.find(suspect);
-  return found != convictions.end() ? std::optional(found->second) : std::nullopt;
+std::optional<std::string> earlier_failure(PluginCaseId case_id) {
+  const auto found = earlier_failures.find(case_id);
+  return found != earlier_failures.end() ? std::optional(found->second) : std::nullopt;
 }
 
-PluginCallMark::PluginCallMark(Suspect suspect, PluginCall call) {
-  activity->suspect = suspect;
+PluginCallMark::PluginCallMark(PluginCaseId case_id, PluginCall call) {
+  activity->case_id = case_id;
   activity->call = call;
   activity->mark();
 }

@@ -98,11 +98,11 @@ std::string waste_ratio(std::uint64_t redrawn, std::uint64_t needed) {
   return needed == 0 ? "-" : figure(static_cast<double>(redrawn) / static_cast<double>(needed)) + "×";
 }
 
+}  // namespace
+
 std::string checked_on(const Environment& about) {
   return printable(fmt::format("on {}, {}", about.device, about.driver));
 }
-
-}  // namespace
 
 std::string failure_lines(const Failure& failure) {
   std::string text = fmt::format("      {}\n", failure.message);

@@ -12,6 +12,9 @@
 
 namespace shadowbench {
 
+/// "on DEVICE, DRIVER"
+std::string checked_on(const Environment& about);
+
 /// A failure's message, pictures and commands, indented to go under a verdict.
 std::string failure_lines(const Failure& failure);
 

@@ -1,7 +1,6 @@
 #include "report/device_report.hpp"
 
-#include "report/files/json_output.hpp"
-#include "report/files/result_schema.hpp"
+#include "report/files/result_keys.hpp"
 #include "report/table.hpp"
 
 namespace shadowbench {
@@ -28,7 +27,9 @@ std::string devices_json(std::span<const DeviceInfo> devices, std::optional<std:
                       {"usable", device.problem.empty()},
                       {"problem", device.problem}});
   }
-  return json_file_text({{"schema", RESULT_SCHEMA}, {"chosen", value_or_null(chosen)}, {"devices", listed}});
+  return json_file_text({{"schema", RESULT_SCHEMA},
+                         {"chosen", chosen ? JsonOutput(*chosen) : JsonOutput()},
+                         {"devices", listed}});
 }
 
 }  // namespace shadowbench

@@ -13,8 +13,7 @@
 #include "io/names.hpp"
 #include "io/text.hpp"
 #include "report/bench_report.hpp"
-#include "report/files/json_input.hpp"
-#include "report/files/result_schema.hpp"
+#include "report/files/result_keys.hpp"
 
 namespace shadowbench {
 namespace {
@@ -27,6 +26,13 @@ struct HistoryEntry {
   BenchResult result;
 };
 
+void history_keys(Keys& keys, HistoryEntry& entry) {
+  keys.value("commit", entry.stamp.commit, REQUIRED);
+  keys.value("recorded_at", entry.stamp.recorded_at, REQUIRED);
+  keys.value("machine", entry.stamp.machine);
+  bench_keys(keys, entry.result);
+}
+
 HistoryEntry read_entry(const std::filesystem::path& file) {
   const JsonDocument document = JsonDocument::read(file, MAX_ENTRY_BYTES);
   const JsonValue root = document.root();
@@ -35,7 +41,7 @@ HistoryEntry read_entry(const std::filesystem::path& file) {
   if (std::tm parts{}; strptime(time.text().c_str(), "%Y-%m-%d", &parts) == nullptr) {
     time.fail("expected a time such as 2025-03-01T02:00:00Z");
   }
-  return {{root.at("commit").text(), time.text(), text_or_empty(root, "machine")}, read_bench(root)};
+  return read_keys(root, history_keys);
 }
 
 std::string machine_title(const HistoryEntry& entry) {
@@ -77,6 +83,12 @@ MachineHistory trace_machine(const std::string& title, std::vector<HistoryEntry>
 }
 
 }  // namespace
+
+std::string history_entry_json(const RunStamp& stamp, const BenchResult& result) {
+  HistoryEntry entry{stamp};
+  entry.result = result;
+  return json_of(std::move(entry), history_keys);
+}
 
 std::filesystem::path add_to_history(const std::filesystem::path& folder, const RunStamp& stamp,
                                      const BenchResult& result) {

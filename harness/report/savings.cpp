@@ -48,7 +48,7 @@ Table saving_table(const BenchResult& bench) {
   for (const Processor& processor : PROCESSORS) {
     for (const CaseResult& row : bench.cases) {
       const std::optional<TimeRatios> saving = bench.saving(row);
-      if (!saving || row.id.cache == "none" || (processor.ratio == &TimeRatios::gpu && !row.gpu_us)) continue;
+      if (!saving || row.id.is_uncached() || (processor.ratio == &TimeRatios::gpu && !row.gpu_us)) continue;
       set_workload_cell(table, {processor.name, row.id.cache, row.id.recorder}, row.id.workload,
                         saving_cell(row, (*saving).*processor.ratio));
     }

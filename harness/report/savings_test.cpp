@@ -5,7 +5,7 @@
 #include "io/json_reader.hpp"
 #include "report/bench_report.hpp"
 #include "report/ci_formats.hpp"
-#include "report/files/json_input.hpp"
+#include "report/files/result_keys.hpp"
 #include "report/gate_report.hpp"
 #include "report/page/page.hpp"
 
@@ -86,7 +86,7 @@ TEST(Saving, SaysHowMuchOfAScriptItLeavesOut) {
   BenchResult bench = two_workloads();
   bench.unplayed_frames = 88;
   const JsonDocument file(bench_json(bench), "bench.json");
-  EXPECT_THAT(bench_text(read_bench(file.root())), HasSubstr("the script's last 88 frames"));
+  EXPECT_THAT(bench_text(read_keys(file.root(), bench_keys)), HasSubstr("the script's last 88 frames"));
 }
 
 TEST(Intervals, AreLeftOutEverywhereForAReleasedResultOfThreeFrames) {
@@ -94,7 +94,7 @@ TEST(Intervals, AreLeftOutEverywhereForAReleasedResultOfThreeFrames) {
       R"({"schema": 1, "results": [{"workload": "still", "cache": "none", "recorder": "direct",
     "frames": 3, "cpu_us": {"median": 2, "low": 1.25, "high": 3.75, "p95": 3, "mean": 2}}]})",
       "bench.json");
-  const Results results{.benches = {read_bench(released.root())}};
+  const Results results{.benches = {read_keys(released.root(), bench_keys)}};
   EXPECT_THAT(bench_json(results.benches[0]), HasSubstr(R"("low": null)"));
   for (const std::string& text :
        {bench_text(results.benches[0]), timings_section(results), markdown_summary(results),

@@ -7,7 +7,6 @@
 #include "io/text.hpp"
 #include "report/check_coverage.hpp"
 #include "report/check_report.hpp"
-#include "report/files/json_output.hpp"
 #include "report/table.hpp"
 
 namespace shadowbench {
@@ -75,23 +74,6 @@ std::string soak_verdict_text(const SoakResult& result) {
   return soak_coverage_text(result) + "ok    no stale texel\n";
 }
 
-JsonOutput soak_case_object(const SoakCase& saved) {
-  return {{"file", saved.file}, {"frames", saved.frames}, {"steps", saved.steps}, {"objects", saved.objects}};
-}
-
-JsonOutput soak_failure_object(const SoakFailure& failure) {
-  JsonOutput object = {{"cache", failure.cache},
-                       {"recorder", failure.recorder},
-                       {"episode", failure.episode},
-                       {"original", soak_case_object(failure.original)},
-                       {"shrunk", soak_case_object(failure.shrunk)},
-                       {"trials", failure.trials},
-                       {"minimal", failure.minimal},
-                       {"confirmed", failure.confirmed}};
-  object.update(failure_object(failure.detail));
-  return object;
-}
-
 }  // namespace
 
 std::string soak_text(const SoakResult& result, const Environment& environment) {
@@ -101,45 +83,8 @@ std::string soak_text(const SoakResult& result, const Environment& environment) 
   return fmt::format("seed {}: {} with {} in {}, {} s, {} frames a second\n{}\n\n{}\n{}{}", result.seed,
                      counted(result.frames, "frame"), counted(edits, "edit"),
                      counted(result.episodes, "episode"), figure(result.seconds),
-                     figure(result.frames_per_second()),
-                     printable(fmt::format("on {}, {}", environment.device, environment.driver)),
+                     figure(result.frames_per_second()), checked_on(environment),
                      terminal_table(soak_table(result)), soak_memory_line(result), soak_verdict_text(result));
-}
-
-std::string soak_json(const SoakResult& result, const Environment& environment) {
-  const auto rounded = [](double value) { return std::round(value * 1000) / 1000; };
-  JsonOutput object = result_heading(environment);
-  object.update({{"passed", !result.failure && result.untested.empty()},
-                 {"tested", result.untested.empty()},
-                 {"untested", result.untested},
-                 {"scene", result.scene.empty() ? JsonOutput() : JsonOutput(result.scene)},
-                 {"changed_faces", result.scene.empty() ? JsonOutput() : JsonOutput(result.changed_faces)},
-                 {"seed", result.seed},
-                 {"size", result.largest_face},
-                 {"blind", result.blind.empty() ? JsonOutput() : JsonOutput(result.blind)},
-                 {"frames", result.frames},
-                 {"episodes", result.episodes},
-                 {"seconds", rounded(result.seconds)},
-                 {"frames_per_second", rounded(result.frames_per_second())},
-                 {"texels", result.texels},
-                 {"failure", result.failure ? soak_failure_object(*result.failure) : JsonOutput()}});
-  for (const SoakEntry& entry : result.entries) {
-    object["policies"].push_back({{"cache", entry.cache},
-                                  {"recorder", entry.recorder},
-                                  {"frames_reused", entry.frames_reused},
-                                  {"texels_redrawn", entry.texels_redrawn},
-                                  {"partial_redraws", entry.partial_redraws},
-                                  {"restores", entry.restores},
-                                  {"policy_bytes", entry.policy_bytes}});
-  }
-  object["edits"] = result.edits;
-  object["memory"] = JsonOutput::array();
-  for (const SoakSample& sample : result.memory) {
-    object["memory"].push_back({{"frames", sample.frames},
-                                {"seconds", rounded(sample.seconds)},
-                                {"resident_bytes", sample.resident_bytes}});
-  }
-  return json_file_text(object);
 }
 
 }  // namespace shadowbench

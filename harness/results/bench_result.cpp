@@ -14,8 +14,8 @@ std::optional<double> ratio_of_means(const TimeSummary& over, const TimeSummary&
 
 std::optional<TimeRatios> uncached_over(const BenchResult& bench, const std::string& recorder,
                                         const CaseResult& row) {
-  const auto uncached =
-      std::ranges::find(bench.cases, CaseId{row.id.workload, "none", recorder}, &CaseResult::id);
+  const auto uncached = std::ranges::find(
+      bench.cases, CaseId{row.id.workload, std::string(UNCACHED_POLICY), recorder}, &CaseResult::id);
   if (uncached == bench.cases.end()) return std::nullopt;
   TimeRatios ratios{.cpu = ratio_of_means(uncached->cpu_us, row.cpu_us)};
   if (uncached->gpu_us && row.gpu_us) ratios.gpu = ratio_of_means(*uncached->gpu_us, *row.gpu_us);
@@ -29,7 +29,7 @@ std::optional<TimeRatios> BenchResult::saving(const CaseResult& row) const {
 }
 
 std::optional<TimeRatios> BenchResult::recorder_gain(const CaseResult& row) const {
-  if (row.id.cache != "none" || row.id.is_reference()) return std::nullopt;
+  if (!row.id.is_uncached() || row.id.is_reference()) return std::nullopt;
   return uncached_over(*this, "direct", row);
 }
 

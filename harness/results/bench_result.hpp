@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "results/environment.hpp"
+#include "results/policy_names.hpp"
 #include "results/statistics.hpp"
 #include "scene/generate.hpp"
 
@@ -24,8 +25,9 @@ struct CaseId {
 
   /// Such as "still/precise/indirect".
   [[nodiscard]] std::string name() const { return workload + "/" + cache + "/" + recorder; }
+  [[nodiscard]] bool is_uncached() const { return cache == UNCACHED_POLICY; }
   /// Speed-ups are measured against this case.
-  [[nodiscard]] bool is_reference() const { return cache == "none" && recorder == "direct"; }
+  [[nodiscard]] bool is_reference() const { return is_uncached() && recorder == "direct"; }
   bool operator==(const CaseId&) const = default;
 };
 

@@ -25,10 +25,11 @@ struct NoiseShape {
 
 std::vector<double> correlated_nights(Noise& noise, NoiseShape shape, std::size_t count = 365) {
   std::vector<double> times(count);
-  double mood = noise.normal();
+  double shared_error = noise.normal();
   for (double& time : times) {
-    mood = shape.correlation * mood + std::sqrt(1 - shape.correlation * shape.correlation) * noise.normal();
-    time = 100 * std::exp(shape.spread * mood + shape.fresh_spread * noise.normal());
+    shared_error = shape.correlation * shared_error +
+                   std::sqrt(1 - shape.correlation * shape.correlation) * noise.normal();
+    time = 100 * std::exp(shape.spread * shared_error + shape.fresh_spread * noise.normal());
   }
   return times;
 }

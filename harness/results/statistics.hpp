@@ -31,7 +31,7 @@ struct TimeSummary {
 /// Samples in the order taken. Those of one block ran back to back.
 using SampleBlocks = std::vector<std::vector<double>>;
 
-/// Neighbouring samples share the machine's mood, so the interval rests on how much runs of blocks
+/// Neighbouring samples share the machine's load, so the interval rests on how much runs of blocks
 /// disagree, and not on the number of samples. With too few blocks to tell, it spans every sample.
 /// There must be at least one sample.
 TimeSummary summarize(const SampleBlocks& blocks);

@@ -38,9 +38,9 @@ int runs_covered(double memory, std::size_t block_length, std::size_t samples = 
   int covered = 0;
   for (int run = 0; run < 300; ++run) {
     SampleBlocks blocks(samples / block_length, std::vector<double>(block_length));
-    double mood = noise.normal() / std::sqrt(1 - memory * memory);
+    double shared_error = noise.normal() / std::sqrt(1 - memory * memory);
     for (std::vector<double>& block : blocks) {
-      for (double& sample : block) sample = mood = memory * mood + noise.normal();
+      for (double& sample : block) sample = shared_error = memory * shared_error + noise.normal();
     }
     const Interval interval = summarize(blocks).interval.value();
     covered += interval.low <= 0 && 0 <= interval.high ? 1 : 0;

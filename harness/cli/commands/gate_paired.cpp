@@ -119,7 +119,7 @@ Outcome calibrate(const Arguments& arguments) {
   PairedOptions options = paired_options(arguments, 10, line);
   Words words = given_words(arguments, {cache_flag(TIMED_POLICIES)});
   if (options.filters.empty()) {  // One case, since the gate is run many times.
-    if (words.empty()) words = {"--cache", "precise"};
+    if (words.empty()) words = {"--cache", std::string(DEFAULT_POLICY)};
     if (!arguments.has("recorder")) words.insert(words.end(), {"--recorder", "indirect"});
     if (const std::vector<Workload> workloads = gated_workloads(arguments); workloads.size() > 1)
       options.filters = {workloads.back().name};

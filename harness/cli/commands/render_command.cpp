@@ -6,15 +6,15 @@
 #include "cli/common_flags.hpp"
 #include "io/errors.hpp"
 #include "io/text.hpp"
+#include "results/policy_names.hpp"
 
 namespace shadowbench {
 namespace {
 
-constexpr std::string_view RENDERED_POLICY = "precise";
 constexpr std::string_view RENDERED_RECORDER = "indirect";
 
 Contender rendering_contender(const Arguments& arguments) {
-  const std::vector<PolicySource> policies = selected_policies(arguments, RENDERED_POLICY);
+  const std::vector<PolicySource> policies = selected_policies(arguments, DEFAULT_POLICY);
   const std::vector<RecorderKind> recorders = selected_recorders(arguments, RENDERED_RECORDER);
   if (policies.size() != 1) throw InputError("--cache: render takes one policy");
   if (recorders.size() != 1) throw InputError("--recorder: render takes one recorder");
@@ -56,7 +56,7 @@ Command render_command() {
           .example = "shadowbench render scenes/caster-moves.json --frame 2 --out out",
           .flags = joined_flags({{{"frame", "N", "the frame to write, counted from 0 (default 0)"},
                                   out_flag(),
-                                  cache_flag(RENDERED_POLICY),
+                                  cache_flag(DEFAULT_POLICY),
                                   recorder_flag(RENDERED_RECORDER),
                                   blind_flag()},
                                  scene_flags(),

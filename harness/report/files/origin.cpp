@@ -6,8 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "io/text.hpp"
-#include "report/files/json_input.hpp"
-#include "report/files/json_output.hpp"
+#include "report/files/result_keys.hpp"
 
 namespace shadowbench {
 namespace {
@@ -47,29 +46,30 @@ bool could_be_dealt(const std::map<std::uint32_t, std::set<std::string>>& played
   return true;
 }
 
+void run_keys(Keys& keys, RunFiles& run) {
+  keys.value("id", run.id, REQUIRED);
+  keys.value("files", run.names, REQUIRED);
+}
+
+void selection_keys(Keys& keys, ShardedSelection& selection) {
+  keys.value("scenarios", selection.scenarios, REQUIRED);
+  keys.value("flags", selection.flags, REQUIRED);
+}
+
+void origin_keys(Keys& keys, Origin& origin) {
+  keys.object("run", origin.run, run_keys, OMITTED_IF_EMPTY);
+  keys.object("selection", origin.selection, selection_keys, OMITTED_IF_EMPTY);
+}
+
 }  // namespace
 
 std::string with_origin(std::string json, const Origin& origin) {
   if (!origin.run && !origin.selection) return json;
-  JsonOutput object = JsonOutput::parse(json);
-  if (const auto& run = origin.run) object["run"] = {{"id", run->id}, {"files", run->names}};
-  if (const auto& selection = origin.selection) {
-    object["selection"] = {{"scenarios", selection->scenarios}, {"flags", selection->flags}};
-  }
-  return json_file_text(object);
+  return json_file_text(with_keys(JsonOutput::parse(json), origin, origin_keys));
 }
 
 Origin read_origin(const JsonValue& result) {
-  Origin origin;
-  if (const auto run = present(result, "run")) {
-    origin.run.emplace().id = run->at("id").text();
-    origin.run->names = read_texts(run->at("files"));
-  }
-  if (const auto selection = present(result, "selection")) {
-    origin.selection.emplace().scenarios = read_texts(selection->at("scenarios"));
-    origin.selection->flags = selection->at("flags").text();
-  }
-  return origin;
+  return read_keys(result, origin_keys);
 }
 
 // Shards go together by driver, as one pool of runners can hold several models of device.
@@ -141,8 +141,8 @@ void RunFolders::add(const std::filesystem::path& file, const std::optional<RunF
   members_.emplace(file.lexically_normal(), std::move(member));
 }
 
-void RunFolders::excuse(const std::filesystem::path& file) {
-  excused_.insert(file.lexically_normal());
+void RunFolders::add_unfinished(const std::filesystem::path& file) {
+  unfinished_.insert(file.lexically_normal());
 }
 
 std::map<std::filesystem::path, std::string> RunFolders::problems() const {
@@ -154,7 +154,7 @@ std::map<std::filesystem::path, std::string> RunFolders::problems() const {
       const std::filesystem::path partner = file.parent_path() / name;
       const auto found = members_.find(partner);
       if (found == members_.end()) {
-        if (member.named || excused_.contains(partner)) continue;
+        if (member.named || unfinished_.contains(partner)) continue;
         sentences.emplace(
             file.parent_path(),
             printable(fmt::format("{} is missing, though the run that wrote {} was to write it too",

@@ -73,7 +73,7 @@ class RunFolders {
   /// A file that is `named` on the command line is wanted for itself, even without the rest of its run.
   void add(const std::filesystem::path& file, const std::optional<RunFiles>& run, bool named);
   /// Keeps a file that was left unfinished from being called missing as well.
-  void excuse(const std::filesystem::path& file);
+  void add_unfinished(const std::filesystem::path& file);
   /// A sentence for each such folder.
   [[nodiscard]] std::map<std::filesystem::path, std::string> problems() const;
 
@@ -83,7 +83,7 @@ class RunFolders {
     bool named = false;
   };
   std::map<std::filesystem::path, Member> members_;
-  std::set<std::filesystem::path> excused_;
+  std::set<std::filesystem::path> unfinished_;
 };
 
 }  // namespace shadowbench

@@ -7,9 +7,8 @@
 
 #include "io/errors.hpp"
 #include "io/text.hpp"
-#include "report/files/json_input.hpp"
 #include "report/files/origin.hpp"
-#include "report/files/result_schema.hpp"
+#include "report/files/result_keys.hpp"
 #include "report/files/unfinished.hpp"
 #include "report/results.hpp"
 
@@ -75,13 +74,13 @@ Results results_in_file(const JsonValue& root, const fs::path& file) {
   Results own;
   const bool only_verdict = root.find("episodes") || root.find("faults");
   if (!only_verdict) {
-    if (root.find("results")) own.benches.push_back(read_bench(root));
+    if (root.find("results")) own.benches.push_back(read_keys(root, bench_keys));
     if (const auto sweep = root.find("scaling")) {
-      for (const JsonValue& bench : sweep->items()) own.scaling.push_back(read_bench(bench));
+      for (const JsonValue& bench : sweep->items()) own.scaling.push_back(read_keys(bench, bench_keys));
     }
-    if (root.find("cases")) own.gates.push_back(read_gate(root));
+    if (root.find("cases")) own.gates.push_back(read_keys(root, gate_keys));
     if (root.find("scenarios"))
-      relocate_pictures(own.checks.emplace_back(read_check(root)), file.parent_path());
+      relocate_pictures(own.checks.emplace_back(read_keys(root, check_keys)), file.parent_path());
   }
   const std::vector<Finding> listed = findings(own);
   if (listed.empty() && own.benches.size() + own.gates.size() + own.checks.size() > 0) {
@@ -154,7 +153,7 @@ class ResultReader {
   bool read_result_file(const fs::path& file, bool named) {
     const fs::path mark = unfinished_mark(file);
     if (std::error_code error; mark != own_mark_ && exists(mark, error)) {
-      runs_.excuse(file);
+      runs_.add_unfinished(file);
       if (marks_.insert(mark).second) {
         results_.verdicts.push_back(
             {"results", file.string(), Standing::failed,

@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
 #include "io/text.hpp"
-#include "report/check_report.hpp"
 #include "report/ci_formats.hpp"
-#include "report/files/json_output.hpp"
-#include "report/files/result_schema.hpp"
+#include "report/files/result_keys.hpp"
 #include "report/unique_names.hpp"
 
 namespace shadowbench {
@@ -54,9 +52,9 @@ std::string results_json(const Results& results) {
     for (const CheckResult& check : std::span(results.checks).subspan(1)) {
       joined.scenarios.insert(joined.scenarios.end(), check.scenarios.begin(), check.scenarios.end());
     }
-    object.update(JsonOutput::parse(check_json(joined)));
+    object = with_keys(std::move(object), std::move(joined), check_keys);
   }
-  if (!results.benches.empty()) object.update(bench_object(results.benches.front()));
+  if (!results.benches.empty()) object = with_keys(std::move(object), results.benches.front(), bench_keys);
   const std::vector<Finding> all = findings(results);
   object["passed"] = is_success(overall_standing(all));
   object["verdict"] = standing_name(overall_standing(all));
@@ -79,18 +77,8 @@ std::string results_json(const Results& results) {
 }
 
 std::string scaling_json(std::span<const BenchResult> scaling) {
-  JsonOutput object = {{"schema", RESULT_SCHEMA}, {"scaling", JsonOutput::array()}};
-  for (const BenchResult& bench : scaling) object["scaling"].push_back(bench_object(bench));
-  return json_file_text(object);
-}
-
-std::string history_entry_json(const RunStamp& stamp, const BenchResult& result) {
-  JsonOutput object = {{"schema", RESULT_SCHEMA},
-                       {"commit", stamp.commit},
-                       {"recorded_at", stamp.recorded_at},
-                       {"machine", stamp.machine}};
-  object.update(bench_object(result));
-  return json_file_text(object);
+  return json_of(std::vector(scaling.begin(), scaling.end()),
+                 [](Keys& keys, auto& benches) { keys.object("scaling", benches, bench_keys); });
 }
 
 }  // namespace shadowbench

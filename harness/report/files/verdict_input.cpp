@@ -2,21 +2,18 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "report/files/json_input.hpp"
+#include "report/files/result_keys.hpp"
 
 namespace shadowbench {
 namespace {
 
 std::string selftest_trouble(const JsonValue& result) {
   std::vector<std::string> troubles;
-  for (const JsonValue& fault : result.at("faults").items()) {
-    if (!present(fault, "caught"))
-      troubles.push_back(fmt::format("no scenario caught {}", fault.at("name").text()));
+  const SelftestResult selftest = read_keys(result, selftest_keys);
+  for (const auto& [fault, caught] : selftest.faults) {
+    if (!caught) troubles.push_back(fmt::format("no scenario caught {}", fault.name));
   }
-  if (const auto unsound = present(result, "unsound")) {
-    for (const std::string& name : read_texts(*unsound))
-      troubles.push_back(name + " fails with no fault planted");
-  }
+  for (const std::string& name : selftest.unsound) troubles.push_back(name + " fails with no fault planted");
   return fmt::to_string(fmt::join(troubles, "; "));
 }
 
@@ -25,7 +22,8 @@ Standing stated_standing(const JsonValue& result) {
   if (const auto tested = present(result, "tested"); tested && !tested->boolean() && result.find("episodes"))
     return Standing::untested;
   if (result.at("passed").boolean()) return Standing::passed;
-  const std::string verdict = text_or_empty(result, "verdict");
+  std::string verdict;
+  Keys(result).value("verdict", verdict);
   for (const Standing standing : {Standing::untested, Standing::undecided}) {
     if (verdict == standing_name(standing)) return standing;
   }
@@ -39,22 +37,22 @@ std::optional<Finding> read_verdict(const JsonValue& result, const std::string& 
   Finding finding{.suite = "results", .name = file, .standing = stated_standing(result)};
   if (result.find("episodes")) {
     finding.suite = "soak";
-    finding.message = text_or_empty(result, "untested");
-    if (const auto failure = present(result, "failure")) {
-      finding.message = text_or_empty(*failure, "message");
-      if (const std::string command = text_or_empty(*failure, "reproduce"); !command.empty())
-        finding.commands = command + "\n";
-    }
+    const SoakResult soak = read_keys(result, soak_keys);
+    finding.message = soak.failure ? soak.failure->detail.message : soak.untested;
+    if (soak.failure && !soak.failure->detail.reproduce.empty())
+      finding.commands = soak.failure->detail.reproduce + "\n";
   } else if (result.find("faults")) {
     finding.suite = "selftest";
     finding.message = selftest_trouble(result);
   } else if (result.find("forgiven")) {
     finding.suite = "diff";
-    finding.message = text_or_empty(result, "message");
+    Keys(result).value("message", finding.message);
   } else if (finding.standing == Standing::passed) {
     return std::nullopt;
-  } else if (const auto problems = present(result, "problems")) {
-    finding.message = fmt::to_string(fmt::join(read_texts(*problems), "\n"));
+  } else {
+    std::vector<std::string> problems;
+    Keys(result).value("problems", problems);
+    finding.message = fmt::to_string(fmt::join(problems, "\n"));
   }
   if (finding.standing != Standing::passed && finding.message.empty())
     finding.message = "the file says that it did not pass";

@@ -37,7 +37,7 @@ class SweepCollector {
       const std::size_t color = policy_color(row.id.cache);
       if (sweep != Sweep::memory_by_meshes) {
         add_point(plot, {case_label(row.id), color, row.id.recorder == "direct"}, {size, row.cpu_us.median});
-      } else if (row.id.cache != "none" && row.policy_bytes > 0) {
+      } else if (!row.id.is_uncached() && row.policy_bytes > 0) {
         add_point(plot, {row.id.cache, color}, {size, static_cast<double>(row.policy_bytes) / 1024});
       }
     }

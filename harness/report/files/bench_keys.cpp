@@ -1,0 +1,136 @@
+#include "report/bench_report.hpp"
+#include "report/files/result_keys.hpp"
+
+namespace shadowbench {
+namespace {
+
+void time_keys(Keys& keys, TimeSummary& times) {
+  keys.value("median", times.median, REQUIRED | ROUNDED);
+  if (Interval* interval = keys.group(times.interval, "low")) {
+    keys.value("low", interval->low, ROUNDED);
+    keys.value("high", interval->high, REQUIRED | ROUNDED);
+  } else {
+    for (const char* bound : {"low", "high"}) keys.derived(bound, JsonOutput());
+  }
+  if (keys.source()) times.p95 = times.mean = times.median;
+  keys.value("p95", times.p95, ROUNDED);
+  keys.value("mean", times.mean, ROUNDED);
+}
+
+void ratio_keys(Keys& keys, TimeRatios& ratios) {
+  keys.value("cpu", ratios.cpu);
+  keys.value("gpu", ratios.gpu);
+}
+
+void scene_keys(Keys& keys, SceneSummary& scene) {
+  keys.value("name", scene.name);
+  keys.value("meshes", scene.meshes);
+  keys.value("triangles", scene.triangles);
+  keys.value("point_lights", scene.point_lights);
+  keys.value("spot_lights", scene.spot_lights);
+  keys.value("point_size", scene.point_size);
+  keys.value("spot_size", scene.spot_size);
+  GenerateOptions* flags = keys.group(scene.generated, "preset");
+  if (flags == nullptr) return;
+  flags->meshes = scene.meshes;
+  flags->point_lights = scene.point_lights;
+  flags->spot_lights = scene.spot_lights;
+  keys.value("preset", flags->preset);
+  keys.value("movers", flags->movers);
+  keys.value("moving_lights", flags->moving_lights);
+  keys.value("cutouts", flags->cutouts);
+  keys.value("blocks", flags->blocks);
+  keys.value("cookies", flags->cookies);
+  keys.value("size", flags->size);
+  keys.value("seed", flags->seed);
+}
+
+/// Written, and not read: only `bench` itself shows these times.
+void view_keys(Keys& keys, const ViewTimes& view) {
+  const auto work_keys = [](Keys& work, WorkTimes& times) {
+    work.value("samples", times.samples);
+    work.object("cpu_us", times.cpu_us, time_keys);
+    work.object("gpu_us", times.gpu_us, time_keys);
+  };
+  if (view.lit_pass) {
+    keys.derived("lit_pass",
+                 with_keys({{"width", view.width}, {"height", view.height}}, *view.lit_pass, work_keys));
+  }
+  if (view.fill) keys.derived("cookie_fill", with_keys({{"fills", view.fills}}, *view.fill, work_keys));
+}
+
+void case_keys(Keys& keys, const BenchResult& bench, CaseResult& row) {
+  case_id_keys(keys, row.id);
+  if (!keys.source()) {
+    std::optional<TimeRatios> saving = bench.saving(row);
+    std::optional<TimeRatios> gain = bench.recorder_gain(row);
+    keys.object("saving", saving, ratio_keys, OMITTED_IF_EMPTY);
+    keys.object("recorder_gain", gain, ratio_keys, OMITTED_IF_EMPTY);
+  }
+  keys.value("frames", row.frames);
+  keys.object("cpu_us", row.cpu_us, time_keys, REQUIRED);
+  keys.object("gpu_us", row.gpu_us, time_keys);
+  keys.value("speedup", row.speedup, OMITTED_IF_EMPTY | ROUNDED);
+  counter_keys(keys, row.counters);
+  keys.value("policy_bytes", row.policy_bytes);
+  keys.value("stale_texels", row.stale_texels);
+  keys.value("reproduce", row.reproduce, OMITTED_IF_EMPTY);
+  // Version 0.1.0 wrote an interval however few the frames were.
+  if (row.frames > 0 && row.frames < FEWEST_FOR_INTERVAL) {
+    row.cpu_us.interval.reset();
+    if (row.gpu_us) row.gpu_us->interval.reset();
+  }
+}
+
+void failed_case_keys(Keys& keys, FailedCase& failed) {
+  case_id_keys(keys, failed.id);
+  keys.value("message", failed.message, REQUIRED);
+  keys.value("reproduce", failed.reproduce);
+}
+
+}  // namespace
+
+void device_keys(Keys& keys, Environment& environment) {
+  keys.value("name", environment.device);
+  keys.value("driver", environment.driver);
+}
+
+void environment_keys(Keys& keys, Environment& environment) {
+  keys.derived("schema", RESULT_SCHEMA);
+  keys.value("version", environment.version);
+  keys.value("build_type", environment.build_type);
+  keys.value("cpu", environment.cpu);
+  keys.value("validation", environment.validation);
+  keys.object("device", environment, device_keys);
+}
+
+void case_id_keys(Keys& keys, CaseId& id) {
+  keys.value("workload", id.workload, REQUIRED);
+  keys.value("cache", id.cache, REQUIRED);
+  keys.value("recorder", id.recorder, REQUIRED);
+}
+
+void counter_keys(Keys& keys, CounterMeans& counters, KeyRules rules) {
+  for (std::size_t index = 0; index < counters.size(); ++index)
+    keys.value(COUNTER_NAMES.at(index), counters.at(index), rules | COUNT);
+}
+
+void bench_keys(Keys& keys, BenchResult& bench) {
+  environment_keys(keys, bench.environment);
+  keys.derived("passed", bench.passed());
+  keys.object("scene", bench.scene, scene_keys);
+  keys.value("record_only", bench.record_only);
+  keys.value("unplayed_frames", bench.unplayed_frames, OMITTED_IF_EMPTY);
+  keys.value("floor_us", bench.floor_us, ROUNDED);
+  keys.value("bare_loop_us", bench.bare_loop_us, OMITTED_IF_EMPTY | ROUNDED);
+  view_keys(keys, bench.view);
+  const auto row_keys = [&bench](Keys& entry, CaseResult& row) { case_keys(entry, bench, row); };
+  keys.object("results", bench.cases, row_keys, REQUIRED);
+  keys.object("errors", bench.errors, failed_case_keys);
+}
+
+std::string bench_json(const BenchResult& result) {
+  return json_of(result, bench_keys);
+}
+
+}  // namespace shadowbench

@@ -1,0 +1,171 @@
+#include "report/check_report.hpp"
+#include "report/files/result_keys.hpp"
+
+namespace shadowbench {
+namespace {
+
+void waste_keys(Keys& keys, Waste& waste) {
+  keys.value("faces_redrawn", waste.faces_redrawn);
+  keys.value("faces_changed", waste.faces_changed);
+  keys.value("texels_redrawn", waste.texels_redrawn);
+  keys.value("texels_changed", waste.texels_changed);
+  keys.value("texels_bounded", waste.texels_bounded);
+}
+
+void cause_keys(Keys& keys, RedrawCause& cause) {
+  keys.value("light", cause.light, REQUIRED);
+  keys.value("faces", cause.faces, REQUIRED);
+  keys.value("reason", cause.reason, REQUIRED);
+  keys.value("culprit", cause.culprit);
+  keys.value("texels", cause.texels);
+}
+
+void cookie_keys(Keys& keys, CookieLayerResult& layer) {
+  keys.value("state", layer.state, REQUIRED);
+  keys.value("filled", layer.filled, REQUIRED);
+  keys.value("reason", layer.reason);
+}
+
+void frame_keys(Keys& keys, FrameResult& frame) {
+  keys.value("frame", frame.frame, REQUIRED);
+  keys.value("edit", frame.edit);
+  keys.labelled("redrawn", frame.redrawn, &LightFaces::light, &LightFaces::faces, nullptr, REQUIRED);
+  keys.labelled("changed", frame.changed, &LightFaces::light, &LightFaces::faces, nullptr, REQUIRED);
+  keys.labelled("stale", frame.stale, &LightFaces::light, &LightFaces::faces, nullptr, REQUIRED);
+  keys.labelled("cookies", frame.cookies, &CookieLayerResult::layer, std::identity(), cookie_keys);
+  keys.object("causes", frame.causes, cause_keys);
+  keys.object("waste", frame.waste, waste_keys);
+}
+
+void image_keys(Keys& keys, FailureImages& images) {
+  keys.value("subject", images.subject);
+  keys.value("expected", images.expected);
+  keys.value("actual", images.actual);
+  keys.value("difference", images.difference);
+}
+
+void scenario_keys(Keys& keys, ScenarioResult& entry) {
+  bool passed = entry.passed();
+  bool tested = entry.tested();  // Results of 0.1.0 do not say, and are taken as tested.
+  keys.value("name", entry.name, REQUIRED);
+  keys.value("file", entry.file);
+  keys.value("cache", entry.cache, REQUIRED);
+  keys.value("recorder", entry.recorder);
+  keys.value("passed", passed, REQUIRED);
+  keys.value("tested", tested);
+  keys.value("untested", entry.untested);
+  keys.value("skipped", entry.skipped);
+  keys.value("stirred_from", entry.stirred_from, NULL_IF_EMPTY);
+  keys.value("first_stirred_frame", entry.first_stirred_frame, NULL_IF_EMPTY);
+  keys.value("edits", entry.edits);
+  keys.value("expectations_judged", entry.expectations_judged);
+  keys.value("goldens_judged", entry.goldens_judged);
+  keys.value("triangles", entry.triangles);
+  keys.value("seconds", entry.seconds, ROUNDED);
+  keys.value("lights", entry.lights);
+  keys.object("waste", entry.waste, waste_keys);
+  keys.object("failures", entry.failures, failure_keys);
+  keys.object("frames", entry.frames, frame_keys, REQUIRED);
+  if (tested != entry.tested()) entry.untested = tested ? "" : "the result does not say why";
+  if (!passed && entry.passed())
+    entry.failures.push_back({.kind = "failed", .message = "the result says that it failed, and not why"});
+}
+
+void shard_keys(Keys& keys, Shard& shard) {
+  if (const auto& json = keys.source())
+    static_cast<void>(json->at("index").integer(1U, json->at("count").integer(1U)));
+  keys.value("index", shard.index);
+  keys.value("count", shard.count);
+}
+
+void fault_keys(Keys& keys, FaultDescription& fault) {
+  keys.value("name", fault.name, REQUIRED);
+  keys.value("description", fault.description);
+  keys.value("cache", fault.policy);
+  keys.value("can_stale", fault.can_stale);
+}
+
+void catch_keys(Keys& keys, FaultCatch& caught) {
+  keys.value("scenario", caught.scenario);
+  keys.value("frame", caught.frame);
+  keys.derived("by", caught.by_stale_texel ? "stale" : caught.by_golden ? "golden" : "expectation");
+  keys.value("detail", caught.detail);
+}
+
+void fault_result_keys(Keys& keys, FaultResult& entry) {
+  fault_keys(keys, entry.fault);
+  keys.object("caught", entry.caught, catch_keys);
+}
+
+}  // namespace
+
+void failure_keys(Keys& keys, Failure& failure) {
+  keys.value("kind", failure.kind, REQUIRED);
+  keys.value("frame", failure.frame);
+  keys.value("message", failure.message, REQUIRED);
+  keys.value("reproduce", failure.reproduce);
+  keys.value("approve", failure.approve);
+  keys.object("images", failure.images, image_keys);
+  keys.value("scenario", failure.scenario);
+}
+
+void check_keys(Keys& keys, CheckResult& check) {
+  environment_keys(keys, check.environment);
+  keys.derived("passed", check.passed() && check.tested());
+  keys.derived("tested", check.tested());
+  keys.value("blind", check.blind, NULL_IF_EMPTY);
+  keys.object("shard", check.shard, shard_keys);
+  keys.object("scenarios", check.scenarios, scenario_keys, REQUIRED);
+}
+
+void selftest_keys(Keys& keys, SelftestResult& selftest) {
+  keys.object("device", selftest.environment, device_keys);
+  keys.derived("passed", selftest.passed());
+  keys.value("unsound", selftest.unsound);
+  keys.object("faults", selftest.faults, fault_result_keys, REQUIRED);
+}
+
+std::string check_json(const CheckResult& result) {
+  return json_of(result, check_keys);
+}
+
+std::string selftest_json(const SelftestResult& result) {
+  return json_of(result, selftest_keys);
+}
+
+std::string fault_list_json(std::span<const FaultDescription> faults) {
+  return json_of(std::vector(faults.begin(), faults.end()),
+                 [](Keys& keys, auto& listed) { keys.object("faults", listed, fault_keys); });
+}
+
+std::string approval_json(std::span<const Approval> approvals, std::span<const std::filesystem::path> orphans,
+                          bool passed) {
+  JsonOutput object = {{"schema", RESULT_SCHEMA}, {"passed", passed}};
+  for (const char* key : {"added", "replaced", "dropped", "refused", "orphaned"})
+    object[key] = JsonOutput::array();
+  const auto list = [&object](const char* key, std::span<const std::filesystem::path> files) {
+    for (const std::filesystem::path& file : files) object[key].push_back(file.string());
+  };
+  for (const Approval& approval : approvals) {
+    list("added", approval.added);
+    list("replaced", approval.replaced);
+    list("dropped", approval.dropped);
+    list("refused", approval.refused);
+  }
+  list("orphaned", orphans);
+  return json_file_text(object);
+}
+
+std::string diff_json(const DiffResult& result) {
+  return json_file_text({{"schema", RESULT_SCHEMA},
+                         {"passed", result.mismatch.empty() && result.untested.empty()},
+                         {"tested", result.untested.empty()},
+                         {"untested", result.untested},
+                         {"message", result.mismatch},
+                         {"wrong", result.wrong},
+                         {"forgiven", result.forgiven},
+                         {"largest", result.largest},
+                         {"images", with_keys({}, result.images, image_keys)}});
+}
+
+}  // namespace shadowbench

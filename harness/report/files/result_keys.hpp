@@ -1,0 +1,27 @@
+// The lists of keys that more than one kind of file holds, or that reports read.
+#pragma once
+
+#include "report/files/keys.hpp"
+#include "report/results.hpp"
+#include "results/selftest_result.hpp"
+#include "results/soak_result.hpp"
+
+namespace shadowbench {
+
+/// The keys that most results start with.
+void environment_keys(Keys& keys, Environment& environment);
+void device_keys(Keys& keys, Environment& environment);
+void case_id_keys(Keys& keys, CaseId& id);
+void counter_keys(Keys& keys, CounterMeans& counters, KeyRules rules = 0);
+void failure_keys(Keys& keys, Failure& failure);
+
+void bench_keys(Keys& keys, BenchResult& bench);
+void check_keys(Keys& keys, CheckResult& check);
+void gate_keys(Keys& keys, GateResult& gate);
+void soak_keys(Keys& keys, SoakResult& soak);
+void selftest_keys(Keys& keys, SelftestResult& selftest);
+
+/// The verdict of `soak`, `selftest` or `diff`, or of any other result that says it did not pass.
+std::optional<Finding> read_verdict(const JsonValue& result, const std::string& file);
+
+}  // namespace shadowbench
