@@ -80,8 +80,8 @@ class ScenarioCheck {
   void play_frame() {
     if (played_++ == scenario_.frames) start_stirring();
     twin_.step();
-    view_.step();
     const Step* step = step_on(*stirring_.played, frame());
+    view_.step(step != nullptr ? step->expect : Expectation{});
     if (step != nullptr && !step->summary.empty()) last_edit_ = step;
     for (const LightMap& map : twin_.maps()) {
       if (std::ranges::count(lights_, map.light.name) == 0) lights_.push_back(map.light.name);

@@ -23,11 +23,14 @@ ViewCheck::ViewCheck(Graphics& graphics, const Twin& twin, const std::string& sc
                      const CookieWarning& warn, const PlantedFault* fault)
     : twin_(twin),
       mislead_(fault != nullptr ? fault->mislead_cookies : nullptr),
-      view_(graphics, twin.resources(), [this, scenario, warn](const std::string& message) {
+      warn_([this, scenario, warn](const std::string& message) {
         if (warn) warn(fmt::format("{}: frame {}, {}", printable(scenario), state().frame, message));
-      }) {}
+      }),
+      view_(graphics, twin.resources(),
+            [this](const std::string& message) { refusals_.push_back(message); }) {}
 
-void ViewCheck::step() {
+void ViewCheck::step(const Expectation& expect) {
+  refusals_.clear();
   if (mislead_) {
     view_.advance(mislead_(state()));
   } else {
@@ -36,6 +39,13 @@ void ViewCheck::step() {
   uncached_.reset();
   layers_.clear();
   for (const std::uint32_t layer : view_.cookies().asked_layers()) layers_.push_back(layer_result(layer));
+  for (const auto& [layer, wanted] : expect.cookies) {
+    if (wanted.state != fill_state_name(FillState::refused)) continue;
+    // A status is that of the layer's latest fill, so a refusal for another reason is still unexpected.
+    std::erase(refusals_,
+               fmt::format("the fill of cookie layer {} was refused: {}", layer, layer_result(layer).reason));
+  }
+  std::ranges::for_each(refusals_, warn_);
 }
 
 CookieLayerResult ViewCheck::layer_result(std::uint32_t layer) {

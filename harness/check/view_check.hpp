@@ -19,8 +19,8 @@ class ViewCheck {
   ViewCheck(Graphics& graphics, const Twin& twin, const std::string& scenario, const CookieWarning& warn,
             const PlantedFault* fault = nullptr);
 
-  /// Call it after each of the twin's steps.
-  void step();
+  /// Call it after each of the twin's steps. It warns of each refusal but those that `expect` asks for.
+  void step(const Expectation& expect = {});
 
   /// Whether a fault is planted in the cookies, so that no view is fit to be a golden.
   [[nodiscard]] bool misled() const { return static_cast<bool>(mislead_); }
@@ -46,6 +46,9 @@ class ViewCheck {
 
   const Twin& twin_;
   CookieEdit mislead_;
+  CookieWarning warn_;
+  /// This frame's.
+  std::vector<std::string> refusals_;
   LitView view_;
   std::vector<CookieLayerResult> layers_;
   /// This frame's, once it is drawn.

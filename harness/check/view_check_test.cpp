@@ -65,6 +65,21 @@ TEST_F(CheckedView, ReportsEachLayerAskedForSoFarAndPassesDespiteARefusal) {
                             testing::StartsWith("lit: frame 2, the fill of cookie layer 5 was refused")));
 }
 
+TEST_F(CheckedView, WarnsOnlyOfTheRefusalsThatTheStepDoesNotExpect) {
+  std::vector<std::string> warnings;
+  options.warn = [&warnings](const std::string& message) { warnings.push_back(message); };
+  // Layer 1 is refused late, and layers 5 and 6 at the call.
+  const ScenarioResult entry = check(R"(, {"frame": 1,
+      "cookies": [{"call": "configure", "resolution": 4, "layers": 1},
+                  {"call": "fill", "texture": "red", "layer": 5}, {"call": "fill", "texture": "red", "layer": 6}],
+      "patch": {"lights": {"torch": {"cookie": null}}},
+      "expect": {"cookies": {"1": {"state": "refused"}, "5": {"state": "refused"}, "6": {"filled": false}}}})")
+                                   .at(0);
+  EXPECT_TRUE(entry.passed());
+  EXPECT_THAT(warnings, testing::ElementsAre(
+                            testing::StartsWith("lit: frame 1, the fill of cookie layer 6 was refused")));
+}
+
 TEST_F(CheckedView, FailsEachPartOfAnExpectedStatus) {
   const std::vector<Failure> failures = check(R"(
       , {"frame": 1, "expect": {"cookies": {"1": {"state": "written"}}}}

@@ -34,6 +34,12 @@ TEST(Program, HelpLeadsToTheListOfFaults) {
   EXPECT_THAT(list, HasSubstr("\nspot-cone "));
 }
 
+TEST(Program, APassingCheckOfExpectedRefusalsPrintsNoWarning) {
+  const ProgramOutput output = run_on_lavapipe({"check", "--filter", "cookie-refusals"}, ScratchFolder());
+  EXPECT_EQ(output.exit_code, 0);
+  EXPECT_EQ(output.err, "");
+}
+
 TEST(Program, BadUsageExitsWithTwoAndNamesTheCause) {
   const ScratchFolder folder;
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
