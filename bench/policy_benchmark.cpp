@@ -1,6 +1,6 @@
 // The CPU time of each policy alone: gathering its inputs and planning. It needs no device.
 #include "cli/common_flags.hpp"
-#include "measure/stopwatch.hpp"
+#include "io/stopwatch.hpp"
 #include "measure/timed_case.hpp"
 #include "scene/world.hpp"
 #include "sweeps.hpp"

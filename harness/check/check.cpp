@@ -91,39 +91,39 @@ class ScenarioCheck {
     const std::set<std::string_view> edits = watcher_.next(twin_.world().state());
     const bool has_goldens = std::ranges::binary_search(scenario_.golden_frames, frame());
     bool passed_twin = !view_.misled();
-    for (std::size_t seat = 0; seat < entries_.size(); ++seat) {
-      const Turn& turn = twin_.turn(seat);
-      passed_twin = passed_twin && twin_.playing(seat) && turn.stale.empty();
-      if (turn.error) fail_policy(seat, *turn.error);
-      if (!twin_.playing(seat)) continue;
+    for (std::size_t contender = 0; contender < entries_.size(); ++contender) {
+      const Turn& turn = twin_.turn(contender);
+      passed_twin = passed_twin && twin_.playing(contender) && turn.stale.empty();
+      if (turn.error) fail_policy(contender, *turn.error);
+      if (!twin_.playing(contender)) continue;
 
       FrameResult report = report_turn(turn, twin_.world());
       report.edit = step != nullptr ? step->summary : "";
       report.changed = changed;
       report.cookies = view_.layers();
       report.waste += needed_redraws(twin_.changes());
-      if (!report.stale.empty()) fail_if_first_stale(seat, report);
-      if (has_goldens && turn.stale.empty() && !hold_view_to_twin(seat)) passed_twin = false;
-      if (step != nullptr) hold_to_expectation(seat, step->expect, report);
-      if (frame() > 0) entries_[seat].waste += report.waste;
+      if (!report.stale.empty()) fail_if_first_stale(contender, report);
+      if (has_goldens && turn.stale.empty() && !hold_view_to_twin(contender)) passed_twin = false;
+      if (step != nullptr) hold_to_expectation(contender, step->expect, report);
+      if (frame() > 0) entries_[contender].waste += report.waste;
       if (!changed.empty()) {
-        for (const std::string_view kind : edits) ++entries_[seat].edits[std::string(kind)];
+        for (const std::string_view kind : edits) ++entries_[contender].edits[std::string(kind)];
       }
-      entries_[seat].frames.push_back(std::move(report));
+      entries_[contender].frames.push_back(std::move(report));
     }
     if (goldens_ && has_goldens) hold_to_goldens(passed_twin);
   }
 
   std::vector<ScenarioResult> finish() {
-    for (std::size_t seat = 0; seat < entries_.size(); ++seat) {
-      if (const std::optional<std::string> error = twin_.close(seat)) fail_policy(seat, *error);
+    for (std::size_t contender = 0; contender < entries_.size(); ++contender) {
+      if (const std::optional<std::string> error = twin_.close(contender)) fail_policy(contender, *error);
     }
     if (goldens_) goldens_->hand_over_proposal();
     complete_entries();
-    for (std::size_t seat = 0; seat < entries_.size(); ++seat) {
-      if (stirring_.scene && !finished_[seat].passed()) continue;
-      if (stirring_.scene && !entries_[seat].passed()) save_failure(seat);
-      finished_.push_back(std::move(entries_[seat]));
+    for (std::size_t contender = 0; contender < entries_.size(); ++contender) {
+      if (stirring_.scene && !finished_[contender].passed()) continue;
+      if (stirring_.scene && !entries_[contender].passed()) save_failure(contender);
+      finished_.push_back(std::move(entries_[contender]));
     }
     return std::move(finished_);
   }
@@ -166,9 +166,9 @@ class ScenarioCheck {
   void start_stirring() {
     complete_entries();
     finished_ = entries_;
-    for (std::size_t seat = 0; seat < entries_.size(); ++seat) {
-      ScenarioResult& entry = entries_[seat];
-      if (!entry.passed()) twin_.retire(seat);
+    for (std::size_t contender = 0; contender < entries_.size(); ++contender) {
+      ScenarioResult& entry = entries_[contender];
+      if (!entry.passed()) twin_.retire(contender);
       entry.name = stirring_.played->name;
       entry.stirred_from = scenario_.name;
       entry.first_stirred_frame = scenario_.frames;
@@ -179,8 +179,8 @@ class ScenarioCheck {
     }
   }
 
-  void save_failure(std::size_t seat) {
-    ScenarioResult& entry = entries_[seat];
+  void save_failure(std::size_t contender) {
+    ScenarioResult& entry = entries_[contender];
     Failure& failure = entry.failures.front();
     const std::filesystem::path folder = picture_folder(entry);
     const std::filesystem::path file = folder / (safe_file_name(scenario_.name) + "-stirred.json");
@@ -188,7 +188,7 @@ class ScenarioCheck {
     failure.reproduce = check_command(file, entry) +
                         (options_.overrides.allow_outside_files ? " --allow-outside-files" : "") +
                         options_.flags;
-    save_stirred_failure(graphics_, comparer_, stirring_.scene.value(), contenders_[seat], failure);
+    save_stirred_failure(graphics_, comparer_, stirring_.scene.value(), contenders_[contender], failure);
   }
 
   [[nodiscard]] std::string check_command(const std::filesystem::path& file,
@@ -219,32 +219,36 @@ class ScenarioCheck {
                        entry.recorder);
   }
 
-  Failure& fail(std::size_t seat, const char* kind, std::string_view cause) {
-    std::string message = fmt::format("{}: frame {}, {}", printable(entries_[seat].name), frame(), cause);
+  Failure& fail(std::size_t contender, const char* kind, std::string_view cause) {
+    std::string message =
+        fmt::format("{}: frame {}, {}", printable(entries_[contender].name), frame(), cause);
     if (last_edit_ != nullptr) {
       message +=
           fmt::format(", after frame {}'s edit to {}", last_edit_->frame, printable(last_edit_->summary));
     }
-    return entries_[seat].failures.emplace_back(Failure{
-        .kind = kind, .frame = frame(), .message = message, .reproduce = reproduce_command(entries_[seat])});
+    return entries_[contender].failures.emplace_back(
+        Failure{.kind = kind,
+                .frame = frame(),
+                .message = message,
+                .reproduce = reproduce_command(entries_[contender])});
   }
 
-  void fail_policy(std::size_t seat, const std::string& error) {
-    fail(seat, "policy", printable(fmt::format("{} failed: {}", entries_[seat].cache, error)));
+  void fail_policy(std::size_t contender, const std::string& error) {
+    fail(contender, "policy", printable(fmt::format("{} failed: {}", entries_[contender].cache, error)));
   }
 
   /// A stale texel stays, so later frames are listed in the result but make no more failures.
-  void fail_if_first_stale(std::size_t seat, const FrameResult& report) {
-    const ScenarioResult& entry = entries_[seat];
+  void fail_if_first_stale(std::size_t contender, const FrameResult& report) {
+    const ScenarioResult& entry = entries_[contender];
     if (std::ranges::count(entry.failures, "stale", &Failure::kind) > 0) return;
     std::uint64_t texels = 0;
-    for (const FaceDifference& face : twin_.turn(seat).stale) texels += face.texels;
-    Failure& failure = fail(seat, "stale",
+    for (const FaceDifference& face : twin_.turn(contender).stale) texels += face.texels;
+    Failure& failure = fail(contender, "stale",
                             fmt::format("{} is first stale in light {} ({} {})", printable(entry.cache),
                                         faces_text(report.stale), texels, texels == 1 ? "texel" : "texels"));
 
     const std::string& light = report.stale.front().light;
-    const std::vector<LightMap> cached = read_light_maps(twin_.renderer(seat), twin_.world().state());
+    const std::vector<LightMap> cached = read_light_maps(twin_.shadows(contender), twin_.world().state());
     const auto index =
         std::ranges::find_if(cached, [&](const LightMap& map) { return map.light.name == light; }) -
         cached.begin();
@@ -252,26 +256,28 @@ class ScenarioCheck {
         picture_folder(entry) / fmt::format("{}-{}", frame(), safe_file_name(light));
     failure.images.push_back(
         write_difference_pictures(stale_map_pictures(twin_.maps()[index], cached[index]), light, stem));
-    std::ranges::move(view_.write_pictures(seat, picture_folder(entry)), std::back_inserter(failure.images));
+    std::ranges::move(view_.write_pictures(contender, picture_folder(entry)),
+                      std::back_inserter(failure.images));
   }
 
   /// With equal maps, views can differ only if the lit pass reads what no light owns.
-  bool hold_view_to_twin(std::size_t seat) {
-    const std::string difference = view_.difference(seat);
+  bool hold_view_to_twin(std::size_t contender) {
+    const std::string difference = view_.difference(contender);
     if (difference.empty()) return true;
-    const std::string cause = fmt::format("under {} {}", printable(entries_[seat].cache), difference);
-    fail(seat, "stale", cause).images = view_.write_pictures(seat, picture_folder(entries_[seat]));
+    const std::string cause = fmt::format("under {} {}", printable(entries_[contender].cache), difference);
+    fail(contender, "stale", cause).images =
+        view_.write_pictures(contender, picture_folder(entries_[contender]));
     return false;
   }
 
-  void hold_to_expectation(std::size_t seat, Expectation expect, const FrameResult& report) {
+  void hold_to_expectation(std::size_t contender, Expectation expect, const FrameResult& report) {
     if (resized_) expect = {.cookies = expect.cookies};
-    ScenarioResult& entry = entries_[seat];
+    ScenarioResult& entry = entries_[contender];
     entry.expectations_judged += expectations_of(expect, entry.cache);
     for (const std::string& broken :
          {broken_changes(expect, report), broken_redrawn(expect, entry.cache, report),
           view_.broken_cookies(expect)}) {
-      if (!broken.empty()) fail(seat, "expectation", broken);
+      if (!broken.empty()) fail(contender, "expectation", broken);
     }
   }
 
@@ -306,7 +312,7 @@ class ScenarioCheck {
   ViewCheck view_;
   std::optional<GoldenCheck> goldens_;
   std::uint32_t played_ = 0;
-  /// By seat: the entries being played, and the scene's own once stirring has begun.
+  /// By contender: the entries being played, and the scene's own once stirring has begun.
   std::vector<ScenarioResult> entries_;
   std::vector<ScenarioResult> finished_;
   std::vector<std::string> lights_;

@@ -12,8 +12,9 @@
 
 #include "check/faults/faults.hpp"
 #include "check/goldens/proposal.hpp"
-#include "render/shadow_renderer.hpp"
+#include "render/graphics.hpp"
 #include "results/check_result.hpp"
+#include "results/recorder_kind.hpp"
 #include "scene/load.hpp"
 
 namespace shadowbench {

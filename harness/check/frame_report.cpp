@@ -7,7 +7,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <shadow_cache/faces.hpp>
 #include <shadow_cache/material_state.hpp>
 
 #include "io/names.hpp"
@@ -58,17 +57,17 @@ std::string culprit_name(const shadow_cache::Cause& cause, const World& world) {
   }
 }
 
-std::vector<std::string> face_names(const LightState& light, const std::set<std::uint32_t>& faces) {
+std::vector<std::string> face_names(const ViewGroup& views, const std::set<std::uint32_t>& faces) {
   std::vector<std::string> names;
   names.reserve(faces.size());
-  for (const std::uint32_t face : faces) names.emplace_back(shadow_cache::face_name(light.kind, face));
+  for (const std::uint32_t face : faces) names.emplace_back(views.name(face));
   return names;
 }
 
 std::vector<LightFaces> named_faces(const FacesByLight& lights, const WorldState& state) {
   std::vector<LightFaces> named;
   for (const auto& [light, faces] : lights) {
-    named.push_back({state.lights[light].name, face_names(state.lights[light], faces)});
+    named.push_back({state.lights[light].name, face_names(views_of(state, state.lights[light]), faces)});
   }
   return named;
 }
@@ -116,7 +115,8 @@ FrameResult report_turn(const Turn& turn, const World& world) {
   }
   for (const auto& [key, blamed] : causes) {
     const auto& [light, reason, culprit] = key;
-    report.causes.push_back({state.lights[light].name, face_names(state.lights[light], blamed.faces),
+    report.causes.push_back({state.lights[light].name,
+                             face_names(views_of(state, state.lights[light]), blamed.faces),
                              std::string(shadow_cache::reason_name(reason)), culprit, blamed.texels});
   }
   FacesByLight stale;
@@ -171,7 +171,7 @@ std::vector<std::string> unapplied_expectations(const Scenario& scenario,
   std::vector<std::string> unapplied;
   for (const Step& step : scenario.steps) {
     for (const auto& [name, lights] : step.expect.redrawn) {
-      const bool is_built_in = std::ranges::count(shadow_cache::POLICY_NAMES, name) > 0;
+      const bool is_built_in = shadow_cache::built_in_policy(name) != nullptr;
       if (!is_built_in && std::ranges::count(unapplied, name) == 0) unapplied.push_back(name);
     }
   }

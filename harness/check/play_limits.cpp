@@ -7,6 +7,7 @@
 #include "io/errors.hpp"
 #include "io/text.hpp"
 #include "measure/run_limits.hpp"
+#include "results/policy_names.hpp"
 
 namespace shadowbench {
 
@@ -25,8 +26,15 @@ void refuse_oversized_play(const Graphics& graphics, const Scenario& scenario, c
 void refuse_oversized_twin(const Graphics& graphics, const Scenario& scenario, const WorldState& state,
                            std::span<const Contender> contenders) {
   std::vector<Contender> all(contenders.begin(), contenders.end());
-  all.push_back({built_in_policy("none"), RecorderKind::direct});
+  all.push_back({built_in_policy(std::string(UNCACHED_POLICY)), RecorderKind::direct});
   refuse_oversized_play(graphics, scenario, state, all, scenario.frames);
+}
+
+std::uint32_t largest_face(const shadow_cache::AtlasLayout& layout) {
+  std::uint32_t size = 0;
+  for (std::uint32_t atlas = 0; atlas < shadow_cache::ATLAS_COUNT; ++atlas)
+    size = std::max(size, atlas_shape(layout, atlas).size);
+  return size;
 }
 
 }  // namespace shadowbench

@@ -16,4 +16,7 @@ void refuse_oversized_play(const Graphics& graphics, const Scenario& scenario, c
 void refuse_oversized_twin(const Graphics& graphics, const Scenario& scenario, const WorldState& state,
                            std::span<const Contender> contenders);
 
+/// Texels along the side of the largest face that the atlases can hold.
+std::uint32_t largest_face(const shadow_cache::AtlasLayout& layout);
+
 }  // namespace shadowbench

@@ -17,37 +17,33 @@ std::vector<std::filesystem::path> write_snapshot(Graphics& graphics,
                                                   const std::filesystem::path& out,
                                                   const std::function<void(double)>& progress,
                                                   const std::function<void(const std::string&)>& warn) {
-  World world(scenario);
-  refuse_oversized_play(graphics, *scenario, world.state(), {&contender, 1}, frame + 1);
-  SceneResources resources(graphics);
-  ShadowRenderer renderer(graphics, resources, contender.recorder);
-  LitView view(graphics, resources, [&](const std::string& message) {
-    if (warn) warn(fmt::format("frame {}, {}", world.state().frame, message));
+  Playback playback(graphics, scenario);
+  refuse_oversized_play(graphics, *scenario, playback.state(), {&contender, 1}, frame + 1);
+  LitView view(graphics, playback.resources(), [&](const std::string& message) {
+    if (warn) warn(fmt::format("frame {}, {}", playback.state().frame, message));
   });
-  const std::unique_ptr<shadow_cache::Policy> policy = contender.policy.make();
+  ShadowMaps shadows(playback, contender.recorder, contender.policy.make());
   for (std::uint32_t played = 0; played <= frame; ++played) {
     if (progress) progress(played / (frame + 1.0));
-    if (played > 0) world.advance();
-    resources.sync(world.state());
-    view.advance(world.state());
-    renderer.draw(world.state(), policy->plan(policy_inputs(world.state())));
+    view.advance(playback.advance());
+    shadows.draw();
   }
-  close_policy(policy.get());
+  close_policy(&shadows.policy());
 
   std::vector<std::filesystem::path> files;
   const auto write = [&](const std::string& name, std::string_view bytes) {
     write_file(files.emplace_back(out / name), bytes);
   };
-  for (const LightMap& map : read_light_maps(renderer, world.state())) {
+  for (const LightMap& map : read_light_maps(shadows, playback.state())) {
     const DepthImage depths = user_depths(map);
     const std::string name = safe_file_name(map.light.name);
     write(name + ".pfm", encode_pfm(depths));
     // view.png is the camera's, so a light of that name has its first letter escaped.
-    write(name == "view" && world.state().camera ? "%76iew.png" : name + ".png",
+    write(name == "view" && playback.state().camera ? "%76iew.png" : name + ".png",
           encode_png(depth_preview(depths)));
   }
-  if (!world.state().camera) return files;
-  write("view.png", encode_png(view.picture(world.state(), renderer)));
+  if (!playback.state().camera) return files;
+  write("view.png", encode_png(view.picture(playback.state(), shadows)));
   const QueueObservation fills = view.cookies().queue().observe();
   if (warn && (fills.queued > 0 || fills.active)) {
     warn(fmt::format("frame {}, a cookie is still being filled, so only a later frame's view shows it",

@@ -10,8 +10,7 @@
 #include "check/map_changes.hpp"
 #include "plugin/policy_source.hpp"
 #include "render/atlas_comparer.hpp"
-#include "render/shadow_renderer.hpp"
-#include "scene/world.hpp"
+#include "render/playback.hpp"
 
 namespace shadowbench {
 
@@ -42,7 +41,6 @@ class Twin {
   /// InputError for a scenario that is too large to play.
   Twin(Graphics& graphics, AtlasComparer& comparer, const std::shared_ptr<const Scenario>& scenario,
        std::span<const Contender> contenders, Readback readback = Readback::never);
-  ~Twin();
 
   /// Draws and compares the next frame; the first call draws frame 0. It can go on past the last frame.
   void step();
@@ -52,15 +50,19 @@ class Twin {
   /// Retires a contender that played to the end, and gives the PolicyError, if any, that its policy ended
   /// with.
   std::optional<std::string> close(std::size_t contender);
-  [[nodiscard]] bool playing(std::size_t contender) const;
-  [[nodiscard]] const Turn& turn(std::size_t contender) const;
+  [[nodiscard]] bool playing(std::size_t contender) const {
+    return contenders_.at(contender).shadows != nullptr;
+  }
+  [[nodiscard]] const Turn& turn(std::size_t contender) const { return contenders_.at(contender).turn; }
   /// For a contender that is playing.
-  [[nodiscard]] const ShadowRenderer& renderer(std::size_t contender) const;
+  [[nodiscard]] const ShadowMaps& shadows(std::size_t contender) const {
+    return *contenders_.at(contender).shadows;
+  }
 
-  [[nodiscard]] const World& world() const { return world_; }
-  [[nodiscard]] const SceneResources& resources() const { return resources_; }
+  [[nodiscard]] const World& world() const { return playback_.world(); }
+  [[nodiscard]] const SceneResources& resources() const { return playback_.resources(); }
   /// The twin's own atlases.
-  [[nodiscard]] const ShadowRenderer& uncached() const { return uncached_; }
+  [[nodiscard]] const ShadowMaps& uncached() const { return uncached_; }
 
   /// With Readback::every_frame: the twin's maps on this frame and the one before, and how they differ.
   [[nodiscard]] const std::vector<LightMap>& maps() const { return maps_; }
@@ -68,19 +70,26 @@ class Twin {
   [[nodiscard]] const std::vector<FaceChange>& changes() const { return changes_; }
 
  private:
-  struct Seat;
+  struct ContenderState {
+    /// Null once the contender is out.
+    std::unique_ptr<ShadowMaps> shadows;
+    /// Why the policy could not be made, held for the first frame's turn.
+    std::optional<std::string> error;
+    Turn turn;
+
+    [[nodiscard]] ChangeWitness* witness() const {
+      return shadows ? dynamic_cast<ChangeWitness*>(&shadows->policy()) : nullptr;
+    }
+  };
 
   void read_back();
-  void play(Seat& seat);
+  void play(ContenderState& contender);
 
   AtlasComparer& comparer_;
-  World world_;
-  SceneResources resources_;
-  ShadowRenderer uncached_;
-  std::unique_ptr<shadow_cache::Policy> redraw_all_;
-  std::vector<Seat> seats_;
+  Playback playback_;
+  ShadowMaps uncached_;
+  std::vector<ContenderState> contenders_;
   Readback readback_;
-  bool started_ = false;
   std::uint32_t atlas_generation_ = 0;
   std::vector<LightMap> maps_;
   std::vector<LightMap> previous_maps_;

@@ -95,14 +95,14 @@ std::optional<GoldenPicture> ViewCheck::golden_picture() {
 std::string ViewCheck::difference(std::size_t contender) {
   if (!state().camera) return "";
   const std::uint64_t wrong =
-      compare_views_exactly(uncached_view(), view_.picture(state(), twin_.renderer(contender))).wrong;
+      compare_views_exactly(uncached_view(), view_.picture(state(), twin_.shadows(contender))).wrong;
   return wrong == 0 ? "" : fmt::format("the lit view differs from the twin's in {} pixels", wrong);
 }
 
 std::vector<FailureImages> ViewCheck::write_pictures(std::size_t contender,
                                                      const std::filesystem::path& folder) {
   if (!state().camera) return {};
-  const ColorImage cached = view_.picture(state(), twin_.renderer(contender));
+  const ColorImage cached = view_.picture(state(), twin_.shadows(contender));
   const ColorImage& uncached = uncached_view();
   return {
       write_difference_pictures(

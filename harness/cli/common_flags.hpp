@@ -10,7 +10,8 @@
 #include "cli/arguments.hpp"
 #include "gpu/device_info.hpp"
 #include "plugin/policy_source.hpp"
-#include "render/shadow_renderer.hpp"
+#include "render/graphics.hpp"
+#include "results/recorder_kind.hpp"
 #include "scene/load.hpp"
 
 namespace shadowbench {

@@ -1,1 +1,1 @@
-shadowbench_module(cookies PUBLIC gpu scene PRIVATE shaders TEST render PkgConfig::stb)
+shadowbench_module(cookies PUBLIC gpu scene PRIVATE shaders)

@@ -10,11 +10,12 @@
 #include <gmock/gmock.h>
 #include <glm/gtc/packing.hpp>
 
+#include "cookies/feature_array.hpp"
+#include "cookies/fill_queue.hpp"
+#include "cookies/fill_rasterizer.hpp"
 #include "gpu/uploader.hpp"
 #include "image/image.hpp"
-#include "render/lit/lit_pass.hpp"
-#include "render/pipelines.hpp"
-#include "testing/test_graphics.hpp"
+#include "testing/test_device.hpp"
 
 namespace shadowbench {
 
@@ -34,7 +35,7 @@ MATCHER_P3(AllNear, r, g, b, "") {
 struct CookieRig {
   std::shared_ptr<const CookieImage> upload(const ColorImage& pixels) {
     const DeviceImage& image =
-        images.emplace_back(device, ImageShape{COLOR_TEXTURE_FORMAT, pixels.width, pixels.height,
+        images.emplace_back(device, ImageShape{VK_FORMAT_R8G8B8A8_SRGB, pixels.width, pixels.height,
                                                VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
     Uploader uploader(device);
     uploader.upload(as_bytes(std::span(pixels.pixels)), image);
@@ -62,10 +63,11 @@ struct CookieRig {
     return read;
   }
 
-  Device& device = test_graphics().device();
+  Device& device = test_device();
   std::list<DeviceImage> images;
   FeatureArray array{device};
-  FillRasterizer rasterizer{device, test_graphics().view_pipelines().fill};
+  FillPipeline pipeline{device};
+  FillRasterizer rasterizer{device, pipeline};
   std::vector<std::string> warnings;
   FillQueue queue{array, rasterizer, [this](const std::string& message) { warnings.push_back(message); }};
 };

@@ -5,6 +5,7 @@
 #include "gpu/buffer.hpp"
 #include "gpu/commands.hpp"
 #include "io/errors.hpp"
+#include "testing/test_device.hpp"
 
 namespace shadowbench {
 namespace {
@@ -44,10 +45,9 @@ TEST(DeviceChoice, SaysWhyThereIsNoMatch) {
 }
 
 TEST(Validation, FailsOnAMissingBarrier) {
-  Device device({.selector = "llvmpipe", .validate = true});
-  Buffer buffer(device, VK_BUFFER_USAGE_TRANSFER_DST_BIT, MemoryUse::transfer);
+  Buffer buffer(test_device(), VK_BUFFER_USAGE_TRANSFER_DST_BIT, MemoryUse::transfer);
   buffer.reserve(4);
-  Commands commands(device);
+  Commands commands(test_device());
   const auto fill = [&](std::uint32_t times) {
     commands.run([&](VkCommandBuffer recording) {
       for (std::uint32_t time = 0; time < times; ++time) vkCmdFillBuffer(recording, buffer.handle(), 0, 4, 7);
@@ -60,8 +60,7 @@ TEST(Validation, FailsOnAMissingBarrier) {
 }
 
 TEST(Buffer, RefusesMoreThanTheDeviceAllowsWithTheNumbers) {
-  const Device device({.selector = "llvmpipe", .validate = true});
-  Buffer buffer(device, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, MemoryUse::stream);
+  Buffer buffer(test_device(), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, MemoryUse::stream);
   EXPECT_THAT([&] { buffer.reserve(1'000'000'000'000); },
               ThrowsMessage<InputError>(HasSubstr("1000000000000 bytes")));
 }

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <chrono>
-
 #include "gpu/commands.hpp"
 #include "gpu/work_cost.hpp"
+#include "io/stopwatch.hpp"
 
 namespace shadowbench {
 
@@ -16,13 +15,13 @@ class MeteredCommands {
   template <class Write>
   void record(Write write) {
     commands_.reset();
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch span;
     VkCommandBuffer commands = commands_.begin();
     timer_.start(commands);
     write(commands);
     timer_.stop(commands);
     commands_.end();
-    cpu_us_ = std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+    cpu_us_ = span.microseconds();
   }
 
   /// Runs what was recorded and waits.

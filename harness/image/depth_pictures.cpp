@@ -7,7 +7,8 @@
 #include <vector>
 
 #include <fmt/format.h>
-#include <stb_easy_font.h>
+
+#include "image/lettering.hpp"
 
 namespace shadowbench {
 namespace {
@@ -62,36 +63,11 @@ struct DepthScale {
   }
 };
 
-void fill_box(ColorImage& picture, std::uint32_t left, std::uint32_t top, std::uint32_t right,
-              std::uint32_t bottom, Rgba color) {
-  for (std::uint32_t y = top; y < std::min(bottom, picture.height); ++y) {
-    for (std::uint32_t x = left; x < std::min(right, picture.width); ++x) picture.at(x, y) = color;
-  }
-}
-
 struct CaptionWords {
   /// Printable ASCII.
   std::string text;
   Rgba color = TEXT_COLOR;
 };
-
-/// Gives the column after the text.
-std::uint32_t write_words(ColorImage& picture, std::uint32_t left, std::uint32_t top, CaptionWords words) {
-  struct Corner {
-    float x, y, z;
-    std::uint32_t color;
-  };
-  constexpr std::size_t MAX_STROKES_PER_LETTER = 16;
-  std::vector<std::array<Corner, 4>> strokes(words.text.size() * MAX_STROKES_PER_LETTER);
-  strokes.resize(stb_easy_font_print(0, 0, words.text.data(), nullptr, strokes.data(),
-                                     static_cast<int>(strokes.size() * sizeof(strokes[0]))));
-  const auto zoomed = [](float value) { return static_cast<std::uint32_t>(value) * TEXT_ZOOM; };
-  for (const std::array<Corner, 4>& stroke : strokes) {
-    fill_box(picture, left + zoomed(stroke[0].x), top + zoomed(stroke[0].y), left + zoomed(stroke[2].x),
-             top + zoomed(stroke[2].y), words.color);
-  }
-  return left + TEXT_ZOOM * stb_easy_font_width(words.text.data());
-}
 
 ColorImage with_caption(const ColorImage& map, const std::vector<CaptionWords>& caption) {
   const std::uint32_t face = face_width(map);
@@ -109,12 +85,13 @@ ColorImage with_caption(const ColorImage& map, const std::vector<CaptionWords>& 
     }
   }
   for (std::uint32_t i = 0; i < faces; ++i) {
-    write_words(picture, i * pitch + TEXT_INSET, TEXT_INSET,
-                {std::string(face_label(map.width, map.height, i * face))});
+    write_text(picture, i * pitch + TEXT_INSET, TEXT_INSET,
+               std::string(face_label(map.width, map.height, i * face)), TEXT_COLOR, TEXT_ZOOM);
   }
   std::uint32_t left = TEXT_INSET;
   for (const CaptionWords& words : caption) {
-    left = write_words(picture, left, picture.height - TEXT_BAND + TEXT_INSET, words);
+    left = write_text(picture, left, picture.height - TEXT_BAND + TEXT_INSET, words.text, words.color,
+                      TEXT_ZOOM);
   }
   return picture;
 }

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <numbers>
-#include <string_view>
-#include <vector>
+
+#include "image/lettering.hpp"
 
 namespace shadowbench {
 namespace {
@@ -14,12 +13,6 @@ constexpr Rgba STALE_RED = {232, 48, 56, 255};
 constexpr Rgba CORRECT_GREEN = {24, 150, 84, 255};
 constexpr Rgba EDGE_YELLOW = {200, 190, 60, 255};
 constexpr Rgba LETTER_WHITE = {255, 255, 255, 255};
-
-struct PenPoint {
-  float x = 0;
-  float y = 0;
-};
-using PenStroke = std::vector<PenPoint>;
 
 void paint_over(Rgba& pixel, Rgba color, float cover) {
   for (const auto channel : {&Rgba::r, &Rgba::g, &Rgba::b}) {
@@ -30,95 +23,12 @@ void paint_over(Rgba& pixel, Rgba color, float cover) {
   }
 }
 
-float distance_to_stroke(PenPoint point, const PenStroke& stroke) {
-  float nearest = INFINITY;
-  for (std::size_t end = 1; end < stroke.size(); ++end) {
-    const PenPoint along = {stroke[end].x - stroke[end - 1].x, stroke[end].y - stroke[end - 1].y};
-    const PenPoint offset = {point.x - stroke[end - 1].x, point.y - stroke[end - 1].y};
-    const float squared = std::max(along.x * along.x + along.y * along.y, 1e-9F);
-    const float share = std::clamp((offset.x * along.x + offset.y * along.y) / squared, 0.0F, 1.0F);
-    nearest = std::min(nearest, std::hypot(offset.x - share * along.x, offset.y - share * along.y));
-  }
-  return nearest;
-}
-
-/// Draws with a round, smooth pen. The stroke and the radius are in units of `scale` pixels from `origin`.
-void draw_stroke(ColorImage& picture, const PenStroke& stroke, PenPoint origin, float scale, float radius,
-                 Rgba color) {
-  const auto [left, right] = std::ranges::minmax(stroke, {}, &PenPoint::x);
-  const auto [top, bottom] = std::ranges::minmax(stroke, {}, &PenPoint::y);
-  const auto pixel = [scale](float start, float units, std::uint32_t size) {
-    return static_cast<std::uint32_t>(std::clamp(start + units * scale, 0.0F, static_cast<float>(size)));
-  };
-  const float reach = radius + 2 / scale;
-  for (auto y = pixel(origin.y, top.y - reach, picture.height);
-       y < pixel(origin.y, bottom.y + reach, picture.height); ++y) {
-    for (auto x = pixel(origin.x, left.x - reach, picture.width);
-         x < pixel(origin.x, right.x + reach, picture.width); ++x) {
-      const PenPoint point = {(static_cast<float>(x) + 0.5F - origin.x) / scale,
-                              (static_cast<float>(y) + 0.5F - origin.y) / scale};
-      paint_over(picture.at(x, y), color, (radius - distance_to_stroke(point, stroke)) * scale + 0.5F);
-    }
-  }
-}
-
-/// Part of an ellipse, with angles in degrees, clockwise from the right.
-PenStroke pen_arc(PenPoint centre, PenPoint radii, float from, float to) {
-  constexpr int STEPS = 24;
-  PenStroke stroke;
-  for (int step = 0; step <= STEPS; ++step) {
-    const float angle =
-        std::lerp(from, to, static_cast<float>(step) / STEPS) * std::numbers::pi_v<float> / 180;
-    stroke.push_back({centre.x + radii.x * std::cos(angle), centre.y + radii.y * std::sin(angle)});
-  }
-  return stroke;
-}
-
-struct PenLetter {
-  float advance = 0;
-  /// One unit tall, from the top left.
-  std::vector<PenStroke> strokes;
-};
-
-/// The letters of the two labels.
-PenLetter pen_letter(char letter) {
-  switch (letter) {
-    case 'A':
-      return {1.12F, {{{0, 1}, {0.4F, 0}, {0.8F, 1}}, {{0.13F, 0.7F}, {0.67F, 0.7F}}}};
-    case 'C':
-      return {1.14F, {pen_arc({0.46F, 0.5F}, {0.48F, 0.51F}, 45, 315)}};
-    case 'E':
-      return {0.88F, {{{0.56F, 0}, {0, 0}, {0, 1}, {0.56F, 1}}, {{0, 0.49F}, {0.5F, 0.49F}}}};
-    case 'L':
-      return {0.88F, {{{0, 0}, {0, 1}, {0.54F, 1}}}};
-    case 'O':
-      return {1.3F, {pen_arc({0.45F, 0.5F}, {0.48F, 0.51F}, 0, 360)}};
-    case 'R':
-      return {1.02F,
-              {{{0, 1}, {0, 0}, {0.34F, 0}},
-               pen_arc({0.34F, 0.28F}, {0.28F, 0.28F}, -90, 90),
-               {{0, 0.56F}, {0.34F, 0.56F}, {0.64F, 1}}}};
-    case 'S':
-      return {0.88F,
-              {pen_arc({0.31F, 0.24F}, {0.29F, 0.25F}, -25, -260),
-               pen_arc({0.31F, 0.75F}, {0.31F, 0.26F}, -100, 160)}};
-    default:
-      return {0.88F, {{{0, 0}, {0.72F, 0}}, {{0.36F, 0}, {0.36F, 1}}}};
-  }
-}
-
-void label_view(ColorImage& view, std::string_view word, Rgba color) {
-  const float height = std::max(static_cast<float>(view.width) / 38, 10.0F);
-  PenPoint origin = {2.1F * height, 1.6F * height};
-  float width = -0.25F;
-  for (const char letter : word) width += pen_letter(letter).advance;
-  draw_stroke(view, {{0.1F, 0.5F}, {width - 0.1F, 0.5F}}, origin, height, 1.1F, color);
-  for (const char letter : word) {
-    const PenLetter shape = pen_letter(letter);
-    for (const PenStroke& stroke : shape.strokes)
-      draw_stroke(view, stroke, origin, height, 0.085F, LETTER_WHITE);
-    origin.x += shape.advance * height;
-  }
+void label_view(ColorImage& view, const std::string& word, Rgba color) {
+  const std::uint32_t zoom = std::max(view.width / 256, 2U);
+  // Written once to learn its width.
+  const std::uint32_t end = write_text(view, 10 * zoom, 10 * zoom, word, LETTER_WHITE, zoom);
+  fill_box(view, 6 * zoom, 7 * zoom, end + 3 * zoom, 20 * zoom, color);
+  write_text(view, 10 * zoom, 10 * zoom, word, LETTER_WHITE, zoom);
 }
 
 int level_gap(Rgba a, Rgba b) {

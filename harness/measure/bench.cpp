@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "io/errors.hpp"
+#include "io/stopwatch.hpp"
 #include "measure/run_limits.hpp"
-#include "measure/stopwatch.hpp"
 #include "render/atlas_comparer.hpp"
 #include "scene/world.hpp"
 
@@ -242,12 +242,12 @@ class WorkloadBench {
   /// Holds every atlas to a fresh redraw of the last frame, which also judges a case that is listed alone.
   void add_stale_texels(std::span<const TimedCase* const> finished, std::vector<CaseResult>& results) {
     const TimedCase& first = *finished.front();
-    ShadowRenderer fresh(graphics_, first.resources(), RecorderKind::indirect);
-    fresh.draw(first.state(), shadow_cache::make_policy("none")->plan(pass_inputs(first.state())));
+    ShadowMaps fresh(first.playback(), RecorderKind::indirect);
+    fresh.draw();
     AtlasComparer comparer(graphics_);
     for (std::size_t index = 0; index < finished.size(); ++index) {
       std::uint64_t texels = 0;
-      for (const FaceDifference& face : comparer.compare(finished[index]->renderer(), fresh, first.state())) {
+      for (const FaceDifference& face : comparer.compare(finished[index]->maps(), fresh, first.state())) {
         texels += face.texels;
       }
       results[index].stale_texels = texels;

@@ -1,7 +1,6 @@
 #include "measure/run_limits.hpp"
 
 #include <fmt/format.h>
-#include <shadow_cache/faces.hpp>
 
 #include "io/errors.hpp"
 
@@ -17,6 +16,12 @@ bool is_known_to_stay_still(const Scenario& scenario) {
          scenario.generated->moving_lights == 0;
 }
 
+/// A plug-in is taken to cache, with no static layer.
+shadow_cache::BuiltInPolicy traits_of(const CaseSpec& spec) {
+  const shadow_cache::BuiltInPolicy* built_in = shadow_cache::built_in_policy(spec.policy.name);
+  return built_in != nullptr ? *built_in : shadow_cache::BuiltInPolicy();
+}
+
 }  // namespace
 
 void refuse_oversized_run(const Scenario& scenario, const WorldState& state, std::span<const CaseSpec> cases,
@@ -26,7 +31,7 @@ void refuse_oversized_run(const Scenario& scenario, const WorldState& state, std
   for (const CaseSpec& spec : cases) {
     if (spec.recorder != RecorderKind::direct) continue;
     ++direct_cases;
-    full_frames += spec.policy.name != "none" && is_known_to_stay_still(scenario) ? 1 : frames;
+    full_frames += traits_of(spec).caches && is_known_to_stay_still(scenario) ? 1 : frames;
   }
   const std::uint64_t per_frame = direct_draws_per_frame(state);
   const double draws = static_cast<double>(per_frame) * static_cast<double>(full_frames);
@@ -49,12 +54,12 @@ void refuse_oversized_run(const Scenario& scenario, const WorldState& state, std
 void refuse_oversized_atlases(const WorldState& state, std::span<const CaseSpec> cases,
                               std::uint64_t memory_bytes) {
   double bytes = 0;
-  for (const LightKind kind : {LightKind::point, LightKind::spot}) {
-    const double size = state.atlas.face_size(kind);
-    bytes += size * size * sizeof(float) * state.atlas.rows(kind) * shadow_cache::face_count(kind);
+  for (std::uint32_t atlas = 0; atlas < shadow_cache::ATLAS_COUNT; ++atlas) {
+    const shadow_cache::AtlasShape shape = shadow_cache::atlas_shape(state.atlas, atlas);
+    bytes += static_cast<double>(shape.layers()) * shape.size * shape.size * sizeof(float);
   }
   double copies = 0;
-  for (const CaseSpec& spec : cases) copies += spec.policy.name == "layered" ? 2 : 1;
+  for (const CaseSpec& spec : cases) copies += traits_of(spec).static_layer ? 2 : 1;
   if (bytes * copies <= static_cast<double>(memory_bytes) / 2) return;
   throw InputError(
       fmt::format("this run would keep {} atlases of {:.1f} GiB: over half of the {:.1f} GiB of memory here; "

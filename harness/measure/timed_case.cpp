@@ -1,10 +1,6 @@
 #include "measure/timed_case.hpp"
 
-#include <shadow_cache/faces.hpp>
-
-#include "measure/stopwatch.hpp"
 #include "measure/workload.hpp"
-#include "scene/world.hpp"
 
 namespace shadowbench {
 namespace {
@@ -16,20 +12,6 @@ std::string workload_key(const std::shared_ptr<const Scenario>& scenario) {
 }
 
 }  // namespace
-
-struct TimedCase::Playthrough {
-  explicit Playthrough(const TimedCase& owner)
-      : world(owner.scenario_),
-        resources(*owner.graphics_),
-        renderer(*owner.graphics_, resources, owner.spec_.recorder, owner.execution_ == Execution::submit),
-        policy(owner.make_policy_()) {}
-
-  World world;
-  SceneResources resources;
-  ShadowRenderer renderer;
-  std::unique_ptr<shadow_cache::Policy> policy;
-  bool started = false;
-};
 
 CaseId case_id(const std::string& workload, const CaseSpec& spec) {
   return {workload, spec.policy.name, std::string(recorder_name(spec.recorder))};
@@ -50,40 +32,27 @@ TimedCase::TimedCase(Graphics& graphics, std::shared_ptr<const Scenario> scenari
       scenario_(std::move(scenario)),
       spec_(std::move(spec)),
       execution_(execution),
-      make_policy_(spec_.policy.timed_maker(workload_key(scenario_))),
-      play_(std::make_unique<Playthrough>(*this)) {}
+      make_policy_(spec_.policy.timed_maker(workload_key(scenario_))) {
+  start();
+}
 
-TimedCase::TimedCase(TimedCase&&) noexcept = default;
-TimedCase::~TimedCase() = default;
+void TimedCase::start() {
+  // First, so that there is never room needed for two.
+  maps_.reset();
+  playback_.reset();
+  playback_ = std::make_unique<Playback>(*graphics_, scenario_);
+  maps_ = std::make_unique<ShadowMaps>(*playback_, spec_.recorder, make_policy_(),
+                                       execution_ == Execution::submit);
+}
 
-void TimedCase::begin_frame() {
-  if (is_replayed(*scenario_) && state().frame + 1 >= scenario_->frames) {
-    play_.reset();  // First, so that there is never room needed for two.
-    play_ = std::make_unique<Playthrough>(*this);
-  }
-  if (play_->started) play_->world.advance();
-  play_->started = true;
-  play_->resources.sync(state());
-  play_->renderer.prepare(state());
+void TimedCase::advance() {
+  if (is_replayed(*scenario_) && playback_->frames_played() >= scenario_->frames) start();
+  playback_->advance();
 }
 
 FrameSample TimedCase::play_frame(double added_work) {
-  begin_frame();
-  const WorldState& now = state();
-  shadow_cache::Policy& policy = *play_->policy;
-  ShadowRenderer& renderer = play_->renderer;
-
-  const Stopwatch span;
-  const FrameCounters counters = renderer.record(now, policy.plan(policy_inputs(now)));
-  double cpu_us = span.microseconds();
-  for (const double until = cpu_us * (1 + added_work); cpu_us < until;) cpu_us = span.microseconds();
-
-  FrameSample sample{.frame = now.frame, .cpu_us = cpu_us, .counters = counters};
-  if (execution_ == Execution::submit) {
-    sample.gpu_us = renderer.submit();
-    if (counters.commands == 0) sample.gpu_us = 0;
-  }
-  return sample;
+  advance();
+  return maps_->draw(execution_, added_work);
 }
 
 FrameSample TimedCase::play_counted_frame(double added_work) {
@@ -92,27 +61,8 @@ FrameSample TimedCase::play_counted_frame(double added_work) {
 }
 
 double TimedCase::time_bare_draws() {
-  begin_frame();
-  const auto draws = static_cast<std::uint32_t>(direct_draws_per_frame(state()));
-  const Stopwatch span;
-  play_->renderer.record_bare_draws(state(), draws);
-  return span.microseconds();
-}
-
-const WorldState& TimedCase::state() const {
-  return play_->world.state();
-}
-
-const SceneResources& TimedCase::resources() const {
-  return play_->resources;
-}
-
-const ShadowRenderer& TimedCase::renderer() const {
-  return play_->renderer;
-}
-
-std::size_t TimedCase::policy_bytes() const {
-  return play_->policy->bytes_kept();
+  advance();
+  return maps_->time_bare_draws(direct_draws_per_frame(state()));
 }
 
 void add_counters(CounterMeans& totals, const FrameCounters& frame) {
@@ -128,7 +78,7 @@ std::uint64_t direct_draws_per_frame(const WorldState& state) {
   }
   std::uint64_t faces = 0;
   for (const LightState& light : state.lights) {
-    if (light.has_map()) faces += shadow_cache::face_count(light.kind);
+    if (light.has_map()) faces += views_of(state, light).count;
   }
   return per_face * faces;
 }

@@ -1,22 +1,24 @@
-// The one definition of a timed frame, which `bench`, `gate` and the Google Benchmark programs share.
+// A scenario timed frame by frame, which `bench`, `gate` and the Google Benchmark programs share.
 #pragma once
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "plugin/policy_source.hpp"
-#include "render/shadow_renderer.hpp"
+#include "render/playback.hpp"
 #include "results/bench_result.hpp"
 #include "scene/scenario.hpp"
 
 namespace shadowbench {
 
 /// What is timed unless the user lists others.
-inline constexpr std::string_view TIMED_POLICIES = "none,scene,precise,layered";
-inline constexpr std::string_view TIMED_RECORDERS = "direct,indirect";
+inline const std::string TIMED_POLICIES = fmt::to_string(fmt::join(shadow_cache::POLICY_NAMES, ","));
+inline const std::string TIMED_RECORDERS = fmt::to_string(fmt::join(RECORDER_NAMES, ","));
 
 struct CaseSpec {
   PolicySource policy;
@@ -29,24 +31,10 @@ CaseId case_id(const std::string& workload, const CaseSpec& spec);
 std::vector<CaseSpec> all_cases(const std::vector<PolicySource>& policies,
                                 const std::vector<RecorderKind>& recorders);
 
-enum class Execution : std::uint8_t { submit, record_only };
-
-struct FrameSample {
-  /// Frame 0 fills empty caches, and is never counted.
-  std::uint32_t frame = 0;
-  /// Gathering the policy's inputs, planning and recording.
-  double cpu_us = 0;
-  /// Absent if the frame was not submitted, or the device has no timestamps.
-  std::optional<double> gpu_us;
-  FrameCounters counters;
-};
-
 /// One policy and recorder playing a scenario, with a world and device resources of their own.
 class TimedCase {
  public:
   TimedCase(Graphics& graphics, std::shared_ptr<const Scenario> scenario, CaseSpec spec, Execution execution);
-  TimedCase(TimedCase&&) noexcept;
-  ~TimedCase();
 
   /// Plays the next frame. A script that has ended starts again from nothing. `added_work` spins inside the
   /// timed span for that fraction of the frame's own time: a slowdown of known size, to try the gate with.
@@ -60,21 +48,22 @@ class TimedCase {
   double time_bare_draws();
 
   [[nodiscard]] const CaseSpec& spec() const { return spec_; }
-  [[nodiscard]] const WorldState& state() const;
-  [[nodiscard]] const SceneResources& resources() const;
-  [[nodiscard]] const ShadowRenderer& renderer() const;
-  [[nodiscard]] std::size_t policy_bytes() const;
+  [[nodiscard]] const WorldState& state() const { return playback_->state(); }
+  [[nodiscard]] const Playback& playback() const { return *playback_; }
+  [[nodiscard]] const ShadowMaps& maps() const { return *maps_; }
+  [[nodiscard]] std::size_t policy_bytes() const { return maps_->policy().bytes_kept(); }
 
  private:
-  struct Playthrough;
-  void begin_frame();
+  void start();
+  void advance();
 
   Graphics* graphics_;
   std::shared_ptr<const Scenario> scenario_;
   CaseSpec spec_;
   Execution execution_;
   PolicyMaker make_policy_;
-  std::unique_ptr<Playthrough> play_;
+  std::unique_ptr<Playback> playback_;
+  std::unique_ptr<ShadowMaps> maps_;
 };
 
 void add_counters(CounterMeans& totals, const FrameCounters& frame);

@@ -2,11 +2,8 @@
 
 #include <functional>
 
-#include <shadow_cache/policy.hpp>
-
-#include "measure/stopwatch.hpp"
+#include "io/stopwatch.hpp"
 #include "render/lit/lit_view.hpp"
-#include "scene/world.hpp"
 
 namespace shadowbench {
 namespace {
@@ -14,13 +11,12 @@ namespace {
 /// A scenario played until its script has ended and no fill is under way. No shadow is drawn on the way.
 struct SettledScene {
   SettledScene(Graphics& graphics, const std::shared_ptr<const Scenario>& scenario)
-      : world(scenario), resources(graphics), view(graphics, resources) {
+      : playback(graphics, scenario), view(graphics, playback.resources()) {
     // A live texture's fills never end. This is long enough to fill every layer once.
     constexpr std::uint32_t MOST_SETTLING_FRAMES = 600;
     const std::uint32_t last_step = scenario->steps.empty() ? 0 : scenario->steps.back().frame;
-    for (;; world.advance()) {
-      const WorldState& state = world.state();
-      resources.sync(state);
+    for (;;) {
+      const WorldState& state = playback.advance();
       view.advance(state);
       fills = view.cookies().queue().observe();
       const bool idle = fills.queued == 0 && !fills.active;
@@ -28,8 +24,7 @@ struct SettledScene {
     }
   }
 
-  World world;
-  SceneResources resources;
+  Playback playback;
   LitView view;
   QueueObservation fills;
 };
@@ -61,10 +56,10 @@ ViewTimes time_view(Graphics& graphics, const std::shared_ptr<const Scenario>& s
     });
   }
 
-  const WorldState& state = scene.world.state();
+  const WorldState& state = scene.playback.state();
   if (!state.camera) return times;
-  ShadowRenderer shadows(graphics, scene.resources, RecorderKind::indirect);
-  shadows.draw(state, shadow_cache::make_policy("none")->plan(pass_inputs(state)));
+  ShadowMaps shadows(scene.playback, RecorderKind::indirect);
+  shadows.draw();
   scene.view.draw(state, shadows);
   times.width = state.camera->width;
   times.height = state.camera->height;

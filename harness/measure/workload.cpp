@@ -20,7 +20,8 @@ class Fingerprint {
     for (const float value : values) add(static_cast<std::uint64_t>(std::llround(value * 256.0)));
   }
   void add(const WorldState& state) {
-    for (const std::uint32_t size : {state.atlas.point_size, state.atlas.spot_size}) add(size);
+    for (std::uint32_t atlas = 0; atlas < shadow_cache::ATLAS_COUNT; ++atlas)
+      add(atlas_shape(state.atlas, atlas).size);
     add(triangle_count(state));
     for (std::size_t slot = 0; slot < state.casters.models.size(); ++slot) {
       add({glm::value_ptr(state.casters.models[slot]), 16});
@@ -30,13 +31,14 @@ class Fingerprint {
     add(state.casters.blocks.size());
     for (const LightState& light : state.lights) {
       if (!light.has_map()) continue;
-      add(static_cast<std::uint64_t>(light.kind));
-      add(light.caster_mask);
-      add({glm::value_ptr(light.position), 3});
-      add({&light.range, 1});
-      if (light.kind != LightKind::spot) continue;
-      add({glm::value_ptr(light.direction), 3});
-      add({&light.outer_angle, 1});
+      const ViewGroup views = views_of(state, light);
+      add(views.atlas);
+      add(views.caster_mask);
+      add(views.geometry.origin);
+      add({&views.geometry.far_plane, 1});
+      if (views.geometry.shape == shadow_cache::GroupShape::cube) continue;
+      add(views.geometry.direction);
+      add({&views.geometry.half_angle, 1});
     }
   }
   [[nodiscard]] std::string digits() const { return fmt::format("{:016x}", hash_); }

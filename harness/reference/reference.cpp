@@ -4,11 +4,9 @@
 #include <cmath>
 
 #include <fmt/format.h>
-#include <shadow_cache/policy.hpp>
 
 #include "image/depth_comparison.hpp"
 #include "reference/ray_caster.hpp"
-#include "scene/world.hpp"
 
 namespace shadowbench {
 namespace {
@@ -50,17 +48,14 @@ void hold_to_reference(std::span<const LightMap> maps, const WorldState& state, 
 
 ReferenceVerdict compare_with_reference(Graphics& graphics, std::shared_ptr<const Scenario> scenario,
                                         std::span<const std::uint32_t> frames) {
-  World world(std::move(scenario));
-  SceneResources resources(graphics);
-  ShadowRenderer renderer(graphics, resources, RecorderKind::direct);
-  const auto redraw_all = shadow_cache::make_policy("none");
+  Playback playback(graphics, std::move(scenario));
+  ShadowMaps uncached(playback, RecorderKind::direct);
   ReferenceVerdict verdict;
   for (const std::uint32_t frame : frames) {
-    while (world.state().frame < frame) world.advance();
-    const WorldState& state = world.state();
-    resources.sync(state);
-    renderer.draw(state, redraw_all->plan(pass_inputs(state)));
-    hold_to_reference(read_light_maps(renderer, state), state, graphics.info(), verdict);
+    while (playback.frames_played() <= frame) playback.advance();
+    uncached.draw();
+    hold_to_reference(read_light_maps(uncached, playback.state()), playback.state(), graphics.info(),
+                      verdict);
   }
   return verdict;
 }

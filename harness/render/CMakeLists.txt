@@ -1,1 +1,1 @@
-shadowbench_module(render PUBLIC cookies gpu scene PRIVATE shaders)
+shadowbench_module(render PUBLIC cookies gpu scene PRIVATE shaders TEST PkgConfig::stb)

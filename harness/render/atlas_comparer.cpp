@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "render/pipelines.hpp"
-#include "render/shadows/atlases.hpp"
+#include "render/shadows/shadow_pass.hpp"
 #include "shaders/layouts.h"
 
 namespace shadowbench {
@@ -77,9 +77,9 @@ AtlasComparer::AtlasComparer(Graphics& graphics) : pass_(std::make_unique<Pass>(
 
 AtlasComparer::~AtlasComparer() = default;
 
-std::vector<FaceDifference> AtlasComparer::compare(const ShadowRenderer& a, const ShadowRenderer& b,
+std::vector<FaceDifference> AtlasComparer::compare(const ShadowMaps& a, const ShadowMaps& b,
                                                    const WorldState& state) {
-  return pass_->compare(a.atlases(), b.atlases(), state);
+  return pass_->compare(a.pass().atlases(), b.pass().atlases(), state);
 }
 
 }  // namespace shadowbench

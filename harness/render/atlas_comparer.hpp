@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "render/shadow_renderer.hpp"
+#include "render/playback.hpp"
 
 namespace shadowbench {
 
@@ -22,8 +22,7 @@ class AtlasComparer {
   ~AtlasComparer();
 
   /// The faces of owned rows that differ, in light and face order. Both were prepared for `state`.
-  std::vector<FaceDifference> compare(const ShadowRenderer& a, const ShadowRenderer& b,
-                                      const WorldState& state);
+  std::vector<FaceDifference> compare(const ShadowMaps& a, const ShadowMaps& b, const WorldState& state);
 
  private:
   class Pass;

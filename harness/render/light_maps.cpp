@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "gpu/buffer.hpp"
-#include "render/shadows/atlases.hpp"
+#include "render/shadows/shadow_pass.hpp"
 
 namespace shadowbench {
 namespace {
@@ -27,8 +27,8 @@ void copy_row(VkCommandBuffer commands, const DeviceImage& atlas, const LightMap
 
 }  // namespace
 
-std::vector<LightMap> read_light_maps(const ShadowRenderer& renderer, const WorldState& state) {
-  const Atlases& atlases = renderer.atlases();
+std::vector<LightMap> read_light_maps(const ShadowMaps& shadows, const WorldState& state) {
+  const Atlases& atlases = shadows.pass().atlases();
   Commands commands(atlases.device());
   Buffer readback(atlases.device(), VK_BUFFER_USAGE_TRANSFER_DST_BIT, MemoryUse::transfer);
   std::vector<LightMap> maps;

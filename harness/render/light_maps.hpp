@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "image/image.hpp"
-#include "render/shadow_renderer.hpp"
+#include "render/playback.hpp"
 #include "render/shadows/atlas_encoding.hpp"
 
 namespace shadowbench {
@@ -19,7 +19,7 @@ struct LightMap {
 };
 
 /// The map of every light that has one, in scene order.
-std::vector<LightMap> read_light_maps(const ShadowRenderer& renderer, const WorldState& state);
+std::vector<LightMap> read_light_maps(const ShadowMaps& shadows, const WorldState& state);
 
 /// The map as users see it.
 DepthImage user_depths(const LightMap& map);

@@ -1,11 +1,9 @@
 #include "soak/soak.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <utility>
 
 #include <fmt/format.h>
-#include <shadow_cache/faces.hpp>
 
 #include "check/coverage.hpp"
 #include "check/edit_kinds.hpp"
@@ -13,6 +11,7 @@
 #include "check/twin.hpp"
 #include "io/errors.hpp"
 #include "io/files.hpp"
+#include "io/stopwatch.hpp"
 #include "io/text.hpp"
 #include "scene/load.hpp"
 #include "soak/edits.hpp"
@@ -24,17 +23,11 @@ namespace shadowbench {
 namespace soak {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-double seconds_since(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
 std::uint64_t owned_texels(const WorldState& state) {
   std::uint64_t texels = 0;
   for (const LightState& light : state.lights) {
-    const std::uint64_t size = state.atlas.face_size(light.kind);
-    if (light.has_map()) texels += size * size * shadow_cache::face_count(light.kind);
+    const ViewGroup views = views_of(state, light);
+    if (views.has_tiles()) texels += views.count * views.tile(0).whole().area();
   }
   return texels;
 }
@@ -44,7 +37,7 @@ void tally(const shadow_cache::Plan& plan, const WorldState& state, SoakEntry& e
   entry.frames_reused += plan.redraws.empty() ? 1 : 0;
   for (const shadow_cache::Redraw& redraw : plan.redraws) {
     if (redraw.operation == Operation::redraw_static) continue;
-    const std::uint64_t size = state.atlas.face_size(state.lights[redraw.light].kind);
+    const std::uint64_t size = views_of(state, state.lights[redraw.light]).size;
     entry.texels_redrawn += redraw.rect.area();
     entry.partial_redraws += redraw.rect.area() < size * size ? 1 : 0;
     entry.restores += redraw.operation == Operation::restore ? 1 : 0;
@@ -52,8 +45,8 @@ void tally(const shadow_cache::Plan& plan, const WorldState& state, SoakEntry& e
 }
 
 /// The first turn that failed.
-struct Sighting {
-  std::size_t seat = 0;
+struct FailedTurn {
+  std::size_t contender = 0;
   Failure failure;
 };
 
@@ -66,7 +59,7 @@ class Soak {
         result_{.seed = options.seed, .largest_face = options.shape.largest_face} {
     if (options.check.fault != nullptr) result_.blind = options.check.fault->name;
     for (const PolicySource& policy : options.check.policies) {
-      for (const RecorderKind recorder : options.check.recorders) add_seat(policy, recorder);
+      for (const RecorderKind recorder : options.check.recorders) add_contender(policy, recorder);
     }
     if (options.scene) {
       prepare_to_stir();
@@ -78,11 +71,11 @@ class Soak {
   SoakResult run() {
     if (!result_.untested.empty()) return std::move(result_);
     std::unique_ptr<PlayedEpisode> episode;
-    std::optional<Sighting> sighting;
-    while (!sighting && (result_.frames == 0 || share_done() < 1)) {
+    std::optional<FailedTurn> failed;
+    while (!failed && (result_.frames == 0 || share_done() < 1)) {
       episode = next_episode();
       try {
-        sighting = play(episode->load());
+        failed = play(episode->load());
       } catch (const DeviceError& error) {
         throw DeviceError(with_saved_episode(error, *episode));
       } catch (const PolicyError& error) {
@@ -90,23 +83,17 @@ class Soak {
         throw PolicyError(with_saved_episode(error, *episode));
       }
     }
-    result_.seconds = seconds_since(start_);
+    result_.seconds = clock_.seconds();
     result_.memory = memory_.finish(result_.frames, result_.seconds);
-    if (sighting) result_.failure = investigate(*episode, *sighting);
+    if (failed) result_.failure = investigate(*episode, *failed);
     if (result_.changed_faces == 0) result_.untested = "it ended before any map had changed";
     return std::move(result_);
   }
 
  private:
-  void add_seat(const PolicySource& policy, RecorderKind recorder) {
+  void add_contender(const PolicySource& policy, RecorderKind recorder) {
     const PolicySource played = options_.check.fault != nullptr ? options_.check.fault->wrap(policy) : policy;
-    const auto make = [this, seat = contenders_.size(), inner = played.make] {
-      PolicyPointer made = inner();
-      live_policies_[seat] = made.get();
-      return made;
-    };
-    contenders_.push_back({{played.name, make}, recorder});
-    live_policies_.push_back(nullptr);
+    contenders_.push_back({played, recorder});
     result_.entries.push_back({.cache = policy.name, .recorder = std::string(recorder_name(recorder))});
   }
 
@@ -114,7 +101,7 @@ class Soak {
     const WorldState first = World(options_.scene).state();
     refuse_oversized_twin(graphics_, *options_.scene, first, contenders_);
     result_.scene = options_.scene->file.string();
-    result_.largest_face = std::max(first.atlas.point_size, first.atlas.spot_size);
+    result_.largest_face = largest_face(first.atlas);
     const Stirrer& stirrer = stirrer_.emplace(options_.scene, options_.check.overrides.allow_outside_files);
     if (!stirrer.lights_see_anything())
       result_.untested =
@@ -147,20 +134,20 @@ class Soak {
   [[nodiscard]] double share_done() const {
     const double of_frames =
         options_.frames ? static_cast<double>(result_.frames) / static_cast<double>(*options_.frames) : 0;
-    return std::max(of_frames, options_.seconds ? seconds_since(start_) / *options_.seconds : 0);
+    return std::max(of_frames, options_.seconds ? clock_.seconds() / *options_.seconds : 0);
   }
 
-  std::optional<Sighting> play(const std::shared_ptr<const Scenario>& scenario) {
+  std::optional<FailedTurn> play(const std::shared_ptr<const Scenario>& scenario) {
     const std::string name = episode_name();
     Twin twin(graphics_, comparer_, scenario, contenders_,
               stirrer_ || result_.changed_faces == 0 ? Readback::every_frame : Readback::never);
     EditWatcher watcher(*scenario);
     for (std::uint32_t frame = 0; frame < scenario->frames; ++frame) {
       twin.step();
-      memory_.note(++result_.frames, seconds_since(start_));
+      memory_.note(++result_.frames, clock_.seconds());
       result_.texels += owned_texels(twin.world().state());
       count_edits(twin, watcher);
-      if (std::optional<Sighting> sighting = judge(twin, name)) return sighting;
+      if (std::optional<FailedTurn> failed = judge(twin, name)) return failed;
       if (share_done() >= 1) break;
       if (options_.check.progress)
         options_.check.progress(share_done(), fmt::format("{} frames, {}", result_.frames, name));
@@ -169,30 +156,32 @@ class Soak {
   }
 
   /// A plug-in can still fail as it is destroyed.
-  std::optional<Sighting> close_policies(Twin& twin, const std::string& episode_name) const {
-    for (std::size_t seat = 0; seat < contenders_.size(); ++seat) {
-      const std::optional<std::string> error = twin.close(seat);
+  std::optional<FailedTurn> close_policies(Twin& twin, const std::string& episode_name) const {
+    for (std::size_t contender = 0; contender < contenders_.size(); ++contender) {
+      const std::optional<std::string> error = twin.close(contender);
       if (!error) continue;
       const std::string message =
-          printable(fmt::format("{}: {} failed: {}", episode_name, result_.entries[seat].cache, *error));
-      return Sighting{seat, {.kind = "policy", .frame = twin.world().state().frame, .message = message}};
+          printable(fmt::format("{}: {} failed: {}", episode_name, result_.entries[contender].cache, *error));
+      return FailedTurn{contender,
+                        {.kind = "policy", .frame = twin.world().state().frame, .message = message}};
     }
     return std::nullopt;
   }
 
-  std::optional<Sighting> judge(const Twin& twin, const std::string& episode_name) {
-    std::optional<Sighting> first;
+  std::optional<FailedTurn> judge(const Twin& twin, const std::string& episode_name) {
+    std::optional<FailedTurn> first;
     const WorldState& state = twin.world().state();
-    for (std::size_t seat = 0; seat < contenders_.size(); ++seat) {
-      const Turn& turn = twin.turn(seat);
-      SoakEntry& entry = result_.entries[seat];
-      if (twin.playing(seat)) {
+    for (std::size_t contender = 0; contender < contenders_.size(); ++contender) {
+      const Turn& turn = twin.turn(contender);
+      SoakEntry& entry = result_.entries[contender];
+      if (twin.playing(contender)) {
         tally(*turn.plan, state, entry);
-        entry.policy_bytes = std::max<std::uint64_t>(entry.policy_bytes, live_policies_[seat]->bytes_kept());
+        entry.policy_bytes =
+            std::max<std::uint64_t>(entry.policy_bytes, twin.shadows(contender).policy().bytes_kept());
       }
       if (first || failure_kind(turn).empty()) continue;
       const std::string cause = turn.error ? "failed: " + *turn.error : "is stale";
-      first = {seat,
+      first = {contender,
                {.kind = std::string(failure_kind(turn)),
                 .frame = state.frame,
                 .message = printable(
@@ -218,46 +207,46 @@ class Soak {
   }
 
   /// What `check` makes of the file, as it stands on disk.
-  std::optional<Failure> checked_failure(const std::filesystem::path& file, std::size_t seat) {
+  std::optional<Failure> checked_failure(const std::filesystem::path& file, std::size_t contender) {
     CheckOptions options = options_.check;
-    options.policies = {options.policies[seat / options.recorders.size()]};
-    options.recorders = {contenders_[seat].recorder};
+    options.policies = {options.policies[contender / options.recorders.size()]};
+    options.recorders = {contenders_[contender].recorder};
     const std::array scenarios = {load_scenario(file, options.overrides)};
     const CheckResult checked = check_scenarios(graphics_, scenarios, options);
     const std::vector<Failure>& failures = checked.scenarios.front().failures;
     return failures.empty() ? std::nullopt : std::optional(failures.front());
   }
 
-  SoakFailure investigate(PlayedEpisode& episode, const Sighting& sighting) {
-    const SoakEntry& entry = result_.entries[sighting.seat];
+  SoakFailure investigate(PlayedEpisode& episode, const FailedTurn& failed) {
+    const SoakEntry& entry = result_.entries[failed.contender];
     SoakFailure failure{.cache = entry.cache, .recorder = entry.recorder, .episode = result_.episodes};
     const std::string stem = fmt::format(
         "{}-{}{}{}-{}-{}", stem_start(), safe_file_name(std::filesystem::path(entry.cache).stem().string()),
         result_.blind.empty() ? "" : "-", result_.blind, options_.seed, failure.episode);
-    episode.end_after(sighting.failure.frame);
+    episode.end_after(failed.failure.frame);
     // Saved first, so that the case outlives a run that is stopped while it shrinks.
     failure.original = save(episode, stem + "-original");
 
-    const Clock::time_point start = Clock::now();
+    const Stopwatch clock;
     const auto may_go_on = [&] {
-      const double spent = seconds_since(start);
+      const double spent = clock.seconds();
       if (spent >= options_.shrink_seconds) return false;
       if (options_.check.progress)
         options_.check.progress(spent / options_.shrink_seconds, "shrinking " + stem);
       return true;
     };
     const ScenarioTrial fails = [&](const std::shared_ptr<const Scenario>& smaller) {
-      return first_failing_frame(graphics_, comparer_, smaller, contenders_[sighting.seat],
-                                 sighting.failure.kind);
+      return first_failing_frame(graphics_, comparer_, smaller, contenders_[failed.contender],
+                                 failed.failure.kind);
     };
     const ShrinkOutcome shrunk = episode.shrink(fails, may_go_on);
     failure.shrunk = save(episode, stem);
     failure.trials = shrunk.trials;
     failure.minimal = shrunk.minimal;
 
-    const std::optional<Failure> checked = checked_failure(failure.shrunk.file, sighting.seat);
+    const std::optional<Failure> checked = checked_failure(failure.shrunk.file, failed.contender);
     failure.confirmed = checked.has_value();
-    failure.detail = checked.value_or(sighting.failure);
+    failure.detail = checked.value_or(failed.failure);
     return failure;
   }
 
@@ -265,14 +254,12 @@ class Soak {
   const SoakOptions& options_;
   AtlasComparer comparer_;
   std::vector<Contender> contenders_;
-  /// Each seat's latest policy, which its twin owns.
-  std::vector<const shadow_cache::Policy*> live_policies_;
   std::optional<Stirrer> stirrer_;
   /// Of the invented episode that is playing.
   std::multimap<std::uint32_t, std::string_view> invented_edits_;
   MemoryLog memory_;
   SoakResult result_;
-  Clock::time_point start_ = Clock::now();
+  Stopwatch clock_;
 };
 
 }  // namespace

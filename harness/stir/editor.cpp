@@ -58,8 +58,8 @@ std::string Editor::new_name() {
 }
 
 double Editor::span(const SeenCaster& caster, const glm::dvec3& ray) const {
-  const LightState& light = scene.light_of(caster);
-  const double half_angle = light.kind == LightKind::spot ? std::min(light.outer_angle, 45.0F) : 45;
+  const shadow_cache::ViewGeometry view = views_of(scene.state(), scene.light_of(caster)).geometry;
+  const double half_angle = view.half_angle > 0 ? std::min(view.half_angle, 45.0F) : 45;
   return glm::length(ray) * half_angle / 90;
 }
 

@@ -91,11 +91,11 @@ void change_type(Editor& editor) {
 }
 
 void resize_atlas(Editor& editor) {
-  const LightKind kind = editor.scene.light_of(editor.any()).kind;
-  const std::string field = type_word(kind) + std::string("_size");
-  const std::uint32_t size = editor.scene.state().atlas.face_size(kind);
-  editor.step()["atlas"][field] = size > 1 ? size * 3 / 4 : 2;
-  editor.step()["atlas"][field] = size;
+  const WorldState& state = editor.scene.state();
+  const auto atlas = atlas_shape(state.atlas, views_of(state, editor.scene.light_of(editor.any())).atlas);
+  const std::string field = std::string(atlas.name) + "_size";
+  editor.step()["atlas"][field] = atlas.size > 1 ? atlas.size * 3 / 4 : 2;
+  editor.step()["atlas"][field] = atlas.size;
 }
 
 void lose_atlas(Editor& editor) {

@@ -8,7 +8,6 @@
 #include <glm/geometric.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/matrix.hpp>
-#include <shadow_cache/faces.hpp>
 
 #include "scene/cutouts.hpp"
 
@@ -38,11 +37,11 @@ class FaceGrid {
  public:
   FaceGrid(const WorldState& state, std::uint32_t light, std::uint32_t face, std::uint32_t most_across)
       : state_(state), light_(state.lights[light]), sight_{.light = light, .face = face} {
-    const shadow_cache::FaceAxes axes = shadow_cache::face_axes(pass_inputs(state).lights, light, face);
+    const shadow_cache::FaceAxes axes = views_of(state, light_).axes(face);
     to_face_ = glm::transpose(glm::dmat3(glm::make_vec3(axes.right.data()), glm::make_vec3(axes.down.data()),
                                          glm::make_vec3(axes.forward.data())));
     zoom_ = glm::length(glm::make_vec3(axes.right.data()));
-    const std::uint32_t size = state.atlas.face_size(light_.kind);
+    const std::uint32_t size = views_of(state, light_).size;
     const std::uint32_t stride = (size + most_across - 1) / most_across;
     for (std::uint32_t texel = stride / 2; texel < size; texel += stride)
       slopes_.push_back((2.0 * texel + 1) / size - 1);
@@ -162,7 +161,7 @@ std::vector<Sight> find_sights(const WorldState& state) {
   for (const std::uint32_t most_across : {64U, 1024U}) {
     for (std::uint32_t light = 0; light < state.lights.size(); ++light) {
       if (!state.lights[light].has_map()) continue;
-      for (std::uint32_t face = 0; face < shadow_cache::face_count(state.lights[light].kind); ++face) {
+      for (std::uint32_t face = 0; face < views_of(state, state.lights[light]).count; ++face) {
         FaceGrid grid(state, light, face, most_across);
         for (std::uint32_t slot = 0; slot < balls.size(); ++slot) grid.draw(slot, balls[slot]);
         grid.list(sights);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <shadow_cache/faces.hpp>
-
 #include "stir/editor.hpp"
 
 namespace shadowbench {
@@ -52,8 +50,7 @@ bool Stirrer::is_large() const {
   constexpr std::uint64_t MOST_TRIANGLES = 4'000'000;
   const WorldState& state = seen_.state();
   std::uint64_t faces = 0;
-  for (const LightState& light : state.lights)
-    faces += light.has_map() ? shadow_cache::face_count(light.kind) : 0;
+  for (const LightState& light : state.lights) faces += light.has_map() ? views_of(state, light).count : 0;
   return faces * state.casters.models.size() > MOST_DRAWS || faces * triangle_count(state) > MOST_TRIANGLES;
 }
 

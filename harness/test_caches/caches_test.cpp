@@ -23,9 +23,10 @@ bool expect_right_caches_to_pass(const std::shared_ptr<const Scenario>& scenario
   Twin twin(test_graphics(), *comparer, scenario, contenders);
   for (std::uint32_t frame = 0; frame < scenario->frames; ++frame) {
     twin.step();
-    for (std::size_t seat = 0; seat < contenders.size(); ++seat) {
-      if (twin.playing(seat) && twin.turn(seat).stale.empty()) continue;
-      ADD_FAILURE() << contenders[seat].policy.name << " fails " << scenario->name << " on frame " << frame;
+    for (std::size_t contender = 0; contender < contenders.size(); ++contender) {
+      if (twin.playing(contender) && twin.turn(contender).stale.empty()) continue;
+      ADD_FAILURE() << contenders[contender].policy.name << " fails " << scenario->name << " on frame "
+                    << frame;
       return false;
     }
   }

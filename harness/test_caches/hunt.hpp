@@ -68,12 +68,12 @@ class Hunt {
     for (std::size_t frame = 0, playing = contenders.size(); playing > 0; ++frame) {
       twin.step();
       playing = 0;
-      for (std::size_t seat = 0; seat < contenders.size(); ++seat) {
-        const std::string& name = contenders[seat].policy.name;
-        if (twin.playing(seat) && !twin.turn(seat).stale.empty())
+      for (std::size_t contender = 0; contender < contenders.size(); ++contender) {
+        const std::string& name = contenders[contender].policy.name;
+        if (twin.playing(contender) && !twin.turn(contender).stale.empty())
           caught[name] = scenario->name + ", frame " + std::to_string(frame);
-        if (caught.contains(name) || frame + 1 == frames_needed[seat]) twin.retire(seat);
-        playing += twin.playing(seat) ? 1 : 0;
+        if (caught.contains(name) || frame + 1 == frames_needed[contender]) twin.retire(contender);
+        playing += twin.playing(contender) ? 1 : 0;
       }
     }
     std::erase_if(at_large_, [this](const Suspect& each) { return caught.contains(each.policy.name); });

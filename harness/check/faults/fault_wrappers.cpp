@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include <shadow_cache/faces.hpp>
+#include <shadow_cache/views.hpp>
 
 #include "check/map_changes.hpp"
 
@@ -48,14 +48,11 @@ PolicyPointer answering(PolicyPointer policy, FaultyAnswer answer) {
 /// Adds the rectangles of a plan that was made for other inputs, as far as they exist on this frame.
 void add_rectangles(const Plan& foreign, const FrameInputs& frame, Plan& plan) {
   for (const Redraw& redraw : foreign.redraws) {
-    if (redraw.operation == Operation::redraw_static || redraw.light >= frame.lights.count ||
-        !frame.owns_row(redraw.light)) {
-      continue;
-    }
-    const shadow_cache::LightKind kind = frame.lights.kinds[redraw.light];
-    const std::uint32_t size = frame.atlas.face_size(kind);
+    if (redraw.operation == Operation::redraw_static || redraw.light >= frame.lights.count) continue;
+    const ViewGroup views = view_group(frame, redraw.light);
+    const std::uint32_t size = views.size;
     const auto [x, y, width, height] = redraw.rect;
-    if (redraw.face >= shadow_cache::face_count(kind) || x >= size || y >= size) continue;
+    if (!views.has_tiles() || redraw.face >= views.count || x >= size || y >= size) continue;
     plan.redraws.push_back({.light = redraw.light,
                             .face = redraw.face,
                             .rect = {x, y, std::min(width, size - x), std::min(height, size - y)},
@@ -124,7 +121,7 @@ class ShortRectangles final : public ClosablePolicy, public ChangeWitness {
     plan_ = inner_->plan(frame);
     for (Redraw& redraw : plan_.redraws) {
       if (redraw.operation == Operation::redraw_static || redraw.light >= frame.lights.count) continue;
-      const std::uint32_t size = frame.atlas.face_size(frame.lights.kinds[redraw.light]);
+      const std::uint32_t size = view_group(frame, redraw.light).size;
       const auto change = std::ranges::find_if(changes_, [&](const FaceChange& candidate) {
         return candidate.light_id == frame.lights.ids[redraw.light] && candidate.face == redraw.face;
       });

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "check/frame_report.hpp"
+#include "check/play_limits.hpp"
 #include "check/twin.hpp"
 #include "check/view_check.hpp"
 #include "io/text.hpp"
@@ -16,9 +17,9 @@
 namespace shadowbench {
 namespace {
 
-std::optional<FaultCatch> catch_on_frame(const Scenario& scenario, const Twin& twin, std::size_t seat,
+std::optional<FaultCatch> catch_on_frame(const Scenario& scenario, const Twin& twin, std::size_t contender,
                                          const std::string& policy, bool expectations_count) {
-  const FrameResult report = report_turn(twin.turn(seat), twin.world());
+  const FrameResult report = report_turn(twin.turn(contender), twin.world());
   if (!report.stale.empty()) return FaultCatch{scenario.name, report.frame, true, faces_text(report.stale)};
   const Step* step = step_on(scenario, report.frame);
   if (step == nullptr || !expectations_count) return std::nullopt;
@@ -28,40 +29,40 @@ std::optional<FaultCatch> catch_on_frame(const Scenario& scenario, const Twin& t
 }
 
 /// Plays the faults that are still at large, and beside them each of their policies with no fault.
-void hunt_in_scenario(Graphics& graphics, AtlasComparer& comparer,
+void seek_in_scenario(Graphics& graphics, AtlasComparer& comparer,
                       const std::shared_ptr<const Scenario>& scenario, std::span<const PlantedFault> faults,
                       SelftestResult& result) {
-  std::vector<FaultResult*> hunted;
+  std::vector<FaultResult*> sought;
   std::vector<Contender> contenders;
   std::set<std::string> policies;
   for (std::size_t index = 0; index < faults.size(); ++index) {
     const PlantedFault& fault = faults[index];
     if (result.faults[index].caught || fault.mislead_cookies) continue;
-    hunted.push_back(&result.faults[index]);
+    sought.push_back(&result.faults[index]);
     contenders.push_back({fault.wrap(built_in_policy(*policies.emplace(fault.policy).first))});
   }
-  if (hunted.empty()) return;
+  if (sought.empty()) return;
   for (const std::string& policy : policies) contenders.push_back({built_in_policy(policy)});
 
   Twin twin(graphics, comparer, scenario, contenders);
   for (std::uint32_t frame = 0; frame < scenario->frames; ++frame) {
     twin.step();
-    for (std::size_t seat = 0; seat < contenders.size(); ++seat) {
-      if (!twin.playing(seat)) continue;
-      const bool is_control = seat >= hunted.size();
-      const std::string& policy = contenders[seat].policy.name;
-      const std::optional<FaultCatch> caught =
-          catch_on_frame(*scenario, twin, seat, policy, is_control || !hunted[seat]->fault.can_stale);
+    for (std::size_t contender = 0; contender < contenders.size(); ++contender) {
+      if (!twin.playing(contender)) continue;
+      const bool is_control = contender >= sought.size();
+      const std::string& policy = contenders[contender].policy.name;
+      const std::optional<FaultCatch> caught = catch_on_frame(
+          *scenario, twin, contender, policy, is_control || !sought[contender]->fault.can_stale);
       if (!caught) continue;
       if (is_control) {
         result.unsound.push_back(fmt::format("{}: frame {} fails under {} with no fault planted: {}{}",
                                              printable(scenario->name), frame, policy,
                                              caught->by_stale_texel ? "stale in " : "", caught->detail));
-        for (FaultResult* entry : hunted) entry->caught.reset();
+        for (FaultResult* entry : sought) entry->caught.reset();
         return;
       }
-      hunted[seat]->caught = caught;
-      twin.retire(seat);
+      sought[contender]->caught = caught;
+      twin.retire(contender);
     }
   }
 }
@@ -81,7 +82,7 @@ std::optional<FaultCatch> catch_in_view(const Scenario& scenario, std::uint32_t 
                   : std::nullopt;
 }
 
-void hunt_in_cookies(Graphics& graphics, AtlasComparer& comparer,
+void seek_in_cookies(Graphics& graphics, AtlasComparer& comparer,
                      const std::shared_ptr<const Scenario>& scenario, const PlantedFault& fault,
                      FaultResult& entry) {
   Twin twin(graphics, comparer, scenario, {});
@@ -97,23 +98,22 @@ void hunt_in_cookies(Graphics& graphics, AtlasComparer& comparer,
 
 /// Each fault has atlases of its own, so large faces come last, when few are left. Generated and long
 /// scenarios are slow too, and vague about what they caught.
-std::tuple<bool, bool, bool> hunting_order(const std::shared_ptr<const Scenario>& scenario) {
+std::tuple<bool, bool, bool> search_order(const std::shared_ptr<const Scenario>& scenario) {
   constexpr std::uint32_t FEW_FRAMES = 20;
   constexpr std::uint32_t SMALL_FACE = 512;
   const shadow_cache::AtlasLayout atlas = World(scenario).state().atlas;
-  return {std::max(atlas.point_size, atlas.spot_size) > SMALL_FACE, scenario->generated.has_value(),
-          scenario->frames > FEW_FRAMES};
+  return {largest_face(atlas) > SMALL_FACE, scenario->generated.has_value(), scenario->frames > FEW_FRAMES};
 }
 
 }  // namespace
 
 std::vector<PlantedFault> faults_moved_to(std::size_t policy, std::span<const PlantedFault> faults) {
-  const std::span earlier = std::span(CACHING_POLICIES).first(policy);
+  const std::span earlier = CACHING_POLICIES.first(policy);
   std::vector<PlantedFault> moved;
   for (const PlantedFault& fault : faults) {
     const bool inherited = fault.can_stale && std::ranges::count(earlier, fault.policy) > 0;
-    if (inherited || fault.policy == CACHING_POLICIES.at(policy))
-      moved.emplace_back(fault).policy = CACHING_POLICIES.at(policy);
+    if (inherited || fault.policy == CACHING_POLICIES[policy])
+      moved.emplace_back(fault).policy = CACHING_POLICIES[policy];
   }
   return moved;
 }
@@ -125,7 +125,7 @@ SelftestResult run_selftest(Graphics& graphics, std::span<const std::shared_ptr<
     result.faults.emplace_back().fault = static_cast<const FaultDescription&>(fault);
 
   std::vector<std::shared_ptr<const Scenario>> ordered(scenarios.begin(), scenarios.end());
-  std::ranges::stable_sort(ordered, {}, hunting_order);
+  std::ranges::stable_sort(ordered, {}, search_order);
 
   AtlasComparer comparer(graphics);
   for (const std::shared_ptr<const Scenario>& scenario : ordered) {
@@ -134,11 +134,11 @@ SelftestResult run_selftest(Graphics& graphics, std::span<const std::shared_ptr<
       progress(1 - static_cast<double>(result.survivors()) / static_cast<double>(faults.size()),
                scenario->name);
     }
-    hunt_in_scenario(graphics, comparer, scenario, faults, result);
+    seek_in_scenario(graphics, comparer, scenario, faults, result);
     for (std::size_t index = 0; index < faults.size(); ++index) {
       FaultResult& entry = result.faults[index];
       if (faults[index].mislead_cookies && !entry.caught && !scenario->script->cookie_calls.empty())
-        hunt_in_cookies(graphics, comparer, scenario, faults[index], entry);
+        seek_in_cookies(graphics, comparer, scenario, faults[index], entry);
     }
   }
   return result;

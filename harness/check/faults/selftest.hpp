@@ -13,7 +13,8 @@
 namespace shadowbench {
 
 /// Each tracks all that the one before it does.
-inline constexpr std::array<std::string_view, 3> CACHING_POLICIES = {"scene", "precise", "layered"};
+inline constexpr auto CACHING_POLICIES = std::span(shadow_cache::POLICY_NAMES).subspan<1>();
+static_assert(!shadow_cache::BUILT_IN_POLICIES.front().caches);
 
 /// The faults that one of CACHING_POLICIES can have, planted in it: its own, and those of earlier policies
 /// that stale a texel.

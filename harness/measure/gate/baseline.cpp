@@ -7,10 +7,10 @@
 
 #include "io/errors.hpp"
 #include "io/names.hpp"
+#include "io/stopwatch.hpp"
 #include "io/text.hpp"
 #include "measure/case_filter.hpp"
 #include "measure/gate/baseline_cases.hpp"
-#include "measure/stopwatch.hpp"
 
 namespace shadowbench {
 namespace {

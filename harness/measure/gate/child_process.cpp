@@ -13,8 +13,8 @@
 #include <fmt/format.h>
 
 #include "io/errors.hpp"
+#include "io/stopwatch.hpp"
 #include "io/text.hpp"
-#include "measure/stopwatch.hpp"
 
 namespace shadowbench {
 

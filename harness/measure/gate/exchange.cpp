@@ -10,11 +10,11 @@
 #include <fmt/format.h>
 
 #include "io/errors.hpp"
+#include "io/stopwatch.hpp"
 #include "io/text.hpp"
 #include "measure/environment.hpp"
 #include "measure/gate/child_process.hpp"
 #include "measure/run_limits.hpp"
-#include "measure/stopwatch.hpp"
 
 namespace shadowbench {
 namespace {

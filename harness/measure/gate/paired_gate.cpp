@@ -7,10 +7,10 @@
 
 #include "io/errors.hpp"
 #include "io/names.hpp"
+#include "io/stopwatch.hpp"
 #include "io/text.hpp"
 #include "measure/case_filter.hpp"
 #include "measure/environment.hpp"
-#include "measure/stopwatch.hpp"
 
 namespace shadowbench {
 namespace {

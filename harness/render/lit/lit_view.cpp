@@ -4,6 +4,7 @@
 
 #include "render/lit/lit_pass.hpp"
 #include "render/resources/texture_pool.hpp"
+#include "render/shadows/shadow_pass.hpp"
 
 namespace shadowbench {
 
@@ -20,12 +21,12 @@ LitView::LitView(Graphics& graphics, const SceneResources& resources, CookieWarn
 
 LitView::~LitView() = default;
 
-WorkCost LitView::draw(const WorldState& state, const ShadowRenderer& shadows) {
+WorkCost LitView::draw(const WorldState& state, const ShadowMaps& shadows) {
   if (!pass_) pass_ = std::make_unique<LitPass>(graphics_, resources_);
-  return pass_->draw(state, shadows.atlases(), cookies_.queue(), cookies_.array().image());
+  return pass_->draw(state, shadows.pass().atlases(), cookies_.queue(), cookies_.array().image());
 }
 
-ColorImage LitView::picture(const WorldState& state, const ShadowRenderer& shadows) {
+ColorImage LitView::picture(const WorldState& state, const ShadowMaps& shadows) {
   draw(state, shadows);
   return pass_->read_picture();
 }

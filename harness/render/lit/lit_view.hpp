@@ -4,7 +4,7 @@
 
 #include "cookies/cookie_player.hpp"
 #include "image/image.hpp"
-#include "render/shadow_renderer.hpp"
+#include "render/playback.hpp"
 
 namespace shadowbench {
 
@@ -22,9 +22,9 @@ class LitView {
 
   /// Draws the frame last advanced to, which must have a camera, with the maps that `shadows` holds for it.
   /// Throws InputError, with the numbers, if the view is past the device's limits.
-  WorkCost draw(const WorldState& state, const ShadowRenderer& shadows);
+  WorkCost draw(const WorldState& state, const ShadowMaps& shadows);
   /// Draws, and reads the picture back.
-  ColorImage picture(const WorldState& state, const ShadowRenderer& shadows);
+  ColorImage picture(const WorldState& state, const ShadowMaps& shadows);
 
   [[nodiscard]] CookiePlayer& cookies() { return cookies_; }
 

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 #include <glm/geometric.hpp>
 
-#include "testing/lit_stage.hpp"
+#include "render/lit/lit_stage.hpp"
 
 namespace shadowbench {
 namespace {

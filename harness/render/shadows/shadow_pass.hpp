@@ -5,20 +5,31 @@
 #include <optional>
 #include <vector>
 
-#include "render/shadow_renderer.hpp"
 #include "render/shadows/atlases.hpp"
 #include "render/shadows/recorder.hpp"
+#include "results/recorder_kind.hpp"
 
 namespace shadowbench {
 
-/// ShadowRenderer's Vulkan side. It clears and restores rectangles, and leaves the draws to a recorder.
+/// Atlases that persist between frames, and the pass that carries out plans on them. It clears and restores
+/// rectangles, and leaves the draws to a recorder. A frame is `prepare`, `record`, then `submit` unless only
+/// the recording is wanted.
 class ShadowPass {
  public:
+  /// `resources` must outlive the pass, and be in sync with each state that it is given.
   ShadowPass(Graphics& graphics, const SceneResources& resources, RecorderKind recorder, bool time_gpu);
 
+  /// Resets the command pool, and makes new atlases if their generation advanced. New atlases hold a
+  /// depth that no clear gives, so a face that is never drawn shows as stale. Throws InputError, with the
+  /// numbers, if the scene is past the device's limits.
   void prepare(const WorldState& state);
+  /// Culls, uploads and records. An empty plan records nothing. Throws PolicyError, before recording
+  /// anything, if the plan is out of range.
   FrameCounters record(const WorldState& state, const shadow_cache::Plan& plan);
+  /// In place of `record`, and never submitted: `count` vkCmdDrawIndexed calls and nothing else but the state
+  /// they need. It is the least that the driver can charge for that many direct draws.
   void record_bare_draws(const WorldState& state, std::uint64_t count);
+  /// Runs what was recorded and waits. Gives the GPU's time in microseconds if it is being timed.
   std::optional<double> submit();
 
   [[nodiscard]] const Atlases& atlases() const { return atlases_.value(); }

@@ -1,3 +1,4 @@
+// For the tests.
 #pragma once
 
 #include <cmath>
@@ -5,11 +6,9 @@
 #include <vector>
 
 #include <glm/vec3.hpp>
-#include <shadow_cache/policy.hpp>
 
 #include "render/lit/lit_view.hpp"
 #include "scene/load.hpp"
-#include "scene/world.hpp"
 #include "testing/test_graphics.hpp"
 
 namespace shadowbench {
@@ -31,22 +30,23 @@ class LitStage {
   static constexpr const char* FLOOR = R"("floor": {"mesh": "plane", "scale": [20, 1, 20]})";
 
   /// `members` are the scenario's, without its braces.
-  explicit LitStage(const std::string& members) : world_(parse_scenario("{" + members + "}", "stage.json")) {
-    sync();
+  explicit LitStage(const std::string& members)
+      : playback_(test_graphics(), parse_scenario("{" + members + "}", "stage.json")) {
+    go_to(0);
   }
 
   LitStage& go_to(std::uint32_t frame) {
-    while (world_.state().frame < frame) {
-      world_.advance();
-      sync();
+    while (playback_.frames_played() <= frame) {
+      view_.advance(playback_.advance());
+      picture_ = {};
     }
     return *this;
   }
 
   const ColorImage& picture() {
     if (picture_.pixels.empty()) {
-      shadows_.draw(world_.state(), shadow_cache::make_policy("none")->plan(pass_inputs(world_.state())));
-      picture_ = view_.picture(world_.state(), shadows_);
+      shadows_.draw();
+      picture_ = view_.picture(playback_.state(), shadows_);
     }
     return picture_;
   }
@@ -62,16 +62,10 @@ class LitStage {
   std::vector<std::string> warnings;
 
  private:
-  void sync() {
-    resources_.sync(world_.state());
-    view_.advance(world_.state());
-    picture_ = {};
-  }
-
-  World world_;
-  SceneResources resources_{test_graphics()};
-  ShadowRenderer shadows_{test_graphics(), resources_, RecorderKind::direct};
-  LitView view_{test_graphics(), resources_, [this](const std::string& text) { warnings.push_back(text); }};
+  Playback playback_;
+  ShadowMaps shadows_{playback_, RecorderKind::direct};
+  LitView view_{test_graphics(), playback_.resources(),
+                [this](const std::string& text) { warnings.push_back(text); }};
   ColorImage picture_;
 };
 

@@ -6,6 +6,7 @@
 #include "gpu/device.hpp"
 #include "io/errors.hpp"
 #include "render/atlas_comparer.hpp"
+#include "render/shadows/shadow_pass.hpp"
 #include "render/test_player.hpp"
 
 namespace shadowbench {
@@ -22,7 +23,16 @@ constexpr std::string_view CRATE_SCENE = R"({"atlas": {"point_size": 16, "spot_s
              "dark": {"type": "spot", "position": [0, 0, 0], "range": 10, "shadows": false}},
   "steps": [{"frame": 1, "patch": {"objects": {"crate": {"position": [0, 0, 3]}}}}]})";
 
-TEST(ShadowRenderer, EveryPolicyAndRecorderGivesTheSameBits) {
+/// Draws the player's frame by a plan that no policy made.
+FrameCounters draw_plan(const TestPlayer& player, const Plan& plan) {
+  ShadowPass& pass = player.maps.pass();
+  pass.prepare(player.playback.state());
+  const FrameCounters counters = pass.record(player.playback.state(), plan);
+  pass.submit();
+  return counters;
+}
+
+TEST(ShadowPass, EveryPolicyAndRecorderGivesTheSameBits) {
   const auto forest = generate_scenario({.preset = "forest",
                                          .meshes = 40,
                                          .point_lights = 3,
@@ -43,31 +53,31 @@ TEST(ShadowRenderer, EveryPolicyAndRecorderGivesTheSameBits) {
     uncached.advance();
     for (const auto& player : players) {
       player->advance();
-      EXPECT_EQ(comparer.compare(uncached.renderer, player->renderer, uncached.world.state()).size(), 0);
+      EXPECT_EQ(comparer.compare(uncached.maps, player->maps, uncached.playback.state()).size(), 0);
       EXPECT_LT(player->counters.draws, uncached.counters.draws);
     }
   }
 }
 
-TEST(ShadowRenderer, ALostAtlasKeepsNoTexelInEitherLayer) {
+TEST(ShadowPass, ALostAtlasKeepsNoTexelInEitherLayer) {
   TestPlayer player(R"({"atlas": {"point_size": 16, "spot_size": 16},
     "lights": {"lamp": {"type": "spot", "position": [0, 0, 0], "range": 10}},
     "steps": [{"frame": 1, "lose_atlas": false}, {"frame": 2, "lose_atlas": true}]})");
   const auto centre_after = [&player](std::optional<Operation> operation) {
     Plan plan{.lists_casters = true};
     if (operation) plan.redraws.push_back({.rect = {0, 0, 16, 16}, .operation = *operation});
-    player.renderer.draw(player.world.state(), plan);
+    draw_plan(player, plan);
     return player.depths().at(8, 8);
   };
-  const shadow_cache::AtlasLayout first = player.world.state().atlas;
+  const shadow_cache::AtlasLayout first = player.playback.state().atlas;
   centre_after(Operation::redraw_static);
-  player.world.advance();
-  EXPECT_EQ(player.world.state().atlas, first);
+  player.playback.advance();
+  EXPECT_EQ(player.playback.state().atlas, first);
   EXPECT_EQ(centre_after(Operation::restore), 1);
 
-  player.world.advance();
-  EXPECT_EQ(player.world.state().atlas.generation, first.generation + 1);
-  EXPECT_EQ(player.world.state().atlas.spot_size, first.spot_size);
+  player.playback.advance();
+  EXPECT_EQ(player.playback.state().atlas.generation, first.generation + 1);
+  EXPECT_EQ(player.playback.state().atlas.spot_size, first.spot_size);
   EXPECT_LT(centre_after({}), 1);
   EXPECT_LT(centre_after(Operation::restore), 1);
   EXPECT_EQ(centre_after(Operation::redraw), 1);
@@ -77,8 +87,7 @@ TEST(AtlasComparer, CountsTheTexelsOfEachFaceThatDiffers) {
   const TestPlayer before(CRATE_SCENE);
   TestPlayer after(CRATE_SCENE);
   after.advance();
-  const auto faces =
-      AtlasComparer(test_graphics()).compare(before.renderer, after.renderer, after.world.state());
+  const auto faces = AtlasComparer(test_graphics()).compare(before.maps, after.maps, after.playback.state());
   ASSERT_EQ(faces.size(), 2);
   EXPECT_EQ(faces[0].face, 0);
   EXPECT_EQ(faces[1].face, 4);
@@ -86,13 +95,12 @@ TEST(AtlasComparer, CountsTheTexelsOfEachFaceThatDiffers) {
   EXPECT_EQ(faces[0].texels, 16);
 }
 
-TEST(ShadowRenderer, TouchesNothingOutsideAPlansRectangles) {
+TEST(ShadowPass, TouchesNothingOutsideAPlansRectangles) {
   for (const RecorderKind recorder : {RecorderKind::direct, RecorderKind::indirect}) {
     TestPlayer player(CRATE_SCENE, recorder);
-    player.world.advance();
-    const FrameCounters counters = player.renderer.draw(
-        player.world.state(),
-        {.redraws = {{.face = 0, .rect = {0, 0, 8, 16}}, {.face = 4, .rect = {0, 0, 16, 8}}}});
+    player.playback.advance();
+    const FrameCounters counters = draw_plan(
+        player, {.redraws = {{.face = 0, .rect = {0, 0, 8, 16}}, {.face = 4, .rect = {0, 0, 16, 8}}}});
     EXPECT_EQ(counters.faces, 2);
     EXPECT_EQ(counters.texels, 256);
     const DepthImage map = player.depths();
@@ -103,7 +111,7 @@ TEST(ShadowRenderer, TouchesNothingOutsideAPlansRectangles) {
   }
 }
 
-TEST(ShadowRenderer, DrawsTheYardIn4800CallsAndAnEmptyPlanInNone) {
+TEST(ShadowPass, DrawsTheYardIn4800CallsAndAnEmptyPlanInNone) {
   TestPlayer player(generate_scenario({.size = 8}), "scene", RecorderKind::direct);
   EXPECT_EQ(player.counters.draws, 4800);
   EXPECT_EQ(player.counters.faces, 24);
@@ -112,15 +120,12 @@ TEST(ShadowRenderer, DrawsTheYardIn4800CallsAndAnEmptyPlanInNone) {
   EXPECT_EQ(player.counters, FrameCounters{});
 }
 
-TEST(ShadowRenderer, TimesTheDevice) {
+TEST(ShadowPass, TimesTheDevice) {
   const TestPlayer player(CRATE_SCENE);
-  ShadowRenderer timed(test_graphics(), player.resources, RecorderKind::direct, true);
-  timed.prepare(player.world.state());
-  timed.record(player.world.state(), player.policy->plan(policy_inputs(player.world.state())));
-  EXPECT_GT(timed.submit().value_or(0), 0);
+  EXPECT_GT(ShadowMaps(player.playback, RecorderKind::direct, nullptr, true).draw().gpu_us.value_or(0), 0);
 }
 
-TEST(ShadowRenderer, RefusesAPlanThatIsOutOfRange) {
+TEST(ShadowPass, RefusesAPlanThatIsOutOfRange) {
   TestPlayer player(CRATE_SCENE, RecorderKind::indirect);
   const shadow_cache::Rect whole = {0, 0, 16, 16};
   const std::vector<std::pair<Plan, std::string>> plans = {
@@ -133,18 +138,17 @@ TEST(ShadowRenderer, RefusesAPlanThatIsOutOfRange) {
       {{{{.rect = whole, .caster_count = 2}}, true, {0}}, "takes 2 casters"},
       {{{{.rect = whole, .caster_count = 1}}, true, {1}}, "lists slot 1"}};
   for (const auto& bad : plans) {
-    EXPECT_THAT([&] { player.renderer.draw(player.world.state(), bad.first); },
-                ThrowsMessage<PolicyError>(HasSubstr(bad.second)));
+    EXPECT_THAT([&] { draw_plan(player, bad.first); }, ThrowsMessage<PolicyError>(HasSubstr(bad.second)));
   }
 }
 
-TEST(ShadowRenderer, RefusesAnAtlasPastTheDevicesLimitsWithTheNumbers) {
+TEST(ShadowPass, RefusesAnAtlasPastTheDevicesLimitsWithTheNumbers) {
   EXPECT_THAT(
       [] { TestPlayer(generate_scenario({.point_lights = 400, .size = 8}), "none", RecorderKind::direct); },
       ThrowsMessage<InputError>(HasSubstr("400 rows make 2400 faces")));
 }
 
-TEST(ShadowRenderer, LabelsEachLightAndFace) {
+TEST(ShadowPass, LabelsEachLightAndFace) {
   static std::string labels;
   Graphics graphics({.selector = "llvmpipe", .validate = true, .labels = true});
   const auto crate = parse_scenario(CRATE_SCENE, "crate.json");

@@ -5,9 +5,9 @@
 
 #include "cookies/cookie_rig.hpp"
 #include "image/color_files.hpp"
+#include "render/lit/lit_stage.hpp"
 #include "render/test_player.hpp"
 #include "testing/folders.hpp"
-#include "testing/lit_stage.hpp"
 
 namespace shadowbench {
 namespace {

@@ -1,10 +1,9 @@
-#include "cookies/cookie_player.hpp"
-
+// Cookies as a scene asks for them and as the lit view shows them.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "io/errors.hpp"
-#include "testing/lit_stage.hpp"
+#include "render/lit/lit_stage.hpp"
 
 namespace shadowbench {
 namespace {
