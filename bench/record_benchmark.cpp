@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "cli/common_flags.hpp"
+#include "measure/environment.hpp"
 #include "measure/timed_case.hpp"
 #include "sweeps.hpp"
 
