@@ -4,6 +4,7 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "scene/material_columns.hpp"
 #include "scene/script.hpp"
 
 namespace shadowbench {
@@ -53,8 +54,9 @@ void note_asset_edits(const WorldState& before, const WorldState& after, EditKin
   const auto shape = [](const MeshSlot& mesh) { return std::tie(mesh.generation, mesh.uv_generation); };
   const auto pixels = [](const TextureSlot& texture) { return texture.generation; };
   const auto alpha = [](const MaterialSlot& material) {
-    return std::tie(material.albedo.a, material.features, material.albedo_tex, material.alpha_mode,
-                    material.alpha_cutoff, material.uv_rotation, material.uv_offset, material.uv_scale);
+    auto read = shadow_cache::shadow_material(material_columns(std::span(&material, 1)), 0);
+    read.albedo = {0, 0, 0, material.albedo.a};
+    return read;
   };
   if (any_rewritten(before.meshes, after.meshes, shape)) kinds.insert("vertices");
   if (any_rewritten(before.textures, after.textures, pixels) ||

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scene/material_columns.hpp"
+
 namespace shadowbench {
 namespace {
 
@@ -40,15 +42,7 @@ shadow_cache::FrameInputs pass_inputs(const WorldState& state) {
                  .bounds = {state.meshes, &MeshSlot::bounds},
                  .generations = {state.meshes, &MeshSlot::generation},
                  .uv_generations = {state.meshes, &MeshSlot::uv_generation}},
-      .materials = {.count = count_of(state.materials),
-                    .albedo = {state.materials, &MaterialSlot::albedo},
-                    .features = {state.materials, &MaterialSlot::features},
-                    .albedo_tex = {state.materials, &MaterialSlot::albedo_tex},
-                    .alpha_mode = {state.materials, &MaterialSlot::alpha_mode},
-                    .alpha_cutoff = {state.materials, &MaterialSlot::alpha_cutoff},
-                    .uv_rotation = {state.materials, &MaterialSlot::uv_rotation},
-                    .uv_offset = {state.materials, &MaterialSlot::uv_offset},
-                    .uv_scale = {state.materials, &MaterialSlot::uv_scale}},
+      .materials = material_columns<MaterialSlot>(state.materials),
       .textures = {.count = count_of(state.textures),
                    .generations = {state.textures, &TextureSlot::generation}},
   };

@@ -1,7 +1,11 @@
 #include "check/faults/faults.hpp"
 
+#include <algorithm>
+#include <deque>
 #include <utility>
 #include <vector>
+
+#include <shadow_cache/material_state.hpp>
 
 #include "check/faults/fault_wrappers.hpp"
 #include "check/faults/input_edits.hpp"
@@ -54,21 +58,26 @@ FaultList geometry_faults() {
   };
 }
 
+/// A fault for each of the library's material fields, named as the field is.
+FaultList material_field_faults() {
+  const std::map<std::string, std::string> plainer_words = {
+      {"albedo_tex", "texture"},      {"alpha_mode", "alpha mode"}, {"alpha_cutoff", "cutoff"},
+      {"uv_rotation", "UV rotation"}, {"uv_offset", "UV offset"},   {"uv_scale", "UV scale"}};
+  // A fault only borrows its name and description.
+  static std::deque<std::string> texts;
+  FaultList faults = {misled("materials", "blind to every material column", "precise", hidden_materials())};
+  shadow_cache::for_each_material_field([&](const std::string& field, auto member, auto) {
+    std::string& name = texts.emplace_back(field);
+    std::ranges::replace(name, '_', '-');
+    texts.push_back("blind to a material's " +
+                    (plainer_words.contains(field) ? plainer_words.at(field) : field));
+    faults.push_back(misled(name, texts.back(), "scene", hidden(&FrameInputs::materials, member)));
+  });
+  return faults;
+}
+
 FaultList material_faults() {
-  using shadow_cache::Materials;
-  const auto column = [](std::string_view name, std::string_view description, auto member) {
-    return misled(name, description, "scene", hidden(&FrameInputs::materials, member));
-  };
   return {
-      misled("materials", "blind to every material column", "precise", hidden_materials()),
-      column("albedo", "blind to a material's albedo", &Materials::albedo),
-      column("features", "blind to a material's features", &Materials::features),
-      column("albedo-tex", "blind to a material's texture", &Materials::albedo_tex),
-      column("alpha-mode", "blind to a material's alpha mode", &Materials::alpha_mode),
-      column("alpha-cutoff", "blind to a material's cutoff", &Materials::alpha_cutoff),
-      column("uv-rotation", "blind to a material's UV rotation", &Materials::uv_rotation),
-      column("uv-offset", "blind to a material's UV offset", &Materials::uv_offset),
-      column("uv-scale", "blind to a material's UV scale", &Materials::uv_scale),
       harmless(misled("albedo-color", "blind to an albedo's colour", "scene", hidden_albedo_color())),
       misled("material-pointer", "keeps a pointer to the material table", "scene", kept_material_table()),
       misled("pixels", "blind to pixel generations", "precise",
@@ -145,8 +154,8 @@ FaultList cookie_faults() {
 std::span<const PlantedFault> planted_faults() {
   static const FaultList faults = [] {
     FaultList all;
-    for (const FaultList& group :
-         {geometry_faults(), material_faults(), light_faults(), plan_faults(), cookie_faults()}) {
+    for (const FaultList& group : {geometry_faults(), material_field_faults(), material_faults(),
+                                   light_faults(), plan_faults(), cookie_faults()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;

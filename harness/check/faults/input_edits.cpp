@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include <shadow_cache/material_state.hpp>
+#include "scene/material_columns.hpp"
 
 namespace shadowbench {
 namespace {
@@ -96,12 +96,10 @@ InputEdit hidden_key_value(shadow_cache::LightKind kind, KeyValue value) {
 }
 
 InputEdit hidden_materials() {
-  using shadow_cache::Materials;
-  const auto column = [](auto member) { return hidden(&FrameInputs::materials, member); };
-  return all_of({column(&Materials::albedo), column(&Materials::features), column(&Materials::albedo_tex),
-                 column(&Materials::alpha_mode), column(&Materials::alpha_cutoff),
-                 column(&Materials::uv_rotation), column(&Materials::uv_offset),
-                 column(&Materials::uv_scale)});
+  std::vector<InputEdit> columns;
+  shadow_cache::for_each_material_field(
+      [&](const char*, auto member, auto) { columns.push_back(hidden(&FrameInputs::materials, member)); });
+  return all_of(std::move(columns));
 }
 
 InputEdit hidden_albedo_color() {
@@ -117,15 +115,7 @@ InputEdit hidden_albedo_color() {
 InputEdit kept_material_table() {
   return [kept = std::vector<ShadowMaterial>()](FrameInputs& frame) mutable {
     if (kept.size() != frame.materials.count) shadow_cache::shadow_material_state(frame.materials, kept);
-    frame.materials = {.count = frame.materials.count,
-                       .albedo = {kept, &ShadowMaterial::albedo},
-                       .features = {kept, &ShadowMaterial::features},
-                       .albedo_tex = {kept, &ShadowMaterial::albedo_tex},
-                       .alpha_mode = {kept, &ShadowMaterial::alpha_mode},
-                       .alpha_cutoff = {kept, &ShadowMaterial::alpha_cutoff},
-                       .uv_rotation = {kept, &ShadowMaterial::uv_rotation},
-                       .uv_offset = {kept, &ShadowMaterial::uv_offset},
-                       .uv_scale = {kept, &ShadowMaterial::uv_scale}};
+    frame.materials = material_columns<ShadowMaterial>(kept);
   };
 }
 

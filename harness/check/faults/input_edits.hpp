@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -10,18 +11,19 @@
 
 namespace shadowbench {
 
-/// `table` is a member of FrameInputs, such as the materials, and `column` one of that table's.
-template <class Table, class T>
-InputEdit hidden(Table shadow_cache::FrameInputs::* table, shadow_cache::Column<T> Table::* column) {
+/// `table` is a member of FrameInputs, such as the materials, and `column` gives one of that table's.
+template <class Table>
+InputEdit hidden(Table shadow_cache::FrameInputs::* table, auto column) {
+  using T = decltype(std::invoke(column, std::declval<Table&>())[0]);
   return [=, first = std::map<std::uint32_t, T>(), shown = std::vector<T>()](auto& frame) mutable {
     Table& entries = frame.*table;
     shown.clear();
     for (std::uint32_t i = 0; i < entries.count; ++i) {
       std::uint32_t key = i;
       if constexpr (requires { entries.ids; }) key = entries.ids[i];
-      shown.push_back(first.try_emplace(key, (entries.*column)[i]).first->second);
+      shown.push_back(first.try_emplace(key, std::invoke(column, entries)[i]).first->second);
     }
-    entries.*column = shown;
+    std::invoke(column, entries) = shown;
   };
 }
 

@@ -44,7 +44,7 @@ class ModelImporter {
  private:
   /// A name that is taken gets "#2", "#3" and so on.
   template <class Entry>
-  std::uint32_t add(Table<Entry>& table, const std::string& name, Entry entry) {
+  std::uint32_t add(EntryTable<Entry>& table, const std::string& name, Entry entry) {
     if (table.full())
       throw InputError(fmt::format("{}: the model is past the limit of {} {} entries", place_, table.limit(),
                                    table.noun()));

@@ -49,8 +49,8 @@ gltf::Model read_named_model(const JsonValue& file, const std::filesystem::path&
 }
 
 template <class Entry>
-void hand_down(const Fields& fields, bool is_part, std::optional<std::uint32_t> index, Table<Entry>& table,
-               SceneBuilder& scene) {
+void hand_down(const Fields& fields, bool is_part, std::optional<std::uint32_t> index,
+               EntryTable<Entry>& table, SceneBuilder& scene) {
   if (!index || table[*index] == nullptr) return;
   Entry entry = *table[*index];
   read_drawable_flags(fields, entry);

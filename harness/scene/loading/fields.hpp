@@ -61,7 +61,7 @@ inline bool flag(const JsonValue& value) {
 class Fields {
  public:
   /// Refuses keys that are not `known`. `is_new` says that no earlier version of the entry exists.
-  Fields(const JsonValue& patch, std::initializer_list<std::string_view> known, bool is_new = true)
+  Fields(const JsonValue& patch, const std::vector<std::string_view>& known, bool is_new = true)
       : patch_(patch), is_new_(is_new) {
     patch.allow_keys(known);
   }

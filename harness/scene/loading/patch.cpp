@@ -42,13 +42,13 @@ Camera patched_camera(const JsonValue& patch, const std::optional<Camera>& befor
 }
 
 template <class Entry>
-void remove_entry(Table<Entry>& table, std::uint32_t index) {
+void remove_entry(EntryTable<Entry>& table, std::uint32_t index) {
   // The default material has no name, and stays.
   if (table[index] != nullptr && !table.name(index).empty()) table.remove(index);
 }
 
 /// Removing a mesh that has a built-in's name brings the built-in back.
-void remove_entry(Table<MeshEntry>& table, std::uint32_t index) {
+void remove_entry(EntryTable<MeshEntry>& table, std::uint32_t index) {
   if (index < built_in_meshes().size()) {
     table.set(index, {built_in_meshes()[index]});
   } else if (table[index] != nullptr) {
@@ -58,7 +58,7 @@ void remove_entry(Table<MeshEntry>& table, std::uint32_t index) {
 
 /// Catches a misspelt name, which would otherwise be reported as a new entry that lacks a field.
 template <class Entry>
-void check_new_entry(const JsonValue& member, const Table<Entry>& table, std::string_view needed_key) {
+void check_new_entry(const JsonValue& member, const EntryTable<Entry>& table, std::string_view needed_key) {
   if (member.key().empty() || member.key().size() > scene_limits::NAME_BYTES) {
     member.fail(fmt::format("a name must have 1 to {} bytes", scene_limits::NAME_BYTES));
   }
@@ -70,7 +70,7 @@ void check_new_entry(const JsonValue& member, const Table<Entry>& table, std::st
 }
 
 template <class Entry, class Patcher>
-void patch_table(const std::optional<JsonValue>& patch, Table<Entry>& table, std::string_view needed_key,
+void patch_table(const std::optional<JsonValue>& patch, EntryTable<Entry>& table, std::string_view needed_key,
                  const Patcher& patched) {
   if (!patch) return;
   if (patch->is_null()) {

@@ -3,6 +3,8 @@
 #include <map>
 #include <numeric>
 
+#include <shadow_cache/material_state.hpp>
+
 #include "image/color_files.hpp"
 #include "io/errors.hpp"
 #include "io/files.hpp"
@@ -142,6 +144,19 @@ ColorImage new_pixels(const JsonValue& patch, const Fields& fields, TextureEntry
   return *texture.pixels;
 }
 
+/// A material's field is read by its type in the library's table.
+template <class Field>
+auto read_material_field(const JsonValue& value, [[maybe_unused]] SceneBuilder& scene) {
+  if constexpr (std::is_same_v<Field, float>) {
+    return value.key() == "alpha_cutoff" ? as::AMOUNT(value) : as::Real{}(value);
+  }
+  if constexpr (std::is_same_v<Field, shadow_cache::Vec2>) return as::Vector<2>{}(value);
+  if constexpr (std::is_same_v<Field, shadow_cache::Vec4>) return as::Vector<4>{as::AMOUNT}(value);
+  if constexpr (std::is_same_v<Field, std::uint32_t>) return as::Count{}(value);
+  if constexpr (std::is_same_v<Field, std::int32_t>) return scene.textures.resolve(value);
+  if constexpr (std::is_same_v<Field, AlphaMode>) return value.word({"opaque", "mask", "blend"});
+}
+
 }  // namespace
 
 void check_texel_total(const JsonValue& root, const std::filesystem::path& folder) {
@@ -208,18 +223,15 @@ TextureEntry patched_texture(const JsonValue& patch, const TextureEntry* before,
 MaterialSlot patched_material(const JsonValue& patch, const MaterialSlot* before, SceneBuilder& scene) {
   const MaterialSlot defaults;
   MaterialSlot material = before != nullptr ? *before : defaults;
-  const Fields fields(patch, {"albedo", "albedo_tex", "features", "alpha_mode", "alpha_cutoff", "uv_offset",
-                              "uv_scale", "uv_rotation", "roughness"});
-  fields.optional("albedo", material.albedo, defaults.albedo, as::Vector<4>{as::AMOUNT});
-  fields.optional("albedo_tex", material.albedo_tex, defaults.albedo_tex,
-                  [&scene](const JsonValue& name) { return scene.textures.resolve(name); });
-  fields.optional("features", material.features, defaults.features, as::Count{});
-  fields.optional("alpha_mode", material.alpha_mode, defaults.alpha_mode,
-                  [](const JsonValue& value) { return value.word({"opaque", "mask", "blend"}); });
-  fields.optional("alpha_cutoff", material.alpha_cutoff, defaults.alpha_cutoff, as::AMOUNT);
-  fields.optional("uv_offset", material.uv_offset, defaults.uv_offset, as::Vector<2>{});
-  fields.optional("uv_scale", material.uv_scale, defaults.uv_scale, as::Vector<2>{});
-  fields.optional("uv_rotation", material.uv_rotation, defaults.uv_rotation, as::Real{});
+  std::vector keys(shadow_cache::SHADOW_MATERIAL_COLUMNS.begin(),
+                   shadow_cache::SHADOW_MATERIAL_COLUMNS.end());
+  keys.emplace_back("roughness");
+  const Fields fields(patch, keys);
+  shadow_cache::for_each_material_field([&](std::string_view key, auto member, auto fallback) {
+    fields.optional(key, member(material), member(defaults), [&](const JsonValue& value) {
+      return read_material_field<decltype(fallback)>(value, scene);
+    });
+  });
   fields.optional("roughness", material.roughness, defaults.roughness, as::Real{0, 1});
   return material;
 }

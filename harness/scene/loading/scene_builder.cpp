@@ -11,15 +11,15 @@ namespace shadowbench {
 namespace {
 
 template <class Target, class User>
-[[noreturn]] void fail_dangling(const std::string& place, const Table<Target>& targets, std::uint32_t target,
-                                const Table<User>& users, std::uint32_t user) {
+[[noreturn]] void fail_dangling(const std::string& place, const EntryTable<Target>& targets,
+                                std::uint32_t target, const EntryTable<User>& users, std::uint32_t user) {
   throw InputError(fmt::format("{}: the {} {} is removed, but the {} {} still names it", place,
                                targets.noun(), in_quotes(targets.name(target)), users.noun(),
                                in_quotes(users.name(user))));
 }
 
 template <class Entry>
-void check_drawables(const SceneBuilder& scene, const Table<Entry>& table, const std::string& place) {
+void check_drawables(const SceneBuilder& scene, const EntryTable<Entry>& table, const std::string& place) {
   for (std::uint32_t index = 0; index < table.size(); ++index) {
     const Drawable* entry = table[index];
     if (entry == nullptr) continue;
@@ -30,13 +30,13 @@ void check_drawables(const SceneBuilder& scene, const Table<Entry>& table, const
 }
 
 template <class Entry>
-bool removes_a_used_entry(const Table<Entry>& table, const std::vector<std::int32_t>& users) {
+bool removes_a_used_entry(const EntryTable<Entry>& table, const std::vector<std::int32_t>& users) {
   return std::ranges::any_of(table.removed(), [&users](std::uint32_t index) { return users[index] > 0; });
 }
 
 /// Calls `count` with -1 for each version of an entry that went, and with 1 for each that came.
 template <class Entry, class Counter>
-void count_edits(const Table<Entry>& table, const Counter& count) {
+void count_edits(const EntryTable<Entry>& table, const Counter& count) {
   for (const auto& edit : table.edits()) {
     if (edit.before != nullptr) count(*edit.before, -1);
     if (edit.after != nullptr) count(*edit.after, 1);

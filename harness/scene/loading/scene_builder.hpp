@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "scene/limits.hpp"
-#include "scene/loading/table.hpp"
+#include "scene/loading/entry_table.hpp"
 #include "scene/script.hpp"
 
 namespace shadowbench {
@@ -24,12 +24,12 @@ class SceneBuilder {
   SceneBuilder(const SceneBuilder&) = delete;
   SceneBuilder& operator=(const SceneBuilder&) = delete;
 
-  Table<MeshEntry> meshes{script_->meshes, frame_, "mesh", scene_limits::ASSETS};
-  Table<TextureEntry> textures{script_->textures, frame_, "texture", scene_limits::ASSETS};
-  Table<MaterialSlot> materials{script_->materials, frame_, "material", scene_limits::ASSETS};
-  Table<ObjectEntry> objects{script_->objects, frame_, "object", scene_limits::INSTANCES};
-  Table<BlockEntry> blocks{script_->blocks, frame_, "block", scene_limits::ASSETS};
-  Table<LightEntry> lights{script_->lights, frame_, "light", scene_limits::LIGHTS};
+  EntryTable<MeshEntry> meshes{script_->meshes, frame_, "mesh", scene_limits::ASSETS};
+  EntryTable<TextureEntry> textures{script_->textures, frame_, "texture", scene_limits::ASSETS};
+  EntryTable<MaterialSlot> materials{script_->materials, frame_, "material", scene_limits::ASSETS};
+  EntryTable<ObjectEntry> objects{script_->objects, frame_, "object", scene_limits::INSTANCES};
+  EntryTable<BlockEntry> blocks{script_->blocks, frame_, "block", scene_limits::ASSETS};
+  EntryTable<LightEntry> lights{script_->lights, frame_, "light", scene_limits::LIGHTS};
   SceneSettings settings;
 
   /// Later edits belong to this frame, which is not before the present one.

@@ -10,6 +10,7 @@
 #include "io/files.hpp"
 #include "io/json_reader.hpp"
 #include "io/text.hpp"
+#include "scene/material_columns.hpp"
 #include "scene/test_scenes.hpp"
 #include "testing/folders.hpp"
 
@@ -18,7 +19,7 @@ namespace {
 
 using nlohmann::json;
 
-/// Between them, these use every key of the format.
+/// Between them, these use every key of the format, once example() has filled in the material.
 constexpr std::array EXAMPLES = {
     R"({"$schema": "x", "version": 1, "frames": 3, "golden": [0], "max_objects": 5, "lights": {},
         "atlas": {"point_rows": 1, "spot_rows": 1, "point_size": 8, "spot_size": 8},
@@ -31,7 +32,7 @@ constexpr std::array EXAMPLES = {
         "blocks": {"b": {"mesh": "m", "anonymous": true, "visible": true, "casts": true, "layers": 1, "instances": [{"position": [0, 0, 0]}]}}})",
     R"({"lights": {}, "textures": {"t": {"size": [1, 1], "rgba": [0, 0, 0, 0], "file": null, "wrap": "clamp", "live": true},
                                    "p": {"size": [1, 1], "pattern": {"type": "dots", "count": 1, "seed": 1, "color": [0, 0, 0, 0], "background": [0, 0, 0, 0]}}},
-        "materials": {"m": {"albedo": [1, 1, 1, 1], "albedo_tex": "t", "features": 0, "alpha_mode": "mask", "alpha_cutoff": 1, "uv_offset": [0, 0], "uv_scale": [1, 1], "uv_rotation": 0, "roughness": 0}}})",
+        "materials": {"m": {"albedo_tex": "t", "alpha_mode": "mask", "roughness": 0}}})",
     R"({"textures": {"t": {"size": [1, 1], "pattern": "noise"}},
         "lights": {"l": {"type": "spot", "position": [0, 0, 0], "range": 1, "direction": [1, 1, 0], "outer_angle": 20, "inner_angle": 0, "color": [1, 1, 1], "intensity": 1,
                          "shadows": true, "row": 0, "caster_mask": 1, "cookie": {"texture": "t", "layer": 0, "gain": 1, "tint": [1, 1, 1]}, "cookie_layer": 0, "motion": {}}}})",
@@ -42,6 +43,14 @@ constexpr std::array EXAMPLES = {
 
 json read_json(const std::filesystem::path& file) {
   return json::parse(read_file(file, MAX_JSON_BYTES), nullptr, true, /*ignore_comments=*/true);
+}
+
+json example(const char* text) {
+  json scenario = json::parse(text);
+  if (!scenario.contains("materials")) return scenario;
+  shadow_cache::for_each_material_field(
+      [&](const char* name, auto, auto fallback) { scenario["materials"]["m"].emplace(name, fallback); });
+  return scenario;
 }
 
 /// Calls `visit` with the place of every value, though of only the first of a list of numbers.
@@ -97,9 +106,9 @@ class ScenarioSchema : public testing::Test {
 TEST_F(ScenarioSchema, AgreesWithTheLoaderOnEveryField) {
   const json probes = json::parse(
       R"([null, true, "text", [], {}, {"typo": 1}, [1, 1, 1], -2, -1, 0, 0.005, 0.5, 2, 86, 180, 256, 257, 4097, 8193, 4294967296, 1e31])");
-  for (const char* example : EXAMPLES) {
-    keep_fuzz_seed("scenario", example);
-    const json whole = json::parse(example);
+  for (const char* source : EXAMPLES) {
+    const json whole = example(source);
+    keep_fuzz_seed("scenario", whole.dump());
     ASSERT_EQ(loader_verdict(whole), "accepted");
     walk_json(whole, json::json_pointer(), [&](const json::json_pointer& place) {
       json edited = whole;
@@ -114,13 +123,23 @@ TEST_F(ScenarioSchema, AgreesWithTheLoaderOnEveryField) {
 
 TEST_F(ScenarioSchema, OffersOnlyKeysThatTheExamplesUse) {
   std::set<std::string> used;
-  for (const char* example : EXAMPLES) {
-    walk_json(json::parse(example), json::json_pointer("/root"),
+  for (const char* source : EXAMPLES) {
+    walk_json(example(source), json::json_pointer("/root"),
               [&](const json::json_pointer& place) { used.insert(place.back()); });
   }
   walk_json(text, json::json_pointer("/root/schema"), [&](const json::json_pointer& place) {
     EXPECT_TRUE(place.parent_pointer().back() != "properties" || used.contains(place.back()))
         << place.to_string();
+  });
+}
+
+TEST_F(ScenarioSchema, AndTheLoaderGiveAMaterialTheLibrarysDefaults) {
+  const json& properties = text.at("/definitions/materials/additionalProperties/properties"_json_pointer);
+  const std::array<MaterialSlot, 1> blank;
+  const shadow_cache::Materials loaded = material_columns<MaterialSlot>(blank);
+  shadow_cache::for_each_material_field([&](const char* name, auto member, auto fallback) {
+    EXPECT_EQ(member(loaded)[0], fallback) << name;
+    EXPECT_EQ(properties.at(name).value("default", json(fallback)), json(fallback)) << name;
   });
 }
 

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <shadow_cache/policy.hpp>
 
 #include "scene/loading/patch.hpp"
 
@@ -45,10 +46,9 @@ CookieCall read_cookie_call(const JsonValue& call, SceneBuilder& scene) {
 }
 
 std::string read_policy_name(const JsonValue& member) {
-  constexpr std::array<std::string_view, 4> BUILT_IN = {"none", "scene", "precise", "layered"};
   const bool names_plug_in = member.key().find_first_of("./") != std::string::npos;
-  if (!names_plug_in && std::ranges::count(BUILT_IN, std::string_view(member.key())) == 0) {
-    member.fail("unknown policy; " + suggestion(member.key(), BUILT_IN));
+  if (!names_plug_in && shadow_cache::built_in_policy(member.key()) == nullptr) {
+    member.fail("unknown policy; " + suggestion(member.key(), shadow_cache::POLICY_NAMES));
   }
   return member.key();
 }

@@ -20,10 +20,10 @@ namespace shadowbench {
 
 /// One table of the scene as it stands while a scenario is compiled. Every edit is recorded in its Track.
 template <class Entry>
-class Table {
+class EntryTable {
  public:
   /// `frame` is the frame being compiled, and must outlive the table.
-  Table(Track<Entry>& track, const std::uint32_t& frame, std::string_view noun, std::uint32_t limit)
+  EntryTable(Track<Entry>& track, const std::uint32_t& frame, std::string_view noun, std::uint32_t limit)
       : track_(track), frame_(frame), noun_(noun), limit_(limit) {}
 
   [[nodiscard]] std::string_view noun() const { return noun_; }
