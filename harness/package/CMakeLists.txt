@@ -19,6 +19,26 @@ if(NOT SHADOWBENCH_PROGRAM)
   return()
 endif()
 
+if(SHADOWBENCH_TESTS)
+  add_executable(released_caller released_caller.cpp)
+  target_link_libraries(released_caller PRIVATE shadow_cache)
+  add_test(NAME package.released_caller COMMAND released_caller)
+
+  shadowbench_tests(package testing)
+  target_include_directories(package_test PRIVATE ${PROJECT_SOURCE_DIR}/harness)
+  add_executable(released_engine released/examples/engine/engine.c)
+  foreach(example contents precise transforms)
+    add_library(released_${example} MODULE released/examples/${example}.c)
+  endforeach()
+  # These see the released headers alone, and are kept from the linter.
+  foreach(target released_engine released_contents released_precise released_transforms)
+    target_include_directories(${target} PRIVATE released/include)
+    target_link_libraries(${target} PRIVATE $<LINK_ONLY:shadow_cache> m)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+    add_dependencies(package_test shadowbench ${target})
+  endforeach()
+endif()
+
 # The program looks for ../share/shadowbench from where it stands.
 install(TARGETS shadowbench DESTINATION bin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/scenes ${PROJECT_SOURCE_DIR}/golden DESTINATION share/shadowbench)
