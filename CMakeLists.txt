@@ -45,6 +45,13 @@ if(SHADOWBENCH_PROGRAM)
     add_subdirectory(harness/test_caches)
   endif()
   add_subdirectory(bench)
+
+  # Nothing in these is timed, and -O1 compiles them much sooner.
+  foreach(module cli report soak stir testing test_caches)
+    if(TARGET ${module})
+      target_compile_options(${module} PRIVATE $<$<CONFIG:Release>:-O1>)
+    endif()
+  endforeach()
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,4 +1,5 @@
-# shadowbench_tests(NAME LIBRARIES...): one test program from the folder's *_test.cpp files.
+# shadowbench_tests(NAME LIBRARIES...): one test program from the folder's *_test.cpp files. CTest knows
+# each of its cases as NAME.Suite.Case.
 function(shadowbench_tests name)
   file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
   if(NOT SHADOWBENCH_TESTS OR NOT tests)
@@ -8,8 +9,8 @@ function(shadowbench_tests name)
   target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gmock_main)
   # Optimising GoogleTest's macros takes far longer than running them.
   target_compile_options(${name}_test PRIVATE -O0)
-  add_test(NAME ${name} COMMAND ${name}_test)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+  gtest_discover_tests(${name}_test TEST_PREFIX ${name}. NO_PRETTY_VALUES
+    DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
 endfunction()
 
 # shadowbench_module(NAME [PUBLIC libs] [PRIVATE libs] [TEST libs]): the folder as a library with its tests.
