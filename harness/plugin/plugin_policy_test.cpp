@@ -17,7 +17,7 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 
 PolicySource source_of(const std::filesystem::path& file, double timeout_seconds = 60) {
-  return plugin_policy(file.string(), {timeout_seconds, build_folder() / "shadowbench"});
+  return plugin_policy(file.string(), {timeout_seconds, build_folder() / "harness/plugin/plugin_host"});
 }
 
 std::filesystem::path built_plugin(const std::string& name) {
