@@ -8,7 +8,7 @@
 #include "io/errors.hpp"
 #include "io/files.hpp"
 #include "report/files/unfinished.hpp"
-#include "report/report_files.hpp"
+#include "report/files/report_files.hpp"
 
 namespace shadowbench {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "report/history.hpp"
+#include "report/files/history.hpp"
 
 namespace shadowbench {
 

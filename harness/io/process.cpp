@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <array>
@@ -19,6 +20,7 @@ struct Launch {
   char* const* words = nullptr;
   std::initializer_list<Process::Stream> streams;
   int kill_pipe = -1;
+  int socket = -1;
   int error = 0;
 };
 
@@ -32,7 +34,7 @@ int launch_program(void* data) {
                fcntl(pipe, F_SETOWN, -getpid()) == 0 && fcntl(pipe, F_SETSIG, SIGKILL) == 0 &&
                fcntl(pipe, F_SETFL, O_ASYNC) == 0;
   for (const auto [ours, theirs] : launch.streams)
-    ready = ready && dup2(ours, theirs) >= 0 && fcntl(theirs, F_SETFD, 0) == 0;
+    ready = ready && dup2(ours == Process::SOCKET ? launch.socket : ours, theirs) >= 0 && fcntl(theirs, F_SETFD, 0) == 0;
   std::signal(SIGTTOU, SIG_IGN);  // Outside the terminal's foreground group, it must still be able to print.
   if (ready) execvp(launch.program, launch.words);
   launch.error = errno;
@@ -55,26 +57,30 @@ Process::Process(const std::string& program, std::vector<std::string> words,
   pointers.push_back(nullptr);
   std::vector<char> stack(std::size_t{256} << 10U);
 
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category());
-  Launch launch{program.c_str(), pointers.data(), streams, ends[0]};
+  std::array<int, 2> ends = {-1, -1};
+  std::array<int, 2> sockets = {-1, -1};
+  const bool ready = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) == 0 &&
+                     pipe2(ends.data(), O_CLOEXEC) == 0;
+  Launch launch{program.c_str(), pointers.data(), streams, ends[0], sockets[1]};
   // posix_spawn cannot tie a process's life to ours, and fork would copy a driver's page tables.
   const pid_t started =
-      clone(launch_program, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &launch);
+      ready ? clone(launch_program, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &launch) : -1;
   const int error = started < 0 ? errno : launch.error;
-  close(ends[0]);
+  for (const int theirs : {ends[0], sockets[1]}) close(theirs);
   if (error != 0) {
-    close(ends[1]);
+    for (const int ours : {ends[1], sockets[0]}) close(ours);
     if (started > 0) waitpid(started, nullptr, 0);
     throw std::system_error(error, std::generic_category());
   }
   pid_ = started;
+  socket_ = sockets[0];
   kill_pipe_ = ends[1];
 }
 
 Process::~Process() {
   end(0);
   close(kill_pipe_);
+  close(socket_);
 }
 
 std::optional<int> Process::end(double grace_seconds) {

@@ -17,6 +17,8 @@ class Process {
     int ours = -1;
     int theirs = -1;
   };
+  /// As `Stream::ours`, the other end of `socket()`.
+  static constexpr int SOCKET = -2;
 
   /// A `program` without a slash is looked for on PATH. `words` start with the name that it is to go by.
   /// Throws std::system_error.
@@ -25,11 +27,15 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
+  /// A socket, unlike a pipe, can be written to without the risk of SIGPIPE.
+  [[nodiscard]] int socket() const { return socket_; }
+
   /// Gives the wait status of a program that ends by itself within the time, and kills any other.
   std::optional<int> end(double grace_seconds);
 
  private:
   pid_t pid_ = 0;
+  int socket_ = -1;
   /// The writing end of a pipe whose closing makes the kernel kill the group.
   int kill_pipe_ = -1;
 };

@@ -31,10 +31,6 @@ std::size_t bytes_moved(ssize_t result) {
 
 }  // namespace
 
-Channel::~Channel() {
-  close(socket_);
-}
-
 void Channel::send_call(PluginCall call, const shadow_cache::FrameInputs* frame) {
   queue(&call, sizeof(call));
   if (frame != nullptr) {

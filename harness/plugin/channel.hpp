@@ -33,11 +33,7 @@ struct PluginAnswer {
 /// Each call gets one answer. All functions throw ChannelBroken.
 class Channel {
  public:
-  /// Takes over the socket.
   explicit Channel(int socket) : socket_(socket) {}
-  Channel(const Channel&) = delete;
-  Channel& operator=(const Channel&) = delete;
-  ~Channel();
 
   /// `frame` goes with an update, and is null otherwise.
   void send_call(PluginCall call, const shadow_cache::FrameInputs* frame);

@@ -2,7 +2,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <optional>
 #include <system_error>
@@ -25,26 +24,20 @@ class HostProcess {
  public:
   HostProcess(const std::string& file, const PluginOptions& options)
       : name_(printable(file)), timeout_seconds_(options.timeout_seconds) {
-    std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) cannot_start(errno);
-    channel_.emplace(ends[0]);
-    const auto microseconds = static_cast<long>(std::ceil(timeout_seconds_ * 1e6));
-    const timeval limit{microseconds / 1'000'000, microseconds % 1'000'000};
-    for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
-      setsockopt(ends[0], SOL_SOCKET, option, &limit, sizeof(limit));
-
     // Standard output may be carrying JSON.
-    const std::initializer_list<Process::Stream> streams = {{ends[1], HOST_DESCRIPTOR},
+    const std::initializer_list<Process::Stream> streams = {{Process::SOCKET, HOST_DESCRIPTOR},
                                                             {STDERR_FILENO, STDOUT_FILENO}};
-    int error = 0;
     try {
       process_.emplace(options.host,
                        std::vector<std::string>{"shadowbench", std::string(HOST_ARGUMENT), file}, streams);
     } catch (const std::system_error& failure) {
-      error = failure.code().value();
+      throw std::system_error(failure.code(), "cannot start a process for plug-in " + name_);
     }
-    close(ends[1]);
-    if (error != 0) cannot_start(error);
+    channel_.emplace(process_->socket());
+    const auto microseconds = static_cast<long>(std::ceil(timeout_seconds_ * 1e6));
+    const timeval limit{microseconds / 1'000'000, microseconds % 1'000'000};
+    for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
+      setsockopt(process_->socket(), SOL_SOCKET, option, &limit, sizeof(limit));
   }
   HostProcess(const HostProcess&) = delete;
   HostProcess& operator=(const HostProcess&) = delete;
@@ -87,14 +80,11 @@ class HostProcess {
     throw PolicyError(fmt::format("plug-in {} {}", name_, failure));
   }
 
-  [[noreturn]] void cannot_start(int error) const {
-    throw std::system_error(error, std::generic_category(), "cannot start a process for plug-in " + name_);
-  }
-
   /// Hangs up. Gives the status of a host that ends by itself within the time, and kills any other. Left to
   /// end, it writes out what sanitizers and profilers have gathered.
   std::optional<int> end(double grace_seconds) {
     channel_.reset();
+    shutdown(process_->socket(), SHUT_RDWR);
     return process_->end(grace_seconds);
   }
 

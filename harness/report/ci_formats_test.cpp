@@ -4,7 +4,7 @@
 #include <pugixml.hpp>
 
 #include "io/json_reader.hpp"
-#include "report/report_files.hpp"
+#include "report/files/report_files.hpp"
 #include "testing/sample_results.hpp"
 
 namespace shadowbench {

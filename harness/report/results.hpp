@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "report/history.hpp"
+#include "report/files/history.hpp"
 #include "report/table.hpp"
 #include "results/check_result.hpp"
 #include "results/gate_result.hpp"

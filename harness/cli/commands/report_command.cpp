@@ -6,7 +6,7 @@
 #include "io/errors.hpp"
 #include "io/text.hpp"
 #include "report/ci_formats.hpp"
-#include "report/report_files.hpp"
+#include "report/files/report_files.hpp"
 
 namespace shadowbench {
 namespace {

@@ -17,7 +17,7 @@
 #include "report/check_report.hpp"
 #include "report/ci_formats.hpp"
 #include "report/files/unfinished.hpp"
-#include "report/report_files.hpp"
+#include "report/files/report_files.hpp"
 #include "report/savings.hpp"
 
 namespace shadowbench {

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <fmt/ranges.h>
+
 #include "check/faults/selftest.hpp"
 #include "check/stirring.hpp"
 #include "cli/check_flags.hpp"
@@ -61,8 +63,7 @@ Command selftest_command() {
           .example = "shadowbench selftest --blind models,pixels",
           .flags = joined_flags({{{"blind", "LIST", "only these faults (default: all)"},
                                   {"cache", "LIST",
-                                   "plant every fault that they can have in scene, precise or layered "
-                                   "(default: each fault in one)"},
+                                   fmt::format("plant every fault that they can have in {} or {} (default: each fault in one)", fmt::join(CACHING_POLICIES.begin(), CACHING_POLICIES.end() - 1, ", "), CACHING_POLICIES.back())},
                                   {"list", "", "name each fault and say what it does, and play nothing"},
                                   filter_flag(),
                                   no_stir_flag(),

@@ -18,39 +18,25 @@
 
 namespace shadowbench {
 
-ChildProcess::ChildProcess(const std::vector<std::string>& command) {
-  // A socket, unlike a pipe, can be written to without the risk of SIGPIPE.
-  std::array<int, 2> ends = {-1, -1};
-  errors_ = memfd_create("child errors", MFD_CLOEXEC);
-  int error = errors_ < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0 ? errno : 0;
-  socket_ = ends[0];
-
+ChildProcess::ChildProcess(const std::vector<std::string>& command)
+    : errors_(memfd_create("child errors", MFD_CLOEXEC)) {
   try {
-    if (error == 0) {
-      const std::initializer_list<Process::Stream> streams = {
-          {ends[1], STDIN_FILENO}, {ends[1], STDOUT_FILENO}, {errors_, STDERR_FILENO}};
-      process_.emplace(command.front(), command, streams);
-    }
+    const std::initializer_list<Process::Stream> streams = {
+        {Process::SOCKET, STDIN_FILENO}, {Process::SOCKET, STDOUT_FILENO}, {errors_, STDERR_FILENO}};
+    process_.emplace(command.front(), command, streams);
   } catch (const std::system_error& failure) {
-    error = failure.code().value();
-  }
-  close(ends[1]);
-  if (error != 0) {
-    close(socket_);
     close(errors_);
-    throw InputError(fmt::format("{}: cannot start: {}", printable(command.front()), std::strerror(error)));
+    throw InputError(fmt::format("{}: cannot start: {}", printable(command.front()), failure.code().message()));
   }
 }
 
 ChildProcess::~ChildProcess() {
-  process_.reset();
-  close(socket_);
   close(errors_);
 }
 
 void ChildProcess::write_line(std::string_view line) const {
   const std::string bytes = std::string(line) + '\n';
-  send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+  send(process_->socket(), bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
 }
 
 std::optional<std::string> ChildProcess::read_line(double timeout_seconds) {
@@ -59,10 +45,10 @@ std::optional<std::string> ChildProcess::read_line(double timeout_seconds) {
   while (unread_.find('\n') == std::string::npos) {
     const double seconds_left = timeout_seconds - waited.seconds();
     if (seconds_left <= 0 || unread_.size() > MAX_LINE_BYTES) return std::nullopt;
-    pollfd readable{.fd = socket_, .events = POLLIN};
+    pollfd readable{.fd = process_->socket(), .events = POLLIN};
     if (poll(&readable, 1, static_cast<int>(std::min(seconds_left, 60.0) * 1000) + 1) <= 0) continue;
     std::array<char, 4096> bytes{};
-    const ssize_t count = read(socket_, bytes.data(), bytes.size());
+    const ssize_t count = read(process_->socket(), bytes.data(), bytes.size());
     if (count <= 0) return std::nullopt;
     unread_.append(bytes.data(), static_cast<std::size_t>(count));
   }

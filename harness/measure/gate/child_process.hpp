@@ -34,7 +34,6 @@ class ChildProcess {
 
  private:
   std::optional<Process> process_;
-  int socket_ = -1;
   int errors_ = -1;
   std::string unread_;
 };

@@ -1,4 +1,4 @@
-#include "report/history.hpp"
+#include "report/files/history.hpp"
 
 #include <algorithm>
 #include <ctime>

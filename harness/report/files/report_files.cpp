@@ -1,4 +1,4 @@
-#include "report/report_files.hpp"
+#include "report/files/report_files.hpp"
 
 #include <array>
 
