@@ -29,7 +29,8 @@ void time_recording(benchmark::State& state, TimedCase timed) {
 
 void register_bare_loop(Graphics& graphics) {
   const auto run = [&graphics](benchmark::State& state, const Workload& workload) {
-    TimedCase timed(graphics, workload.scenario, {built_in_policy("none")}, Execution::record_only);
+    TimedCase timed(graphics, workload.scenario, {built_in_policy(std::string(UNCACHED_POLICY))},
+                    Execution::record_only);
     for (std::uint32_t frame = 0; frame < SWEEP_WARM_UP_FRAMES; ++frame) timed.time_bare_draws();
     for ([[maybe_unused]] const auto iteration : state) state.SetIterationTime(timed.time_bare_draws() / 1e6);
     state.counters["draws"] = static_cast<double>(direct_draws_per_frame(timed.state()));

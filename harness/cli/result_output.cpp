@@ -7,8 +7,8 @@
 #include "cli/json_target.hpp"
 #include "io/errors.hpp"
 #include "io/files.hpp"
-#include "report/files/unfinished.hpp"
 #include "report/files/report_files.hpp"
+#include "report/files/unfinished.hpp"
 
 namespace shadowbench {
 namespace {

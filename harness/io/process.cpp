@@ -34,7 +34,8 @@ int launch_program(void* data) {
                fcntl(pipe, F_SETOWN, -getpid()) == 0 && fcntl(pipe, F_SETSIG, SIGKILL) == 0 &&
                fcntl(pipe, F_SETFL, O_ASYNC) == 0;
   for (const auto [ours, theirs] : launch.streams)
-    ready = ready && dup2(ours == Process::SOCKET ? launch.socket : ours, theirs) >= 0 && fcntl(theirs, F_SETFD, 0) == 0;
+    ready = ready && dup2(ours == Process::SOCKET ? launch.socket : ours, theirs) >= 0 &&
+            fcntl(theirs, F_SETFD, 0) == 0;
   std::signal(SIGTTOU, SIG_IGN);  // Outside the terminal's foreground group, it must still be able to print.
   if (ready) execvp(launch.program, launch.words);
   launch.error = errno;
@@ -64,7 +65,8 @@ Process::Process(const std::string& program, std::vector<std::string> words,
   Launch launch{program.c_str(), pointers.data(), streams, ends[0], sockets[1]};
   // posix_spawn cannot tie a process's life to ours, and fork would copy a driver's page tables.
   const pid_t started =
-      ready ? clone(launch_program, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &launch) : -1;
+      ready ? clone(launch_program, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &launch)
+            : -1;
   const int error = started < 0 ? errno : launch.error;
   for (const int theirs : {ends[0], sockets[1]}) close(theirs);
   if (error != 0) {

@@ -156,8 +156,9 @@ class WorkloadBench {
       cases_.emplace_back(graphics, workload, spec, options.execution, counted);
     }
     if (options.bare_loop) {
-      const auto bare = std::make_shared<TimedCase>(
-          graphics, workload.scenario, CaseSpec{built_in_policy("none")}, Execution::record_only);
+      const auto bare = std::make_shared<TimedCase>(graphics, workload.scenario,
+                                                    CaseSpec{built_in_policy(std::string(UNCACHED_POLICY))},
+                                                    Execution::record_only);
       yardsticks_.push_back({[bare] { return bare->time_bare_draws(); }});
     }
   }
@@ -266,7 +267,7 @@ class WorkloadBench {
 void refuse_oversized_workload(const Graphics& graphics, const Workload& workload,
                                const BenchOptions& options) {
   std::vector<CaseSpec> cases = options.cases;
-  if (options.bare_loop) cases.push_back({built_in_policy("none")});
+  if (options.bare_loop) cases.push_back({built_in_policy(std::string(UNCACHED_POLICY))});
   std::uint64_t frames = FEWEST_FRAMES;
   if (options.frames) {
     const Block block = block_for(*workload.scenario, *options.frames);

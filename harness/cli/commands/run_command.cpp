@@ -16,8 +16,8 @@
 #include "report/bench_report.hpp"
 #include "report/check_report.hpp"
 #include "report/ci_formats.hpp"
-#include "report/files/unfinished.hpp"
 #include "report/files/report_files.hpp"
+#include "report/files/unfinished.hpp"
 #include "report/savings.hpp"
 
 namespace shadowbench {

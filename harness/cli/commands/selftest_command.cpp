@@ -61,15 +61,18 @@ Command selftest_command() {
           .operands = "[SCENE or FOLDER ...]",
           .summary = "show that the scenarios catch each planted cache fault",
           .example = "shadowbench selftest --blind models,pixels",
-          .flags = joined_flags({{{"blind", "LIST", "only these faults (default: all)"},
-                                  {"cache", "LIST",
-                                   fmt::format("plant every fault that they can have in {} or {} (default: each fault in one)", fmt::join(CACHING_POLICIES.begin(), CACHING_POLICIES.end() - 1, ", "), CACHING_POLICIES.back())},
-                                  {"list", "", "name each fault and say what it does, and play nothing"},
-                                  filter_flag(),
-                                  no_stir_flag(),
-                                  out_flag(),
-                                  json_flag()},
-                                 device_flags()}),
+          .flags = joined_flags(
+              {{{"blind", "LIST", "only these faults (default: all)"},
+                {"cache", "LIST",
+                 fmt::format("plant every fault that they can have in {} or {} (default: each fault in one)",
+                             fmt::join(CACHING_POLICIES.begin(), CACHING_POLICIES.end() - 1, ", "),
+                             CACHING_POLICIES.back())},
+                {"list", "", "name each fault and say what it does, and play nothing"},
+                filter_flag(),
+                no_stir_flag(),
+                out_flag(),
+                json_flag()},
+               device_flags()}),
           .run = run_selftest_command};
 }
 

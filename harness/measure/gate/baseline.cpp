@@ -51,7 +51,7 @@ std::vector<CaseResult> all_or_throw(BenchResult result) {
 BenchResult time_speedups(Graphics& graphics, const Workload& workload, const BaselineOptions& options) {
   BenchOptions bench = wanted_cases(workload, options);
   std::erase_if(bench.cases, [](const CaseSpec& spec) { return case_id("", spec).is_reference(); });
-  bench.cases.push_back({built_in_policy("none"), RecorderKind::direct});
+  bench.cases.push_back({built_in_policy(std::string(UNCACHED_POLICY)), RecorderKind::direct});
   bench.seconds = SPEEDUP_SECONDS;
   return run_bench(graphics, {&workload, 1}, bench);
 }

@@ -26,7 +26,8 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command)
     process_.emplace(command.front(), command, streams);
   } catch (const std::system_error& failure) {
     close(errors_);
-    throw InputError(fmt::format("{}: cannot start: {}", printable(command.front()), failure.code().message()));
+    throw InputError(
+        fmt::format("{}: cannot start: {}", printable(command.front()), failure.code().message()));
   }
 }
 
