@@ -20,6 +20,8 @@ endif()
 if(SHADOWBENCH_SANITIZE)
   # A report needs line numbers, and no more debug information.
   add_compile_options(-fsanitize=${SHADOWBENCH_SANITIZE} -fno-sanitize-recover=all -g1)
+  # The same checks as calls, which compile sooner than inline ones.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
   add_link_options(-fsanitize=${SHADOWBENCH_SANITIZE})
 endif()
 

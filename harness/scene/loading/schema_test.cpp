@@ -37,7 +37,7 @@ constexpr std::array EXAMPLES = {
         "lights": {"l": {"type": "spot", "position": [0, 0, 0], "range": 1, "direction": [1, 1, 0], "outer_angle": 20, "inner_angle": 0, "color": [1, 1, 1], "intensity": 1,
                          "shadows": true, "row": 0, "caster_mask": 1, "cookie": {"texture": "t", "layer": 0, "gain": 1, "tint": [1, 1, 1]}, "cookie_layer": 0, "motion": {}}}})",
     R"({"textures": {"t": {"size": [1, 1], "live": true}}, "lights": {"l": {"type": "spot", "position": [0, 0, 0], "range": 1}},
-        "steps": [{"frame": 0, "patch": {"atlas": {}}, "expect": {"changes": true, "redrawn": {"scene": ["l"]}, "cookies": {"0": {"state": "queued", "filled": false, "reason": ""}}},
+        "steps": [{"frame": 0, "lose_atlas": true, "patch": {"atlas": {}}, "expect": {"changes": true, "redrawn": {"scene": ["l"]}, "cookies": {"0": {"state": "queued", "filled": false, "reason": ""}}},
                    "cookies": [{"call": "configure", "resolution": 1, "layers": 1}, {"call": "bake", "layer": 0, "color": [0, 0, 0]}, {"call": "fill", "texture": "t", "layer": 0},
                                {"call": "project", "light": "l", "texture": "t", "layer": 0, "gain": 1}, {"call": "clear", "light": "l"}]}]})"};
 
