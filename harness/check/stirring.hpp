@@ -1,7 +1,6 @@
 // How a check stirs a scene, and what it keeps of a failure.
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>

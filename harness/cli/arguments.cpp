@@ -179,4 +179,25 @@ std::size_t choose(std::string_view flag, std::string_view value, std::span<cons
   return static_cast<std::size_t>(found - choices.begin());
 }
 
+Words given_words(const Arguments& arguments, const std::vector<Flag>& flags) {
+  Words words;
+  for (const Flag& flag : flags) {
+    if (flag.value.empty()) {
+      if (arguments.has(flag.name)) words.push_back("--" + flag.name);
+    } else {
+      for (const std::string& value : arguments.texts(flag.name))
+        words.insert(words.end(), {"--" + flag.name, value});
+    }
+  }
+  return words;
+}
+
+Words given_words_and_operands(const Arguments& arguments, const std::vector<Flag>& flags) {
+  Words words = given_words(arguments, flags);
+  for (const std::string& file : arguments.operands(0, SIZE_MAX)) {
+    words.push_back(file.starts_with('-') ? "./" + file : file);
+  }
+  return words;
+}
+
 }  // namespace shadowbench

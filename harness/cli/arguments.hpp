@@ -51,6 +51,13 @@ class Arguments {
   std::vector<std::string> operands_;
 };
 
+using Words = std::vector<std::string>;
+
+/// Those of `flags` that were given, as words for another command line.
+Words given_words(const Arguments& arguments, const std::vector<Flag>& flags);
+/// The same, and then the operands.
+Words given_words_and_operands(const Arguments& arguments, const std::vector<Flag>& flags);
+
 /// The items of a list, without the spaces around them or empty ones.
 std::vector<std::string> comma_separated(std::string_view text);
 

@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 
 #include "cli/common_flags.hpp"
-#include "cli/shipped_files.hpp"
 #include "io/errors.hpp"
 #include "io/files.hpp"
+#include "io/process.hpp"
 #include "io/text.hpp"
 
 namespace shadowbench {
@@ -20,6 +20,18 @@ std::vector<std::string_view> fault_names() {
   std::vector<std::string_view> names;
   for (const PlantedFault& fault : planted_faults()) names.push_back(fault.name);
   return names;
+}
+
+/// Found from where the program stands. Their goldens lie beside it.
+std::filesystem::path shipped_scenes_folder() {
+  const std::filesystem::path above = this_program().parent_path().parent_path();
+  const std::filesystem::path installed = above / "share/shadowbench/scenes";
+  const std::filesystem::path checkout = above / "scenes";
+  for (const std::filesystem::path& folder : {installed, checkout}) {
+    if (std::filesystem::is_directory(folder)) return folder;
+  }
+  throw InputError(fmt::format("the shipped scenarios are in neither {} nor {}",
+                               printable(installed.string()), printable(checkout.string())));
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "cli/json_target.hpp"
 #include "cli/result_output.hpp"
 #include "gpu/device_info.hpp"
 #include "io/errors.hpp"

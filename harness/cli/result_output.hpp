@@ -14,6 +14,11 @@
 
 namespace shadowbench {
 
+/// Throws InputError if --json names one of the command's inputs, or any file that a result cannot have been:
+/// a scenario, model, baseline, manifest, history entry, image or program. That is what comes of taking the
+/// flag for a switch, as in `check --json door.json`.
+void refuse_harmful_json_target(const Arguments& arguments);
+
 /// Writes the result where --json says or else, if --out was given, in that folder under the command's name.
 void keep_result(const Arguments& arguments, std::string_view command, std::string json);
 

@@ -1,12 +1,17 @@
 #pragma once
 
 #include <sys/types.h>
+#include <filesystem>
 #include <initializer_list>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace shadowbench {
+
+inline std::filesystem::path this_program() {
+  return std::filesystem::read_symlink("/proc/self/exe");
+}
 
 /// Another program, in a process group of its own. The group, with whatever the program has started, is
 /// killed when this object goes or this process ends, even by SIGKILL.

@@ -14,51 +14,42 @@
 namespace shadowbench {
 namespace {
 
-class Host {
- public:
-  explicit Host(std::filesystem::path file) : file_(std::move(file)) {}
-
-  void answer_call() {
-    const PluginCall call = channel_.receive_call(frame_);
-    answer_.plan.clear();
-    answer_.error.clear();
+/// Ends by throwing ChannelBroken.
+[[noreturn]] void answer_calls(const std::filesystem::path& file) {
+  Channel channel(HOST_DESCRIPTOR);
+  std::optional<PluginLibrary> library;
+  void* policy = nullptr;
+  shadow_cache_frame frame{};
+  PluginAnswer answer;
+  while (true) {
+    const PluginCall call = channel.receive_call(frame);
+    answer.plan.clear();
+    answer.error.clear();
     try {
-      obey(call);
+      switch (call.stage) {
+        case PluginCall::Stage::load:
+          library.emplace(file);
+          break;
+        case PluginCall::Stage::create:
+          policy = library->create();
+          break;
+        case PluginCall::Stage::update:
+          library->update(policy, frame, call.frame, answer.plan);
+          answer.bytes_kept = library->bytes_kept(policy);
+          break;
+        case PluginCall::Stage::destroy:
+          library->destroy(policy);
+          break;
+        case PluginCall::Stage::unload:
+          library.reset();
+          break;
+      }
     } catch (const PolicyError& failure) {
-      answer_.error = failure.what();
+      answer.error = failure.what();
     }
-    channel_.send_answer(answer_);
+    channel.send_answer(answer);
   }
-
- private:
-  void obey(PluginCall call) {
-    switch (call.stage) {
-      case PluginCall::Stage::load:
-        library_.emplace(file_);
-        break;
-      case PluginCall::Stage::create:
-        policy_ = library_->create();
-        break;
-      case PluginCall::Stage::update:
-        library_->update(policy_, frame_, call.frame, answer_.plan);
-        answer_.bytes_kept = library_->bytes_kept(policy_);
-        break;
-      case PluginCall::Stage::destroy:
-        library_->destroy(policy_);
-        break;
-      case PluginCall::Stage::unload:
-        library_.reset();
-        break;
-    }
-  }
-
-  std::filesystem::path file_;
-  Channel channel_{HOST_DESCRIPTOR};
-  std::optional<PluginLibrary> library_;
-  void* policy_ = nullptr;
-  shadow_cache_frame frame_{};
-  PluginAnswer answer_;
-};
+}
 
 }  // namespace
 
@@ -70,7 +61,7 @@ void serve_plugin(const std::filesystem::path& file) {
   // What a plug-in prints just before it crashes is what its author most wants to read.
   std::setvbuf(stdout, nullptr, _IONBF, 0);
   try {
-    for (Host host(file);;) host.answer_call();
+    answer_calls(file);
   } catch (const ChannelBroken&) {
     return;
   }

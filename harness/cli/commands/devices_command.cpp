@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
 #include "io/errors.hpp"

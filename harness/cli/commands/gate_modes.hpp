@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "cli/given_words.hpp"
 #include "measure/workload.hpp"
 #include "results/gate_result.hpp"
 

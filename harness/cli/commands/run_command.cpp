@@ -1,17 +1,19 @@
+#include <chrono>
+#include <cstdlib>
 #include <random>
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include "cli/bench_flags.hpp"
 #include "cli/check_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
-#include "cli/given_words.hpp"
 #include "cli/result_output.hpp"
-#include "cli/run_stamp.hpp"
 #include "io/errors.hpp"
 #include "io/files.hpp"
 #include "io/text.hpp"
+#include "measure/gate/child_process.hpp"
 #include "measure/scaling.hpp"
 #include "report/bench_report.hpp"
 #include "report/check_report.hpp"
@@ -50,6 +52,37 @@ RunFiles new_run_files(bool timed) {
   RunFiles run{fmt::format("{:08x}{:08x}", random(), random()), {std::string(RUN_CHECK_FILE)}};
   if (timed) run.names.insert(run.names.end(), {std::string(RUN_BENCH_FILE), std::string(RUN_SCALING_FILE)});
   return run;
+}
+
+std::optional<std::string> checked_out_commit(const std::filesystem::path& folder) {
+  constexpr double PATIENCE_SECONDS = 10;
+  try {
+    return ChildProcess({"git", "-C", folder.string(), "rev-parse", "--verify", "--quiet", "HEAD"})
+        .read_line(PATIENCE_SECONDS);
+  } catch (const InputError&) {
+    return std::nullopt;  // There is no git.
+  }
+}
+
+/// That of the CI job, else of the checkout that holds the current folder, else of the one that holds the
+/// program, else "unknown".
+std::string current_commit() {
+  for (const char* variable : {"GITHUB_SHA", "CI_COMMIT_SHA"}) {
+    if (const char* commit = std::getenv(variable); commit != nullptr && *commit != '\0') return commit;
+  }
+  if (const auto commit = checked_out_commit(".")) return *commit;
+  return checked_out_commit(this_program().parent_path()).value_or("unknown");
+}
+
+/// The stamp of a run that starts now.
+RunStamp current_stamp(const Arguments& arguments) {
+  const std::optional<std::string> commit = arguments.text("commit");
+  const auto now = std::chrono::system_clock::now();
+  const auto milliseconds = now.time_since_epoch() / std::chrono::milliseconds(1) % 1000;
+  return {.commit = commit ? *commit : current_commit(),
+          .recorded_at = fmt::format("{:%FT%T}.{:03}Z",
+                                     fmt::gmtime(std::chrono::system_clock::to_time_t(now)), milliseconds),
+          .machine = arguments.text("machine").value_or("")};
 }
 
 /// Each stage's results are written as soon as it ends, so they outlast a failure in a later one.
@@ -120,11 +153,7 @@ class FullRun {
       results_.scaling = sweep_scene_sizes(graphics, generate_options(arguments_), sweep);
     write_file(out_ / RUN_SCALING_FILE, with_origin(scaling_json(results_.scaling), {files_}));
     // Last, since a plug-in that crashes in the sweep starts the timings again.
-    if (history_) {
-      add_to_history(*history_,
-                     current_stamp(arguments_.text("commit"), arguments_.text("machine").value_or("")),
-                     bench);
-    }
+    if (history_) add_to_history(*history_, current_stamp(arguments_), bench);
   }
 
   void check(Graphics& graphics) {

@@ -23,8 +23,7 @@ constexpr double SPEEDUP_SECONDS = 0.5;
 
 template <class Cases>
 auto* find_case(Cases& cases, const CaseId& id) {
-  const auto found =
-      std::find_if(cases.begin(), cases.end(), [&id](const auto& one) { return one.id == id; });
+  const auto found = std::ranges::find(cases, id, &Cases::value_type::id);
   return found == cases.end() ? nullptr : &*found;
 }
 
@@ -58,6 +57,10 @@ BenchResult time_speedups(Graphics& graphics, const Workload& workload, const Ba
 
 void add_note(GateCase& gated, const std::string& note) {
   gated.note += (gated.note.empty() ? "" : "; ") + note;
+}
+
+GateCase failed_case(const FailedCase& failed) {
+  return {.id = failed.id, .verdict = Verdict::error, .note = failed.message};
 }
 
 GateCase judge_counters(const CaseResult& measured, const BaselineCase& saved) {
@@ -132,9 +135,7 @@ class BaselineGate {
     }
     std::vector<CaseId> timed;
     const BenchResult counted = count_work(graphics_, workload, options_, baseline_.frames);
-    for (const FailedCase& failed : counted.errors) {
-      result_.cases.push_back({.id = failed.id, .verdict = Verdict::error, .note = failed.message});
-    }
+    std::ranges::transform(counted.errors, std::back_inserter(result_.cases), failed_case);
     for (const CaseResult& measured : counted.cases) {
       const BaselineCase* saved = budget_for(baseline_, measured.id);
       result_.cases.push_back(
@@ -164,8 +165,7 @@ class BaselineGate {
       const BenchResult timed = time_speedups(graphics_, workload, options_);
       for (std::size_t index = 0; index < ids.size(); ++index) {
         if (const FailedCase* failed = find_case(timed.errors, ids[index])) {
-          *find_case(result_.cases, ids[index]) = {
-              .id = failed->id, .verdict = Verdict::error, .note = failed->message};
+          *find_case(result_.cases, ids[index]) = failed_case(*failed);
         } else {
           uses[index].value =
               std::max(uses[index].value, find_case(timed.cases, ids[index])->speedup.value_or(0));

@@ -1,11 +1,9 @@
 #include "scene/importing/import.hpp"
 
-#include <algorithm>
 #include <map>
 
 #include "io/errors.hpp"
 #include "scene/generating/shapes.hpp"
-#include "scene/importing/model_staging.hpp"
 #include "scene/playing/model_player.hpp"
 
 namespace shadowbench {

@@ -20,6 +20,18 @@ ImportedModel default_import(gltf::Model model, const std::string& place);
 ImportedModel read_import_table(const JsonValue& table, const std::filesystem::path& folder,
                                 const gltf::ReadOptions& options);
 
+/// The lights and the view of a model: its own, completed from its bounds.
+struct ModelStage {
+  /// Their names need not be unique.
+  std::vector<LightEntry> lights;
+  Camera camera;
+  std::optional<std::uint32_t> camera_node;
+};
+
+/// Adds to `notes` what it assumes. `place` starts its InputError.
+ModelStage stage_model(const ImportedModel& imported, bool needs_lights, const std::string& place,
+                       std::vector<std::string>& notes);
+
 /// Adds the model's entries, with a camera unless the scene has one. A model without lights gets some if
 /// `needs_lights`. Gives what was skipped or assumed.
 std::vector<std::string> add_imported_model(ImportedModel imported, bool needs_lights,

@@ -1,13 +1,12 @@
-#include "scene/importing/model_staging.hpp"
-
+// The lights and the view of an imported model.
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
 
 #include "io/errors.hpp"
-#include "io/text.hpp"
 #include "scene/generating/shapes.hpp"
+#include "scene/importing/import.hpp"
 #include "scene/limits.hpp"
 #include "scene/playing/model_player.hpp"
 
