@@ -28,11 +28,8 @@ void FillQueue::begin_frame() {
 void FillQueue::turn() {
   ++counters_.turns;
   settle_copy();
-  if (active_) {
-    if (active_->state == FillState::rasterizing) start_copy(*active_);
-  } else {
-    start_next();
-  }
+  if (active_ && active_->state == FillState::rasterizing) start_copy(*active_);
+  start_next();
 }
 
 void FillQueue::configure(std::uint32_t resolution, std::uint32_t layers) {

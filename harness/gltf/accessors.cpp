@@ -1,6 +1,7 @@
 #include "gltf/accessors.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <type_traits>
 
@@ -9,42 +10,42 @@
 namespace shadowbench::gltf {
 namespace {
 
-std::size_t component_bytes(int component_type) {
-  return static_cast<std::size_t>(
-      tinygltf::GetComponentSizeInBytes(static_cast<std::uint32_t>(component_type)));
+/// How one number of an element is stored.
+struct ComponentType {
+  std::size_t bytes;
+  double (*load)(const char* bytes);
+  /// What stands for 1 in a normalized accessor. 0 for a type that is never normalized.
+  double unit;
+};
+
+template <class Stored>
+constexpr ComponentType stored_as(double unit = 0) {
+  const auto load = [](const char* bytes) -> double {
+    Stored value{};
+    std::memcpy(&value, bytes, sizeof value);
+    return value;
+  };
+  return {sizeof(Stored), load, unit};
+}
+
+const ComponentType& component_type(int code) {
+  static constexpr std::array BY_CODE = {stored_as<std::int8_t>(127),
+                                         stored_as<std::uint8_t>(255),
+                                         stored_as<std::int16_t>(32767),
+                                         stored_as<std::uint16_t>(65535),
+                                         stored_as<std::int32_t>(),
+                                         stored_as<std::uint32_t>(),
+                                         stored_as<float>()};
+  return BY_CODE.at(code - TINYGLTF_COMPONENT_TYPE_BYTE);
 }
 
 std::size_t element_bytes(const tinygltf::Accessor& accessor) {
-  return component_count(accessor) * component_bytes(accessor.componentType);
+  return component_count(accessor) * component_type(accessor.componentType).bytes;
 }
 
 std::size_t element_stride(const Source& source, const tinygltf::Accessor& accessor) {
   const std::size_t stride = source.parsed.bufferViews[accessor.bufferView].byteStride;
   return stride != 0 ? stride : element_bytes(accessor);
-}
-
-template <class Stored>
-double load_as(const char* bytes) {
-  Stored value{};
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
-}
-
-double load_component(const char* bytes, int component_type) {
-  switch (component_type) {
-    case TINYGLTF_COMPONENT_TYPE_BYTE:
-      return load_as<std::int8_t>(bytes);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
-      return load_as<std::uint8_t>(bytes);
-    case TINYGLTF_COMPONENT_TYPE_SHORT:
-      return load_as<std::int16_t>(bytes);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
-      return load_as<std::uint16_t>(bytes);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
-      return load_as<std::uint32_t>(bytes);
-    default:
-      return load_as<float>(bytes);
-  }
 }
 
 template <class Number>
@@ -62,10 +63,10 @@ std::vector<Number> read_elements(Source& source, std::size_t index, std::size_t
   const char* first = dense ? source.view(accessor.bufferView).data() + accessor.byteOffset : nullptr;
 
   std::vector<Number> numbers(count * components);
+  const ComponentType& type = component_type(accessor.componentType);
   const auto store = [&](std::size_t element, const char* bytes) {
     for (std::size_t component = 0; component < components; ++component) {
-      const double value =
-          load_component(bytes + component * component_bytes(accessor.componentType), accessor.componentType);
+      const double value = type.load(bytes + component * type.bytes);
       if (!std::isfinite(value)) json.fail(fmt::format("element {} is not a finite number", element));
       numbers[(element - range.first) * components + component] =
           static_cast<Number>(std::is_integral_v<Number> ? value : dequantized(value, accessor));
@@ -77,11 +78,11 @@ std::vector<Number> read_elements(Source& source, std::size_t index, std::size_t
   if (!accessor.sparse.isSparse) return numbers;
 
   const auto& sparse = accessor.sparse;
+  const ComponentType& place_type = component_type(sparse.indices.componentType);
   const char* places = source.view(sparse.indices.bufferView).data() + sparse.indices.byteOffset;
   const char* values = source.view(sparse.values.bufferView).data() + sparse.values.byteOffset;
   for (std::size_t i = 0; i < static_cast<std::size_t>(sparse.count); ++i) {
-    const auto element = static_cast<std::size_t>(load_component(
-        places + i * component_bytes(sparse.indices.componentType), sparse.indices.componentType));
+    const auto element = static_cast<std::size_t>(place_type.load(places + i * place_type.bytes));
     if (element >= accessor.count) {
       json.at("sparse").at("indices").fail(
           fmt::format("the index {} is past the accessor's {} elements", element, accessor.count));
@@ -100,19 +101,11 @@ std::size_t component_count(const tinygltf::Accessor& accessor) {
 }
 
 double dequantized(double stored, const tinygltf::Accessor& accessor) {
-  if (!accessor.normalized) return stored;
-  switch (accessor.componentType) {
-    case TINYGLTF_COMPONENT_TYPE_BYTE:
-      return std::max(stored / 127, -1.0);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
-      return stored / 255;
-    case TINYGLTF_COMPONENT_TYPE_SHORT:
-      return std::max(stored / 32767, -1.0);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
-      return stored / 65535;
-    default:
-      return stored;
-  }
+  const double unit = component_type(accessor.componentType).unit;
+  if (!accessor.normalized || unit == 0) return stored;
+  const bool is_signed = accessor.componentType == TINYGLTF_COMPONENT_TYPE_BYTE ||
+                         accessor.componentType == TINYGLTF_COMPONENT_TYPE_SHORT;
+  return is_signed ? std::max(stored / unit, -1.0) : stored / unit;
 }
 
 void check_accessor_bounds(Source& source) {
@@ -136,7 +129,7 @@ void check_accessor_bounds(Source& source) {
     const auto& sparse = accessor.sparse;
     const auto count = static_cast<std::size_t>(sparse.count);
     check(json.at("sparse").at("indices"), sparse.indices.bufferView,
-          sparse.indices.byteOffset + count * component_bytes(sparse.indices.componentType));
+          sparse.indices.byteOffset + count * component_type(sparse.indices.componentType).bytes);
     check(json.at("sparse").at("values"), sparse.values.bufferView,
           sparse.values.byteOffset + count * element_bytes(accessor));
   }

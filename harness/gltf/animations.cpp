@@ -29,6 +29,8 @@ void read_keys(Source& source, const tinygltf::AnimationSampler& sampler, const 
   }
 }
 
+}  // namespace
+
 Animation read_animation(Source& source, std::size_t index, const std::vector<std::uint32_t>& node_places,
                          const Model& model) {
   const tinygltf::Animation& parsed = source.parsed.animations[index];
@@ -59,14 +61,6 @@ Animation read_animation(Source& source, std::size_t index, const std::vector<st
     animation.channels.push_back(std::move(channel));
   }
   return animation;
-}
-
-}  // namespace
-
-void read_animations(Source& source, const std::vector<std::uint32_t>& node_places, Model& model) {
-  for (std::size_t index = 0; index < source.parsed.animations.size(); ++index) {
-    model.animations.push_back(read_animation(source, index, node_places, model));
-  }
 }
 
 }  // namespace shadowbench::gltf

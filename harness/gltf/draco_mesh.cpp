@@ -1,5 +1,3 @@
-#include "gltf/draco_mesh.hpp"
-
 #include <array>
 #include <cmath>
 #include <exception>
@@ -11,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "gltf/accessors.hpp"
+#include "gltf/readers.hpp"
 #include "gltf/validate.hpp"
 #include "io/text.hpp"
 
@@ -93,10 +92,10 @@ std::vector<float> read_draco_attribute(Source& source, draco::Mesh& mesh, const
 }  // namespace
 
 DracoMesh decode_draco(Source& source, const tinygltf::Primitive& primitive, const JsonValue& compression) {
-  const std::size_t view =
-      checked_index(compression.at("bufferView"), source.parsed.bufferViews.size(), "bufferViews");
-  reserve_draco_counts(source, source.view(view), compression);
-  const std::unique_ptr<draco::Mesh> mesh = run_draco(source.view(view), compression);
+  const std::string_view bytes = source.view(
+      checked_index(compression.at("bufferView"), source.parsed.bufferViews.size(), "bufferViews"));
+  reserve_draco_counts(source, bytes, compression);
+  const std::unique_ptr<draco::Mesh> mesh = run_draco(bytes, compression);
   DracoMesh decoded{.vertices = mesh->num_points()};
   for (draco::FaceIndex face(0); face < mesh->num_faces(); ++face) {
     for (const draco::PointIndex& corner : mesh->face(face)) decoded.indices.push_back(corner.value());

@@ -104,18 +104,13 @@ class TextureReader {
   }
 
  private:
-  struct ImageFile {
-    std::string bytes;
-    std::string place;
-  };
-
-  ImageFile image_file(std::size_t index) {
+  /// The file's bytes, and its place for messages.
+  std::pair<std::string, std::string> image_file(std::size_t index) {
     const JsonValue& json = source_.json("images", index);
-    if (const std::optional<JsonValue> view = json.find("bufferView")) {
+    if (const std::optional<JsonValue> view = json.find("bufferView"))
       return {
           std::string(source_.view(checked_index(*view, source_.parsed.bufferViews.size(), "bufferViews"))),
           json.place()};
-    }
     return {source_.read_uri(json.at("uri")),
             fmt::format("{}: {}", json.place(), in_quotes(json.at("uri").text()))};
   }

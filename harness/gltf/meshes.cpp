@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include "gltf/accessors.hpp"
-#include "gltf/draco_mesh.hpp"
 #include "gltf/readers.hpp"
 
 namespace shadowbench::gltf {

@@ -17,7 +17,8 @@ Model parse_model(std::string_view bytes, const std::filesystem::path& file, con
   Model model;
   read_materials(source, model);
   const std::vector<std::uint32_t> node_places = read_nodes(source, model);
-  read_animations(source, node_places, model);
+  for (std::size_t index = 0; index < source.parsed.animations.size(); ++index)
+    model.animations.push_back(read_animation(source, index, node_places, model));
   model.notes = std::move(source.notes);
   return model;
 }

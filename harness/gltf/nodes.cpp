@@ -243,8 +243,7 @@ class NodeReader {
           .at("inverseBindMatrices")
           .fail(fmt::format("{} matrices for {} joints", matrices.size(), skin.joints.size()));
     }
-    std::ranges::transform(matrices, skin.inverse_binds.begin(),
-                           [](const glm::mat4& matrix) { return glm::dmat4(matrix); });
+    skin.inverse_binds = std::vector<glm::dmat4>(matrices.begin(), matrices.end());
     return skin;
   }
 

@@ -89,20 +89,12 @@ void sample_animation(const Animation& animation, double seconds, std::span<Node
   for (const Channel& channel : animation.channels) {
     const KeyPair keys(channel, seconds);
     NodePose& pose = poses[channel.node];
-    switch (channel.property) {
-      case Property::translation:
-        pose.translation = keys.vector();
-        break;
-      case Property::rotation:
-        pose.rotation = keys.rotation();
-        break;
-      case Property::scale:
-        pose.scale = keys.vector();
-        break;
-      case Property::weights:
-        for (std::size_t target = 0; target < pose.weights.size(); ++target)
-          pose.weights[target] = keys.number(target);
-    }
+    if (channel.property == Property::translation) pose.translation = keys.vector();
+    if (channel.property == Property::rotation) pose.rotation = keys.rotation();
+    if (channel.property == Property::scale) pose.scale = keys.vector();
+    if (channel.property != Property::weights) continue;
+    for (std::size_t target = 0; target < pose.weights.size(); ++target)
+      pose.weights[target] = keys.number(target);
   }
 }
 

@@ -18,7 +18,7 @@ DeviceImage::DeviceImage(const Device& device, const ImageShape& shape) : shape_
   VkMemoryRequirements needs;
   vkGetImageMemoryRequirements(device.device, image_, &needs);
   memory_ = device.allocate(needs, shape.format == DEPTH_FORMAT ? MemoryUse::device : MemoryUse::texture);
-  vk_check(vkBindImageMemory(device.device, image_, memory_.handle(), memory_.offset()), "bind an image");
+  vk_check(vkBindImageMemory(device.device, image_, memory_->handle, memory_->offset), "bind an image");
 
   const VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                       .image = image_,

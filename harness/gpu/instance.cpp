@@ -16,35 +16,39 @@ namespace shadowbench {
 namespace {
 
 /// Outlives every instance, so that messages about tearing one down still count.
-struct ValidationLog {
+struct {
   std::mutex mutex;
   std::string first_message;
   std::atomic<std::uint32_t> count = 0;
-};
-
-ValidationLog& validation_log() {
-  static ValidationLog log;
-  return log;
-}
+} validation_log;
 
 VKAPI_ATTR VkBool32 VKAPI_CALL on_validation_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
                                                      VkDebugUtilsMessageTypeFlagsEXT /*type*/,
                                                      const VkDebugUtilsMessengerCallbackDataEXT* data,
                                                      void* /*user*/) {
-  ValidationLog& log = validation_log();
-  const std::scoped_lock lock(log.mutex);
-  if (log.count++ == 0) log.first_message = data->pMessage;
+  const std::scoped_lock lock(validation_log.mutex);
+  if (validation_log.count++ == 0) validation_log.first_message = data->pMessage;
   return VK_FALSE;
+}
+
+std::string result_words(VkResult result) {
+  if (result == VK_ERROR_OUT_OF_HOST_MEMORY) return "out of host memory";
+  if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY) return "out of device memory";
+  if (result == VK_ERROR_DEVICE_LOST) return "the device was lost";
+  return fmt::format("VkResult {}", static_cast<int>(result));
 }
 
 }  // namespace
 
+void vk_check(VkResult result, std::string_view action) {
+  if (result != VK_SUCCESS) throw DeviceError(fmt::format("cannot {}: {}", action, result_words(result)));
+}
+
 void throw_if_validation_failed() {
-  ValidationLog& log = validation_log();
-  if (log.count == 0) return;
-  const std::scoped_lock lock(log.mutex);
+  if (validation_log.count == 0) return;
+  const std::scoped_lock lock(validation_log.mutex);
   throw DeviceError(fmt::format("Vulkan validation failed with {} message(s). The first: {}",
-                                log.count.exchange(0), log.first_message));
+                                validation_log.count.exchange(0), validation_log.first_message));
 }
 
 VulkanInstance::VulkanInstance(bool validate) {

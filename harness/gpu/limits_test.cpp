@@ -79,12 +79,12 @@ TEST_F(LowLimits, SharedRangesAreAlignedNeverOverlapAndAreUsedAgain) {
     replaced = {};
     const VkMemoryRequirements needs{1 + random() % (1U << 20U), random() % 2 == 0 ? 256U : 65536U, ~0U};
     OwnedMemory memory = device().allocate(needs, MemoryUse::texture);
-    ASSERT_EQ(memory.offset() % needs.alignment, 0);
-    ASSERT_LE(memory.offset() + needs.size, 32U << 20U);
+    ASSERT_EQ(memory->offset % needs.alignment, 0);
+    ASSERT_LE(memory->offset + needs.size, 32U << 20U);
     ASSERT_TRUE(std::ranges::none_of(held, [&](const Held& other) {
-      return other.size > 0 && other.memory.handle() == memory.handle() &&
-             other.memory.offset() < memory.offset() + needs.size &&
-             memory.offset() < other.memory.offset() + other.size;
+      return other.size > 0 && other.memory->handle == memory->handle &&
+             other.memory->offset < memory->offset + needs.size &&
+             memory->offset < other.memory->offset + other.size;
     }));
     replaced = {std::move(memory), needs.size};
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 
 #include <fmt/format.h>
 
@@ -26,7 +25,7 @@ std::array<VkMemoryPropertyFlags, 2> memory_choices(MemoryUse use) {
 }  // namespace
 
 /// One allocation, and which parts of it are unused.
-class MemoryBlock {
+class MemoryBlock : public std::enable_shared_from_this<MemoryBlock> {
  public:
   MemoryBlock(const DeviceHandle& device, VkDeviceMemory memory, VkDeviceSize size,
               std::uint32_t& allocations)
@@ -35,19 +34,22 @@ class MemoryBlock {
   MemoryBlock& operator=(const MemoryBlock&) = delete;
   ~MemoryBlock() { --allocations_; }
 
-  [[nodiscard]] VkDeviceMemory handle() const { return memory_; }
-
-  /// The offset of the first gap that holds `size` bytes, which are then in use.
-  std::optional<VkDeviceSize> take(VkDeviceSize size) {
+  /// The start of the first gap that holds `size` bytes, which are in use while the range lives. Null if none
+  /// does.
+  OwnedMemory take(VkDeviceSize size) {
     const auto gap =
         std::ranges::find_if(gaps_, [size](const auto& at) { return at.second - at.first >= size; });
-    if (gap == gaps_.end()) return std::nullopt;
+    if (gap == gaps_.end()) return nullptr;
     const auto [begin, end] = *gap;
     gaps_.erase(gap);
     if (begin + size < end) gaps_.emplace(begin + size, end);
-    return begin;
+    return {new MemoryRange{memory_, begin}, [block = shared_from_this(), size](const MemoryRange* range) {
+              block->give_back(range->offset, range->offset + size);
+              delete range;
+            }};
   }
 
+ private:
   void give_back(VkDeviceSize begin, VkDeviceSize end) {
     if (const auto following = gaps_.extract(end)) end = following.mapped();
     const auto next = gaps_.lower_bound(begin);
@@ -55,46 +57,26 @@ class MemoryBlock {
     gaps_[begin] = end;
   }
 
- private:
   Owned<VkDeviceMemory, vkFreeMemory> memory_;
   /// From where each begins to where it ends. No two touch.
   std::map<VkDeviceSize, VkDeviceSize> gaps_;
   std::uint32_t& allocations_;
 };
 
-OwnedMemory& OwnedMemory::operator=(OwnedMemory&& other) noexcept {
-  std::swap(block_, other.block_);
-  std::swap(offset_, other.offset_);
-  std::swap(size_, other.size_);
-  return *this;
-}
-
-OwnedMemory::~OwnedMemory() {
-  if (block_) block_->give_back(offset_, offset_ + size_);
-}
-
-VkDeviceMemory OwnedMemory::handle() const {
-  return block_->handle();
-}
-
 OwnedMemory MemoryAllocator::allocate(const VkMemoryRequirements& needs, MemoryUse use) {
   const bool shares = use == MemoryUse::texture && needs.size <= MOST_SHARING_BYTES;
-  if (!shares) {
-    const auto block = new_block(needs.size, needs.memoryTypeBits, use);
-    return {block, block->take(needs.size).value(), needs.size};
-  }
+  if (!shares) return new_block(needs.size, needs.memoryTypeBits, use)->take(needs.size);
 
   const VkDeviceSize size = (needs.size + needs.alignment - 1) / needs.alignment * needs.alignment;
   auto& blocks = shared_blocks_[{needs.memoryTypeBits, needs.alignment}];
   std::erase_if(blocks, [](const auto& block) { return block.expired(); });
   for (const auto& candidate : blocks) {
-    const auto block = candidate.lock();
-    if (const auto offset = block->take(size)) return {block, *offset, size};
+    if (OwnedMemory range = candidate.lock()->take(size)) return range;
   }
   const auto block = new_block(SHARED_BLOCK_BYTES, needs.memoryTypeBits, use);
   // The newest has the most room, so it is tried first.
   blocks.insert(blocks.begin(), block);
-  return {block, block->take(size).value(), size};
+  return block->take(size);
 }
 
 std::shared_ptr<MemoryBlock> MemoryAllocator::new_block(VkDeviceSize size, std::uint32_t type_bits,

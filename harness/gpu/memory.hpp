@@ -26,23 +26,11 @@ enum class MemoryUse : std::uint8_t {
 class MemoryBlock;
 
 /// A range of one allocation, which is freed with the last of its ranges. Only a texture's can start past 0.
-class OwnedMemory {
- public:
-  OwnedMemory() = default;
-  OwnedMemory(std::shared_ptr<MemoryBlock> block, VkDeviceSize offset, VkDeviceSize size)
-      : block_(std::move(block)), offset_(offset), size_(size) {}
-  OwnedMemory(OwnedMemory&&) noexcept = default;
-  OwnedMemory& operator=(OwnedMemory&& other) noexcept;
-  ~OwnedMemory();
-
-  [[nodiscard]] VkDeviceMemory handle() const;
-  [[nodiscard]] VkDeviceSize offset() const { return offset_; }
-
- private:
-  std::shared_ptr<MemoryBlock> block_;
-  VkDeviceSize offset_ = 0;
-  VkDeviceSize size_ = 0;
+struct MemoryRange {
+  VkDeviceMemory handle = VK_NULL_HANDLE;
+  VkDeviceSize offset = 0;
 };
+using OwnedMemory = std::shared_ptr<const MemoryRange>;
 
 /// It must outlive what it gives out.
 class MemoryAllocator {

@@ -9,28 +9,22 @@ namespace {
 
 constexpr std::uint32_t MAX_BINDINGS = 12;
 
-class ShaderStage {
- public:
-  ShaderStage(const Device& device, VkShaderStageFlagBits stage, std::span<const std::uint32_t> code)
-      : stage_(stage) {
-    if (code.empty()) return;
-    const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                           .codeSize = code.size_bytes(),
-                                           .pCode = code.data()};
-    module_ = {device, vkCreateShaderModule, info, "load a shader"};
-  }
+/// Null for no code.
+Owned<VkShaderModule, vkDestroyShaderModule> load_shader(const Device& device,
+                                                         std::span<const std::uint32_t> code) {
+  if (code.empty()) return {};
+  const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                         .codeSize = code.size_bytes(),
+                                         .pCode = code.data()};
+  return {device, vkCreateShaderModule, info, "load a shader"};
+}
 
-  [[nodiscard]] VkPipelineShaderStageCreateInfo info() const {
-    return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-            .stage = stage_,
-            .module = module_,
-            .pName = "main"};
-  }
-
- private:
-  VkShaderStageFlagBits stage_;
-  Owned<VkShaderModule, vkDestroyShaderModule> module_;
-};
+VkPipelineShaderStageCreateInfo shader_stage(VkShaderStageFlagBits stage, VkShaderModule shader) {
+  return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+          .stage = stage,
+          .module = shader,
+          .pName = "main"};
+}
 
 }  // namespace
 
@@ -82,9 +76,10 @@ void ShaderLayout::bind(VkCommandBuffer commands, std::uint32_t first_binding,
 
 OwnedPipeline make_graphics_pipeline(const Device& device, const ShaderLayout& layout,
                                      const GraphicsPipelineSpec& spec) {
-  const ShaderStage vertex(device, VK_SHADER_STAGE_VERTEX_BIT, spec.vertex_shader);
-  const ShaderStage fragment(device, VK_SHADER_STAGE_FRAGMENT_BIT, spec.fragment_shader);
-  const std::array stages = {vertex.info(), fragment.info()};
+  const auto vertex = load_shader(device, spec.vertex_shader);
+  const auto fragment = load_shader(device, spec.fragment_shader);
+  const std::array stages = {shader_stage(VK_SHADER_STAGE_VERTEX_BIT, vertex),
+                             shader_stage(VK_SHADER_STAGE_FRAGMENT_BIT, fragment)};
   const std::uint32_t color_count = spec.color_format == VK_FORMAT_UNDEFINED ? 0 : 1;
 
   const VkVertexInputBindingDescription binding = {0, spec.vertex_stride, VK_VERTEX_INPUT_RATE_VERTEX};
@@ -147,9 +142,9 @@ OwnedPipeline make_graphics_pipeline(const Device& device, const ShaderLayout& l
 
 OwnedPipeline make_compute_pipeline(const Device& device, const ShaderLayout& layout,
                                     std::span<const std::uint32_t> shader) {
-  const ShaderStage stage(device, VK_SHADER_STAGE_COMPUTE_BIT, shader);
+  const auto loaded = load_shader(device, shader);
   const VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                            .stage = stage.info(),
+                                            .stage = shader_stage(VK_SHADER_STAGE_COMPUTE_BIT, loaded),
                                             .layout = layout.handle()};
   VkPipeline pipeline = VK_NULL_HANDLE;
   vk_check(vkCreateComputePipelines(device.device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),

@@ -1,28 +1,28 @@
 #include "gpu/requirements.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <string>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "io/errors.hpp"
+#include "io/text.hpp"
+
 namespace shadowbench {
 namespace {
 
-std::string type_name(VkPhysicalDeviceType type) {
-  switch (type) {
-    case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU:
-      return "discrete";
-    case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU:
-      return "integrated";
-    case VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU:
-      return "virtual";
-    case VK_PHYSICAL_DEVICE_TYPE_CPU:
-      return "software";
-    default:
-      return "other";
-  }
-}
+struct DeviceType {
+  VkPhysicalDeviceType code;
+  std::string_view name;
+};
+/// The most preferred first.
+constexpr std::array<DeviceType, 5> DEVICE_TYPES = {{{VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, "discrete"},
+                                                     {VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU, "integrated"},
+                                                     {VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU, "virtual"},
+                                                     {VK_PHYSICAL_DEVICE_TYPE_OTHER, "other"},
+                                                     {VK_PHYSICAL_DEVICE_TYPE_CPU, "software"}}};
 
 std::string missing_parts(VkPhysicalDevice device) {
   std::vector<std::string_view> missing;
@@ -54,11 +54,12 @@ DeviceInfo describe_device(VkPhysicalDevice device, std::uint32_t index) {
   VkPhysicalDeviceProperties basic;
   vkGetPhysicalDeviceProperties(device, &basic);
   const std::uint32_t version = basic.apiVersion;
+  const auto* type = std::ranges::find(DEVICE_TYPES, basic.deviceType, &DeviceType::code);
   DeviceInfo info = {
       .index = index,
       .name = basic.deviceName,
       .driver = "unknown",
-      .type = type_name(basic.deviceType),
+      .type = std::string(type == DEVICE_TYPES.end() ? "other" : type->name),
       .api_version = fmt::format("{}.{}.{}", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version),
                                  VK_API_VERSION_PATCH(version))};
   if (version >= VK_API_VERSION_1_2) {
@@ -72,6 +73,21 @@ DeviceInfo describe_device(VkPhysicalDevice device, std::uint32_t index) {
                      ? fmt::format("it has Vulkan {}, and 1.3 is needed", info.api_version)
                      : missing_parts(device);
   return info;
+}
+
+bool selects(const std::string& selector, const DeviceInfo& device) {
+  const auto is_digit = [](unsigned char letter) { return std::isdigit(letter) != 0; };
+  if (selector.empty()) return true;
+  // A longer number is part of a name, such as 4090.
+  if (selector.size() <= 2 && std::ranges::all_of(selector, is_digit))
+    return std::stoul(selector) == device.index;
+  // Mesa's software driver is known as lavapipe, but calls its device llvmpipe.
+  const std::string wanted = lower_case(selector) == "lavapipe" ? "llvmpipe" : lower_case(selector);
+  return lower_case(device.name).find(wanted) != std::string::npos;
+}
+
+std::ptrdiff_t preference(const DeviceInfo& device) {
+  return std::ranges::find(DEVICE_TYPES, device.type, &DeviceType::name) - DEVICE_TYPES.begin();
 }
 
 }  // namespace
@@ -107,6 +123,26 @@ std::vector<DeviceInfo> describe_devices(const std::vector<VkPhysicalDevice>& de
 
 std::vector<DeviceInfo> list_devices() {
   return describe_devices(VulkanInstance(false).physical_devices());
+}
+
+std::uint32_t choose_device(const std::vector<DeviceInfo>& devices, const std::string& selector) {
+  const DeviceInfo* best = nullptr;
+  std::string problems;
+  std::string names;
+  for (const DeviceInfo& device : devices) {
+    names += fmt::format("\n  {}: {}", device.index, device.name);
+    if (!selects(selector, device)) continue;
+    if (!device.problem.empty()) {
+      problems += fmt::format("\n  {}: {}", device.name, device.problem);
+    } else if (best == nullptr || preference(device) < preference(*best)) {
+      best = &device;
+    }
+  }
+  if (best != nullptr) return best->index;
+  if (!problems.empty())
+    throw DeviceError(fmt::format("no usable Vulkan device:{}\n{}", problems, INSTALL_HINT));
+  throw InputError(
+      fmt::format("--device: no device matches \"{}\". The devices are:{}", printable(selector), names));
 }
 
 }  // namespace shadowbench

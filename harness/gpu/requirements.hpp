@@ -21,7 +21,6 @@ struct FeatureChain {
   FeatureChain() = default;
   FeatureChain(const FeatureChain&) = delete;
   FeatureChain& operator=(const FeatureChain&) = delete;
-  ~FeatureChain() = default;
 
   /// The name and the flag of each feature that the renderer uses.
   std::vector<std::pair<std::string_view, VkBool32*>> required();

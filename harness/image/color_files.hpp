@@ -4,10 +4,15 @@
 #include <string>
 #include <string_view>
 
-#include "image/decoding.hpp"
 #include "image/image.hpp"
 
 namespace shadowbench {
+
+inline constexpr std::uint64_t MAX_IMAGE_FILE_BYTES = std::uint64_t{512} << 20;
+inline constexpr std::uint64_t MAX_IMAGE_PIXELS = std::uint64_t{8192} * 8192;
+inline constexpr std::uint64_t MAX_IMAGE_SIDE = 16384;
+/// A point light's row is six faces wide.
+inline constexpr std::uint64_t MAX_MAP_SIDE = 6 * MAX_IMAGE_SIDE;
 
 /// The pixels that a PNG's or JPEG's header declares, without decoding any. Throws as decoding does.
 std::uint64_t count_color_pixels(std::string_view bytes, std::string_view name,

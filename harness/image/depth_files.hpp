@@ -10,7 +10,6 @@ namespace shadowbench {
 
 /// Depths from 0 to 1 in 16 bits, for an 8-bit PNG: the high byte in red and green, the low byte in blue.
 ColorImage pack_depths(const DepthImage& depths);
-bool holds_packed_depths(const ColorImage& image);
 DepthImage unpack_depths(const ColorImage& packed);
 
 /// One channel, little-endian, bottom row first.

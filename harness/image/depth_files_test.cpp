@@ -7,9 +7,9 @@
 #include "image/color_files.hpp"
 #include "image/depth_encoding.hpp"
 #include "image/depth_pictures.hpp"
-#include "io/errors.hpp"
 #include "testing/folders.hpp"
 #include "testing/noise.hpp"
+#include "testing/refusal.hpp"
 
 namespace shadowbench {
 namespace {
@@ -30,12 +30,7 @@ DepthImage noisy_depths() {
 }
 
 std::string depth_refusal(std::string_view bytes) {
-  try {
-    decode_depth_image(bytes, "map");
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return "";
+  return refusal_of([bytes] { decode_depth_image(bytes, "map"); });
 }
 
 TEST(DepthFiles, APngKeepsSixteenBitsAndAPfmAll) {
@@ -75,12 +70,13 @@ TEST(DepthFiles, SaysWhyAFileHoldsNoDepths) {
 TEST(DepthFiles, RefusesEveryTruncationAndEveryDamagedByteOfAPng) {
   const std::string png = encode_png(pack_depths(noisy_depths()));
   const std::string pfm = encode_pfm(noisy_depths());
-  for (std::size_t size = 0; size < pfm.size(); ++size) EXPECT_NE(depth_refusal(pfm.substr(0, size)), "");
+  for (std::size_t size = 0; size < pfm.size(); ++size)
+    EXPECT_NE(depth_refusal(pfm.substr(0, size)), "accepted");
   for (std::size_t at = 0; at < png.size(); ++at) {
-    EXPECT_NE(depth_refusal(png.substr(0, at)), "") << at;
+    EXPECT_NE(depth_refusal(png.substr(0, at)), "accepted") << at;
     std::string damaged = png;
     damaged[at] ^= 0x10;
-    EXPECT_NE(depth_refusal(damaged), "") << at;
+    EXPECT_NE(depth_refusal(damaged), "accepted") << at;
   }
 }
 

@@ -1,5 +1,7 @@
 #include "io/files.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <array>
@@ -11,7 +13,6 @@
 #include <cstring>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <random>
 #include <set>
 #include <tuple>
@@ -20,7 +21,6 @@
 #include <fmt/format.h>
 
 #include "io/errors.hpp"
-#include "io/links.hpp"
 #include "io/text.hpp"
 
 namespace shadowbench {
@@ -63,6 +63,10 @@ std::string about_file(const std::filesystem::path& path, std::string_view cause
   return fmt::format("{}: {}", printable(path.string()), cause);
 }
 
+OutputError write_failure(const std::filesystem::path& path, std::string_view cause) {
+  return OutputError{about_file(path, fmt::format("cannot write: {}", cause))};
+}
+
 thread_local int input_protectors = 0;
 std::mutex protected_files_mutex;
 std::set<std::filesystem::path> protected_files;
@@ -101,6 +105,22 @@ ProtectedInputs::~ProtectedInputs() {
   --input_protectors;
 }
 
+FolderLock::FolderLock(const std::filesystem::path& folder) {
+  std::error_code error;
+  create_directories(folder, error);
+  if (!error) {
+    descriptor_ = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor_ >= 0 && flock(descriptor_, LOCK_EX) == 0) return;
+    error.assign(errno, std::generic_category());
+    if (descriptor_ >= 0) close(descriptor_);
+  }
+  throw write_failure(folder, error.message());
+}
+
+FolderLock::~FolderLock() {
+  close(descriptor_);
+}
+
 std::uint64_t stable_hash(std::string_view text) {
   std::uint64_t hash = 0xcbf29ce484222325;
   for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
@@ -130,25 +150,35 @@ std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes
   return bytes;
 }
 
+std::optional<std::filesystem::path> end_of_links(std::filesystem::path path) {
+  constexpr int MAX_LINKS = 40;
+  std::error_code ignored;
+  for (int links = 0; links < MAX_LINKS && is_symlink(path, ignored); ++links) {
+    if (canonical(path.parent_path(), ignored).string().starts_with("/proc/")) return std::nullopt;
+    path = path.parent_path() / read_symlink(path);
+  }
+  return path;
+}
+
 void write_file(const std::filesystem::path& path, std::string_view bytes) {
-  const auto failure = [&path](std::string_view cause) {
-    return OutputError(about_file(path, fmt::format("cannot write: {}", cause)));
-  };
   std::error_code error;
   if (path.has_parent_path()) create_directories(path.parent_path(), error);
-  if (error) throw failure(error.message());
+  if (error) throw write_failure(path, error.message());
 
   struct stat old{};
   const bool replaces = stat(path.c_str(), &old) == 0;
-  if (!replaces && errno != ENOENT) throw failure(std::strerror(errno));  // Links in a loop end here.
+  if (!replaces && errno != ENOENT)
+    throw write_failure(path, std::strerror(errno));  // Links in a loop end here.
   const std::optional<std::filesystem::path> target = end_of_links(path);
   // A device or a pipe must not be replaced by a file.
   if (!target || (replaces && !S_ISREG(old.st_mode))) {
-    if (!write_all(OpenFile(std::fopen(path.c_str(), "ab")), bytes)) throw failure(std::strerror(errno));
+    if (!write_all(OpenFile(std::fopen(path.c_str(), "ab")), bytes))
+      throw write_failure(path, std::strerror(errno));
     return;
   }
-  if (replaces && (old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0) throw failure("the file is read-only");
-  if (replaces && is_protected(path)) throw failure("the file is an input of this command");
+  if (replaces && (old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0)
+    throw write_failure(path, "the file is read-only");
+  if (replaces && is_protected(path)) throw write_failure(path, "the file is an input of this command");
 
   const InterruptsDeferred deferred;
   // Containers that share a folder often have the same process ids.
@@ -158,7 +188,7 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
       std::rename(temporary.c_str(), target->c_str()) != 0) {
     const std::string cause = std::strerror(errno);
     std::filesystem::remove(temporary, error);
-    throw failure(cause);
+    throw write_failure(path, cause);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,10 @@ std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes
 /// is replaced keeps its permissions. Throws OutputError, also for a read-only file or a protected input.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// Where a chain of symbolic links ends, whether or not a file is there. Nothing if it leads to a stream that
+/// is already open, as /dev/stdout does.
+std::optional<std::filesystem::path> end_of_links(std::filesystem::path path);
+
 /// The files that this thread reads while one lives are never written by this process.
 class ProtectedInputs {
  public:
@@ -22,6 +27,20 @@ class ProtectedInputs {
   ProtectedInputs(const ProtectedInputs&) = delete;
   ProtectedInputs& operator=(const ProtectedInputs&) = delete;
   ~ProtectedInputs();
+};
+
+/// Makes programs that read, change and write back a folder's files take turns. It leaves no file behind, and
+/// ends with its process however that ends.
+class FolderLock {
+ public:
+  /// Makes the folder if need be, and waits for its turn. Throws OutputError.
+  explicit FolderLock(const std::filesystem::path& folder);
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock();
+
+ private:
+  int descriptor_ = -1;
 };
 
 /// FNV-1a: unlike std::hash it is the same in every build, as what is stored must be.

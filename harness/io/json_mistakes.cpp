@@ -1,11 +1,9 @@
-#include "io/json_mistakes.hpp"
-
 #include <algorithm>
-#include <array>
 #include <cctype>
 
 #include <fmt/format.h>
 
+#include "io/json_tree.hpp"
 #include "io/text.hpp"
 
 namespace shadowbench {
@@ -51,16 +49,16 @@ TypedToken token_from(std::string_view text, std::size_t at) {
   return {at, text.substr(at, end - at)};
 }
 
+bool holds_any(std::string_view text, std::initializer_list<std::string_view> marks) {
+  return std::ranges::any_of(marks, [text](auto mark) { return text.find(mark) != std::string_view::npos; });
+}
+
 bool has_curly_quote(std::string_view text) {
-  constexpr std::array<std::string_view, 7> QUOTES = {"\u201c", "\u201d", "\u201e", "\u2018",
-                                                      "\u2019", "\u00ab", "\u00bb"};
-  return std::ranges::any_of(
-      QUOTES, [text](std::string_view quote) { return text.find(quote) != std::string_view::npos; });
+  return holds_any(text, {"\u201c", "\u201d", "\u201e", "\u2018", "\u2019", "\u00ab", "\u00bb"});
 }
 
 /// What is wrong with a character that no key or value starts with.
 std::optional<std::string> stray_character(std::string_view token) {
-  constexpr std::array<std::string_view, 4> UNSEEN = {"\u00a0", "\u202f", "\u200b", "\ufeff"};
   if (token.starts_with('"')) return std::nullopt;
   if (token.starts_with('\'')) return "single quotes; JSON needs double quotes (\")";
   if (has_curly_quote(token)) return "a curly quote; JSON needs straight double quotes (\")";
@@ -69,8 +67,7 @@ std::optional<std::string> stray_character(std::string_view token) {
   if (token.starts_with("/*")) return "this comment is never closed";
   if (token.starts_with("\u2212") || token.starts_with("\u2013"))
     return "a typographic dash; write a plain minus (-)";
-  if (std::ranges::any_of(
-          UNSEEN, [token](std::string_view mark) { return token.find(mark) != std::string_view::npos; }))
+  if (holds_any(token, {"\u00a0", "\u202f", "\u200b", "\ufeff"}))
     return "a no-break space or an invisible character; replace it with a plain space";
   return std::nullopt;
 }

@@ -12,15 +12,6 @@
 #include "io/text.hpp"
 
 namespace shadowbench {
-namespace {
-
-std::string_view json_kind_name(JsonKind kind) {
-  constexpr std::array<std::string_view, 6> NAMES = {"null",     "true or false", "a number",
-                                                     "a string", "an array",      "an object"};
-  return NAMES.at(static_cast<std::size_t>(kind));
-}
-
-}  // namespace
 
 JsonKind JsonValue::kind() const {
   return tree_->nodes[node_].kind;
@@ -44,13 +35,15 @@ void JsonValue::fail(std::string_view cause) const {
 }
 
 void JsonValue::require(JsonKind wanted) const {
+  static constexpr std::array NAMES = {"null",     "true or false", "a number",
+                                       "a string", "an array",      "an object"};
   if (kind() == wanted) return;
   const JsonTree::Node& node = tree_->nodes[node_];
-  std::string found(json_kind_name(kind()));
+  std::string found(NAMES.at(static_cast<std::size_t>(kind())));
   if (kind() == JsonKind::text) found = "the string " + in_quotes(tree_->strings[node.text]);
   if (kind() == JsonKind::number) found = fmt::format("the number {}", node.number);
   if (kind() == JsonKind::boolean) found = node.number != 0 ? "true" : "false";
-  fail(fmt::format("expected {}, found {}", json_kind_name(wanted), found));
+  fail(fmt::format("expected {}, found {}", NAMES.at(static_cast<std::size_t>(wanted)), found));
 }
 
 bool JsonValue::boolean() const {

@@ -10,7 +10,6 @@
 #include <nlohmann/json.hpp>
 
 #include "io/errors.hpp"
-#include "io/json_mistakes.hpp"
 #include "io/text.hpp"
 
 namespace shadowbench {

@@ -37,4 +37,15 @@ struct JsonTree {
 
 JsonTree parse_json_tree(std::string_view text, std::string_view name);
 
+struct JsonMistake {
+  /// Of the byte to mend.
+  std::size_t offset = 0;
+  std::string cause;
+};
+
+/// Names what a person got wrong, where the parser only says what it expected.
+/// `stop` is the offset of the last byte that the parser read, or the text's size if it ran out. `container`
+/// is the kind of the innermost open value, and null outside of any.
+std::optional<JsonMistake> find_json_mistake(std::string_view text, std::size_t stop, JsonKind container);
+
 }  // namespace shadowbench

@@ -1,5 +1,3 @@
-#include "reference/ray_caster.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -13,6 +11,7 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "reference/reference.hpp"
 #include "scene/cutouts.hpp"
 
 namespace shadowbench {
@@ -47,7 +46,7 @@ void intersect(RTCScene scene, RTCRayHit& cast) {
 
 /// A geometry's user data is the world, and a ray's id is its light's caster mask.
 void drop_what_does_not_cast(const RTCFilterFunctionNArguments* arguments) {
-  const WorldState& state = **static_cast<const WorldState**>(arguments->geometryUserPtr);
+  const WorldState& state = *static_cast<const WorldState*>(arguments->geometryUserPtr);
   for (unsigned i = 0; i < arguments->N; ++i) {
     if (arguments->valid[i] == 0) continue;
     const RTCHit hit = rtcGetHitFromHitN(arguments->hit, arguments->N, i);
@@ -65,37 +64,30 @@ Item* new_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, std
 
 }  // namespace
 
-struct RayCaster::Embree {
-  const WorldState* state = nullptr;
-  std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device{rtcNewDevice("threads=1"),
-                                                                   rtcReleaseDevice};
-  std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene{rtcNewScene(device.get()), rtcReleaseScene};
-};
-
-RayCaster::RayCaster(const WorldState& state) : state_(state), embree_(std::make_unique<Embree>()) {
-  embree_->state = &state;
-  RTCScene scene = embree_->scene.get();
+RayCaster::RayCaster(const WorldState& state) : state_(state) {
+  // The scene keeps its device alive.
+  const std::shared_ptr<RTCDeviceTy> device(rtcNewDevice("threads=1"), rtcReleaseDevice);
+  scene_.reset(rtcNewScene(device.get()), rtcReleaseScene);
+  RTCScene scene = scene_.get();
   rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
   for (std::uint32_t slot = 0; slot < state.casters.models.size(); ++slot) {
     const MeshSlot& mesh = state.meshes[state.casters.meshes[slot]];
-    RTCGeometry geometry = rtcNewGeometry(embree_->device.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
+    RTCGeometry geometry = rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
     std::ranges::transform(
         *mesh.positions,
         new_buffer<glm::vec3>(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, mesh.positions->size()),
         [&](glm::vec3 position) { return glm::vec3(state.casters.models[slot] * glm::vec4(position, 1)); });
     std::ranges::copy(*mesh.indices, new_buffer<std::uint32_t>(geometry, RTC_BUFFER_TYPE_INDEX,
                                                                RTC_FORMAT_UINT3, mesh.indices->size() / 3));
-    rtcSetGeometryUserData(geometry, static_cast<void*>(&embree_->state));
+    rtcSetGeometryUserData(geometry, const_cast<WorldState*>(&state));
     rtcSetGeometryIntersectFilterFunction(geometry, drop_what_does_not_cast);
     rtcCommitGeometry(geometry);
     rtcAttachGeometryByID(scene, geometry, slot);
     rtcReleaseGeometry(geometry);
   }
   rtcCommitScene(scene);
-  if (rtcGetDeviceError(embree_->device.get()) != RTC_ERROR_NONE) throw std::runtime_error("Embree failed");
+  if (rtcGetDeviceError(device.get()) != RTC_ERROR_NONE) throw std::runtime_error("Embree failed");
 }
-
-RayCaster::~RayCaster() = default;
 
 DepthImage RayCaster::map(const LightState& light, glm::vec2 shift) const {
   const bool is_point = light.kind == LightKind::point;
@@ -111,7 +103,7 @@ DepthImage RayCaster::map(const LightState& light, glm::vec2 shift) const {
       RTCRayHit cast{.ray = {from.x, from.y, from.z, NEAREST_HIT, along.x, along.y, along.z, 0, light.range,
                              ~0U, light.caster_mask},
                      .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
-      intersect(embree_->scene.get(), cast);
+      intersect(scene_.get(), cast);
       if (cast.hit.geomID == RTC_INVALID_GEOMETRY_ID) continue;
       depths.at(x, y) = std::min(cast.ray.tfar * glm::length(along) / light.range, 1.0F);
     }

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "image/depth_comparison.hpp"
-#include "reference/ray_caster.hpp"
 
 namespace shadowbench {
 namespace {

@@ -10,7 +10,24 @@
 #include "render/light_maps.hpp"
 #include "scene/scenario.hpp"
 
+struct RTCSceneTy;
+
 namespace shadowbench {
+
+/// Shadow maps by ray casting with Embree. It is written from the documented conventions, and shares no face
+/// axes, projection, culling or texture sampling with the renderer or the cache library.
+class RayCaster {
+ public:
+  /// `state` must outlive the caster, unchanged.
+  explicit RayCaster(const WorldState& state);
+
+  /// The light's map as users see it. The rays pass `shift` texels from the centres.
+  [[nodiscard]] DepthImage map(const LightState& light, glm::vec2 shift = {}) const;
+
+ private:
+  const WorldState& state_;
+  std::shared_ptr<RTCSceneTy> scene_;
+};
 
 struct ReferenceVerdict {
   /// One line for each map that differs from the ray-cast one by more than a golden may.

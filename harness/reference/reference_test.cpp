@@ -9,7 +9,6 @@
 #include "check/selection.hpp"
 #include "check/twin.hpp"
 #include "image/depth_comparison.hpp"
-#include "reference/ray_caster.hpp"
 #include "scene/load.hpp"
 #include "testing/folders.hpp"
 #include "testing/test_graphics.hpp"

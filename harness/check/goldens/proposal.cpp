@@ -10,7 +10,6 @@
 #include "image/color_files.hpp"
 #include "io/errors.hpp"
 #include "io/files.hpp"
-#include "io/folder_lock.hpp"
 
 namespace shadowbench {
 namespace {

@@ -9,7 +9,7 @@
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
 #include "io/errors.hpp"
-#include "io/folder_lock.hpp"
+#include "io/files.hpp"
 #include "io/names.hpp"
 #include "io/text.hpp"
 #include "report/check_report.hpp"

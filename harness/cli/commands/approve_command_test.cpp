@@ -5,7 +5,6 @@
 #include "check/goldens/golden_store.hpp"
 #include "image/color_files.hpp"
 #include "io/files.hpp"
-#include "io/folder_lock.hpp"
 #include "io/text.hpp"
 #include "testing/program.hpp"
 

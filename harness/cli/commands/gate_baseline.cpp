@@ -7,8 +7,6 @@
 #include "cli/common_flags.hpp"
 #include "io/errors.hpp"
 #include "io/files.hpp"
-#include "io/folder_lock.hpp"
-#include "io/links.hpp"
 #include "io/text.hpp"
 #include "measure/gate/baseline_cases.hpp"
 #include "measure/gate/baseline_update.hpp"
