@@ -14,7 +14,7 @@ using glm::vec4;
 using uint = std::uint32_t;
 #endif
 
-// One redraw. With d the offset from the light, a vertex goes to clip space as
+// One face. With d the offset from the light, a vertex goes to clip space as
 // (d.right, d.down, depth_scale * w + depth_bias, w), where w = d.forward.
 struct FaceView {
   vec3 right;
@@ -24,15 +24,17 @@ struct FaceView {
   vec3 forward;
   uint layer;
   vec3 position;
-  uint scissor;
+  uint unused;
 };
 
 // One mesh in one redraw. A multi-draw finds these by instance index.
 struct DrawEntry {
   uint slot;
+  // The bits from SCISSOR_SHIFT up choose the scissor.
   uint view;
   uint material;
 };
+const uint SCISSOR_SHIFT = 28U;
 
 // A direct draw's instance index is its slot, and these give the rest. A view of VIEW_FROM_ENTRY says that
 // the draw is part of a multi-draw.
@@ -41,6 +43,15 @@ struct DrawConstants {
   uint material;
 };
 const uint VIEW_FROM_ENTRY = 0xffffffffU;
+
+// A rectangle to copy from the static layer, from -1 to 1 across the face.
+struct RestoredRect {
+  float left;
+  float top;
+  float right;
+  float bottom;
+  uint layer;
+};
 
 struct Material {
   vec4 albedo;

@@ -17,11 +17,11 @@ uint place_vertex() {
   DrawEntry entry = DrawEntry(gl_InstanceIndex, constants.view, constants.material);
   if (constants.view == VIEW_FROM_ENTRY) entry = entries[gl_InstanceIndex];
 
-  const FaceView view = views[entry.view];
+  const FaceView view = views[entry.view & ((1U << SCISSOR_SHIFT) - 1U)];
   const vec3 offset = (models[entry.slot] * vec4(position, 1)).xyz - view.position;
   const float w = dot(offset, view.forward);
   gl_Position = vec4(dot(offset, view.right), dot(offset, view.down), view.depth_scale * w + view.depth_bias, w);
   gl_Layer = int(view.layer);
-  gl_ViewportIndex = int(view.scissor);
+  gl_ViewportIndex = int(entry.view >> SCISSOR_SHIFT);
   return entry.material;
 }

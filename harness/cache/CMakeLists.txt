@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "(_test|plan_digest)\\.cpp$")
 add_library(shadow_cache STATIC ${sources})
 add_library(shadow_cache::shadow_cache ALIAS shadow_cache)
 target_include_directories(shadow_cache PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
@@ -13,5 +13,14 @@ target_link_libraries(shadow_cache INTERFACE $<$<LINK_LANGUAGE:C>:stdc++> $<$<LI
 
 shadowbench_tests(shadow_cache shadow_cache)
 if(TARGET shadow_cache_test)
+  # A second copy of the policies, without the code chosen at run time, in a namespace of its own.
+  list(FILTER sources EXCLUDE REGEX /c_interface/)
+  add_library(portable_cache STATIC ${sources} plan_digest.cpp)
+  target_include_directories(portable_cache PRIVATE . include)
+  target_compile_definitions(portable_cache PRIVATE SHADOW_CACHE_PORTABLE shadow_cache=portable_cache)
+  target_compile_options(portable_cache PRIVATE -O0)
+
+  target_sources(shadow_cache_test PRIVATE plan_digest.cpp)
   target_include_directories(shadow_cache_test PRIVATE .)
+  target_link_libraries(shadow_cache_test PRIVATE portable_cache)
 endif()

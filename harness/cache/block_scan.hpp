@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "shadow_cache/inputs.hpp"
@@ -22,14 +23,16 @@ inline std::pair<std::uint32_t, std::uint32_t> block_slots(const BlockState& blo
   return {cut(block.first_slot), cut(std::uint64_t{block.first_slot} + block.size)};
 }
 
-/// The last block that starts at or before `slot`. There must be a block.
-inline std::uint32_t block_holding(const Blocks& blocks, std::uint32_t slot) {
+/// The id of the block that holds a slot, if one does.
+inline std::optional<std::uint32_t> block_holding(const Blocks& blocks, std::uint32_t slot) {
+  if (blocks.count == 0) return std::nullopt;
   std::uint32_t low = 0;
   for (std::uint32_t high = blocks.count; high - low > 1;) {
     const std::uint32_t middle = low + (high - low) / 2;
     (blocks.first_slots[middle] <= slot ? low : high) = middle;
   }
-  return low;
+  if (slot - blocks.first_slots[low] >= blocks.sizes[low]) return std::nullopt;
+  return blocks.ids[low];
 }
 
 }  // namespace shadow_cache

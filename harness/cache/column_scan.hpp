@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <vector>
@@ -46,28 +47,39 @@ std::uint32_t first_difference(Column<T> column, const std::vector<T>& kept, std
   return end;
 }
 
-/// Calls `visit(first, last)`, in order, for each run [first, last) within [begin, end) whose bits all
-/// differ.
-template <class T, class Visit>
-void scan_differences(Column<T> column, const std::vector<T>& kept, std::uint32_t begin, std::uint32_t end,
-                      Visit visit) {
-  // Where matrices differ, they nearly always do in this word: the translation's x and y.
-  constexpr std::size_t TELLING_WORD = std::is_same_v<T, Matrix> ? 6 : 0;
-  using Word = std::conditional_t<std::is_same_v<T, Matrix>, std::uint64_t, T>;
-  const auto differs = [column, values = kept.data()](std::uint32_t index) {
-    const Column<Word> words(column.address(index), sizeof(Word));
-    return words[TELLING_WORD] != Column<Word>(values + index, sizeof(Word))[TELLING_WORD] ||
-           !same_bits(column.address(index), values[index]);
-  };
-  for (std::uint32_t last = begin; (begin = first_difference(column, kept, last, end)) < end;) {
-    for (last = begin + 1; last < end && differs(last);) ++last;
-    visit(begin, last);
-  }
+/// Slots are compared in runs of this many, all columns in turn, so that a caller's structs are fetched once.
+inline constexpr std::uint32_t SCAN_RUN = 64;
+/// One bit for each slot of a run.
+using RunBits = std::uint64_t;
+
+/// Which of `count` values, at most a run, differ from those kept, starting at `first`.
+RunBits differences(Column<Matrix> column, const std::vector<Matrix>& kept, std::uint32_t first,
+                    std::uint32_t count);
+
+struct KeptColumn {
+  Column<std::uint32_t> now;
+  const std::uint32_t* kept = nullptr;
+};
+RunBits differences(const KeptColumn& column, std::uint32_t first, std::uint32_t count);
+/// Whether any of those would be set for four columns, which it is much quicker to find.
+bool any_difference(const std::array<KeptColumn, 4>& columns, std::uint32_t first, std::uint32_t count);
+
+template <class Bits, class Visit>
+void for_each_bit(Bits bits, Visit visit) {
+  for (std::uint64_t left = bits; left != 0; left &= left - 1)
+    visit(static_cast<std::uint32_t>(std::countr_zero(left)));
+}
+
+/// Leaves an eighth to spare when it must allocate, where `resize` alone would double the memory.
+template <class T>
+void resize_with_room(std::vector<T>& values, std::size_t count) {
+  if (count > values.capacity()) values.reserve(values.empty() ? count : count + count / 8);
+  values.resize(count);
 }
 
 template <class T>
 void copy_column(Column<T> column, std::uint32_t count, std::vector<T>& kept) {
-  kept.resize(count);
+  resize_with_room(kept, count);
   if (column.packed() && count > 0) {
     std::memcpy(kept.data(), column.address(), count * sizeof(T));
     return;

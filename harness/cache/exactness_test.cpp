@@ -3,12 +3,12 @@
 #include <cmath>
 #include <functional>
 #include <map>
-#include <random>
+#include <set>
 
 #include <gtest/gtest.h>
 
+#include "random_editor.hpp"
 #include "shadow_cache/culler.hpp"
-#include "test_scene.hpp"
 
 namespace shadow_cache {
 namespace {
@@ -156,89 +156,22 @@ class ModelAtlas {
   std::map<std::tuple<LightKind, std::int32_t, std::uint32_t, bool>, Face> faces_;
 };
 
-class RandomEditor {
- public:
-  explicit RandomEditor(std::uint32_t seed) : random_(seed) {
-    scene.atlas.point_size = scene.atlas.spot_size = ModelAtlas::SIZE;
-    scene.lights = {{.id = 1, .range = 6}, {.id = 2, .kind = LightKind::spot, .position = {0, 3, 0}}};
-    scene.instances.clear();
-    while (scene.instances.size() < (seed % 3 == 0 ? 24 : 6)) add();
-  }
-
-  void edit() {
-    TestScene::Instance& instance = scene.instances[below(scene.instances.size())];
-    TestScene::Light& light = scene.lights[below(scene.lights.size())];
-    const std::vector<std::function<void()>> edits = {
-        [&] { instance.model = any_model(); },
-        [&] { instance.model[12 + below(3)] += within(0.3F); },
-        [&] { scene.instances[0].model[12 + below(3)] += within(0.3F); },
-        [&] {
-          for (TestScene::Instance& each : scene.instances) each.model[12] += below(8) == 0 ? 0 : within(1);
-        },
-        [&] {
-          for (TestScene::Instance& each : scene.instances) each.model[13] += within(1);
-        },
-        [&] { instance.mesh = below(3); },
-        [&] { instance.material = below(2); },
-        [&] { instance.layers = below(4); },
-        [&] { instance.id = below(4); },
-        [&] { add(); },
-        [&] {
-          if (scene.instances.size() > 1)
-            scene.instances.erase(scene.instances.begin() + below(scene.instances.size()));
-        },
-        [&] { std::swap(instance, scene.instances.front()); },
-        [&] {
-          scene.meshes[instance.mesh] = {{{within(1) - 2, 0, -1}, {0, 1.1F + within(1), 0.1F}}, ++counter_};
-        },
-        [&] { ++scene.textures[below(2)]; },
-        [&] { scene.materials[below(2)].alpha_mode = static_cast<AlphaMode>(below(3)); },
-        [&] { scene.materials[below(2)].alpha_cutoff = within(1); },
-        [&] {
-          light.position = {within(3), within(3), within(3)},
-          light.direction = {within(1), within(1), within(1)};
-        },
-        [&] { light.outer_angle = 45 + within(40), light.caster_mask = 1 + below(3); },
-        [&] { light.row = static_cast<std::int32_t>(below(3)) - 1; }};
-    edits[below(edits.size())]();
-  }
-
-  std::uint32_t below(std::size_t bound) { return static_cast<std::uint32_t>(random_() % bound); }
-
-  TestScene scene;
-
- private:
-  float within(float reach) { return reach * (static_cast<float>(below(20001)) / 10000 - 1); }
-
-  /// Mirrored and sheared as often as not.
-  Matrix any_model() {
-    Matrix model = placed_at(within(5), within(5), within(5));
-    for (const std::size_t element : {0, 1, 2, 4, 5, 6, 8, 9, 10}) model[element] = within(1.5F);
-    return model;
-  }
-
-  void add() {
-    scene.instances.insert(scene.instances.begin() + below(scene.instances.size() + 1),
-                           {++counter_, any_model(), below(3), below(2)});
-  }
-
-  std::mt19937 random_;
-  std::uint32_t counter_ = 100;
-};
-
 /// Plays 60 frames under every policy, and gives the name of the first whose atlas goes wrong.
-std::string first_wrong_policy(std::uint32_t seed, const std::function<void(Plan&)>& spoil) {
-  RandomEditor editor(seed);
+std::string first_wrong_policy(std::uint32_t seed, const std::function<void(Plan&)>& spoil,
+                               std::set<Tactic>* tactics = nullptr) {
+  RandomEditor editor(seed, ModelAtlas::SIZE);
   Culler culler;
   std::map<std::string_view, std::pair<std::unique_ptr<Policy>, ModelAtlas>> players;
   for (const std::string_view name : POLICY_NAMES) players[name].first = make_policy(name);
   for (int frame = 0; frame < 60; ++frame) {
-    for (std::uint32_t edits = editor.below(3); edits > 0; --edits) editor.edit();
+    editor.next_frame();
     const FrameInputs inputs = editor.scene.inputs();
     const ModelAtlas::Coverage coverage = ModelAtlas::cast(editor.scene);
     for (auto& [name, player] : players) {
       Plan plan = culler.with_casters(inputs, player.first->plan(inputs));
       spoil(plan);
+      if (tactics != nullptr)
+        std::ranges::copy(player.first->tactics(), std::inserter(*tactics, tactics->end()));
       player.second.carry_out(plan, editor.scene, coverage);
       if (!player.second.is_right(editor.scene, coverage)) return std::string(name);
     }
@@ -247,8 +180,10 @@ std::string first_wrong_policy(std::uint32_t seed, const std::function<void(Plan
 }
 
 TEST(Exactness, NoPolicyLeavesAStaleTexelUnderRandomEdits) {
+  std::set<Tactic> tactics;
   for (std::uint32_t seed = 0; seed < 12; ++seed)
-    EXPECT_EQ(first_wrong_policy(seed, [](Plan&) {}), "") << "seed " << seed;
+    EXPECT_EQ(first_wrong_policy(seed, [](Plan&) {}, &tactics), "") << "seed " << seed;
+  EXPECT_EQ(tactics.size(), TACTIC_NAMES.size());
 }
 
 TEST(Exactness, TheModelSeesANarrowedRectangleAndAStaleStaticLayer) {

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <new>
+#include <utility>
 
 #include <gtest/gtest.h>
 
@@ -30,24 +31,9 @@ std::size_t allocations_made = 0;
 namespace shadow_cache {
 namespace {
 
-/// Boxes two units apart on a square, with the lamps above it.
-TestScene grid_scene(std::uint32_t side) {
-  TestScene scene;
-  scene.lights = {{.id = 1, .position = {10, 3, 10}},
-                  {.id = 2, .kind = LightKind::spot, .position = {20, 6, 10}}};
-  scene.instances.clear();
-  for (std::uint32_t z = 0; z < side; ++z) {
-    for (std::uint32_t x = 0; x < side; ++x) {
-      scene.instances.push_back(
-          {z * side + x, placed_at(2 * static_cast<float>(x), 0, 2 * static_cast<float>(z))});
-    }
-  }
-  return scene;
-}
-
 TEST(Memory, ASteadyFrameAllocatesNothing) {
   for (const std::string_view name : POLICY_NAMES) {
-    for (const std::size_t every : {10'000, 105, 7, 1}) {
+    for (const std::size_t every : {10'000, 105, 7, 4, 1}) {
       const std::size_t at_start = allocations_made;
       PolicyTrial trial(name, grid_scene(20));
       Culler culler;
@@ -68,13 +54,33 @@ TEST(Memory, ASteadyFrameAllocatesNothing) {
   }
 }
 
+TEST(Memory, AddingAndRemovingInstancesRarelyAllocates) {
+  for (const char* name : {"precise", "layered"}) {
+    PolicyTrial trial(name, grid_scene(40));
+    std::vector<TestScene::Instance>& instances = trial.scene.instances;
+    int frames_that_allocate = 0;
+    for (std::uint32_t frame = 0; frame < 1000; ++frame) {
+      const std::size_t slot = frame * 37 % instances.size();
+      const Matrix model = std::exchange(instances[slot], instances.back()).model;
+      instances.back() = {2000 + 2 * frame, model};
+      instances.push_back({2001 + 2 * frame, model});
+      const std::size_t before = allocations_made;
+      trial.policy->plan(trial.scene.inputs());
+      frames_that_allocate += allocations_made > before ? 1 : 0;
+    }
+    EXPECT_LT(frames_that_allocate, 50) << name;
+  }
+}
+
 TEST(Memory, APolicyKeepsUnder256BytesAnInstance) {
   for (const char* name : {"scene", "precise", "layered"}) {
     PolicyTrial trial(name, grid_scene(150));
     for (TestScene::Instance& instance : trial.scene.instances)
       instance.model[13] = instance.id % 50 == 0 ? 0 : 1;
     trial.next();
-    trial.scene.instances.pop_back();
+    trial.scene.instances.push_back({.id = ~0U});
+    trial.next();
+    trial.scene.instances.erase(trial.scene.instances.begin());
     trial.next();
     EXPECT_GT(trial.policy->bytes_kept(), sizeof(Matrix) * trial.scene.instances.size()) << name;
     EXPECT_LT(trial.policy->bytes_kept(), 256 * trial.scene.instances.size()) << name;

@@ -108,6 +108,21 @@ struct TestScene {
   }
 };
 
+/// Boxes two units apart on a square, with the lamps above it.
+inline TestScene grid_scene(std::uint32_t side) {
+  TestScene scene;
+  scene.lights = {{.id = 1, .position = {10, 3, 10}},
+                  {.id = 2, .kind = LightKind::spot, .position = {20, 6, 10}}};
+  scene.instances.clear();
+  for (std::uint32_t z = 0; z < side; ++z) {
+    for (std::uint32_t x = 0; x < side; ++x) {
+      scene.instances.push_back(
+          {z * side + x, placed_at(2 * static_cast<float>(x), 0, 2 * static_cast<float>(z))});
+    }
+  }
+  return scene;
+}
+
 /// A policy that has seen the scene as it starts.
 struct PolicyTrial {
   using Names = std::set<std::string>;

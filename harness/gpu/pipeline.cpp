@@ -103,7 +103,7 @@ OwnedPipeline make_graphics_pipeline(const Device& device, const ShaderLayout& l
       .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
       .depthTestEnable = spec.depth ? VK_TRUE : VK_FALSE,
       .depthWriteEnable = spec.depth ? VK_TRUE : VK_FALSE,
-      .depthCompareOp = VK_COMPARE_OP_GREATER};
+      .depthCompareOp = spec.depth_test};
   const VkPipelineColorBlendAttachmentState color = {.colorWriteMask =
                                                          VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
                                                          VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT};

@@ -55,6 +55,7 @@ struct GraphicsPipelineSpec {
   VkFormat color_format = VK_FORMAT_UNDEFINED;
   /// Tests and writes reversed depth: the greater value is nearer.
   bool depth = false;
+  VkCompareOp depth_test = VK_COMPARE_OP_GREATER;
 };
 
 OwnedPipeline make_graphics_pipeline(const Device& device, const ShaderLayout& layout,

@@ -4,6 +4,8 @@
 
 #include <shaders/compare_atlases.comp.h>
 #include <shaders/live_texture.frag.h>
+#include <shaders/restore.frag.h>
+#include <shaders/restore.vert.h>
 #include <shaders/shadow_cutout.frag.h>
 #include <shaders/shadow_cutout.vert.h>
 #include <shaders/shadow_opaque.vert.h>
@@ -28,6 +30,11 @@ Pipelines::Pipelines(const Device& device)
                                      .attributes = VERTEX_ATTRIBUTES,
                                      .vertex_stride = sizeof(Vertex),
                                      .depth = true})),
+      restore(make_graphics_pipeline(device, shadow_layout,
+                                     {.vertex_shader = RESTORE_VERT,
+                                      .fragment_shader = RESTORE_FRAG,
+                                      .depth = true,
+                                      .depth_test = VK_COMPARE_OP_ALWAYS})),
       live_texture_layout(device, VK_PIPELINE_BIND_POINT_GRAPHICS, 0, 1, sizeof(std::uint32_t)),
       live_texture(make_graphics_pipeline(device, live_texture_layout,
                                           {.vertex_shader = WHOLE_TARGET_VERT,

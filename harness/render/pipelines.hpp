@@ -14,11 +14,13 @@ struct Pipelines {
   explicit Pipelines(const Device& device);
 
   /// The shadow layout's bindings: models, views, entries, and for cutouts alone, materials and a texture.
+  /// A restore puts its rectangles and the static layer in the last two.
   static constexpr std::uint32_t FIRST_CUTOUT_BINDING = 3;
 
   ShaderLayout shadow_layout;
   OwnedPipeline opaque;
   OwnedPipeline cutout;
+  OwnedPipeline restore;
   ShaderLayout live_texture_layout;
   OwnedPipeline live_texture;
   ShaderLayout compare_layout;

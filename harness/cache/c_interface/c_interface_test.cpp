@@ -296,7 +296,8 @@ TEST(CLayout, ConstantsMeanTheSameInBothInterfaces) {
       {SHADOW_CACHE_TEXTURE_PIXELS, Reason::texture_pixels},
       {SHADOW_CACHE_BLOCK_REWRITTEN, Reason::block_rewritten},
       {SHADOW_CACHE_STATIC_LAYER, Reason::static_layer},
-      {SHADOW_CACHE_UNKNOWN_STATE, Reason::unknown_state}};
+      {SHADOW_CACHE_UNKNOWN_STATE, Reason::unknown_state},
+      {SHADOW_CACHE_MANY_CHANGES, Reason::many_changes}};
   for (const auto& [value, reason] : reasons) EXPECT_EQ(shadow_cache_reason_name(value), reason_name(reason));
   static_assert(Operation{SHADOW_CACHE_REDRAW_STATIC} == Operation::redraw_static);
   static_assert(Operation{SHADOW_CACHE_RESTORE} == Operation::restore);

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "culling/world_box.hpp"
@@ -24,11 +23,17 @@ struct BoundsTable {
 
   /// One entry per instance. Returns whether all of them are bounded.
   bool compute(const FrameInputs& frame);
-  /// One entry per listed slot.
-  bool compute(const FrameInputs& frame, std::span<const std::uint32_t> slots);
+  /// One entry for each of `entries` slots, which is also written to that slot's entry in `by_slot`.
+  bool compute(const FrameInputs& frame, Column<std::uint32_t> slots, std::uint32_t entries,
+               BoundsTable& by_slot);
 
-  /// Copies entry i of `source` to entry `slots[i]`.
-  void scatter(const BoundsTable& source, std::span<const std::uint32_t> slots);
+  void copy_entry(const BoundsTable& source, std::uint32_t from, std::uint32_t to) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      center[axis][to] = source.center[axis][from];
+      extent[axis][to] = source.extent[axis][from];
+    }
+    layers[to] = source.layers[from];
+  }
 
   [[nodiscard]] bool unbounded(std::uint32_t entry) const { return extent[0][entry] == UNBOUNDED; }
   [[nodiscard]] std::size_t bytes_kept() const;

@@ -34,14 +34,6 @@ struct NearbyBox {
   }
 };
 
-// By value, unlike std::min and std::max, so that they become single vector instructions.
-float lesser(float a, float b) {
-  return a < b ? a : b;
-}
-float greater(float a, float b) {
-  return a > b ? a : b;
-}
-
 Vec3 weighted_sum(const Vec3& a, float a_weight, const Vec3& b, float b_weight) {
   return {a[0] * a_weight + b[0] * b_weight, a[1] * a_weight + b[1] * b_weight,
           a[2] * a_weight + b[2] * b_weight};
@@ -114,17 +106,17 @@ SHADOW_CACHE_VECTORISED std::uint32_t sweep_frustum(const BoundsTable& bounds, s
   return any;
 }
 
-/// Writes the faces that each entry of a run reaches, and returns whether any does.
-bool sweep(const BoundsTable& bounds, std::size_t first, std::size_t count, const ViewVolume& light,
-           RunFaces& faces) {
+/// Writes the faces that each entry of a run reaches, and returns those that any does.
+std::uint32_t sweep(const BoundsTable& bounds, std::size_t first, const ViewVolume& light, RunFaces& faces) {
+  const std::size_t count = std::min<std::size_t>(SWEEP_RUN, bounds.layers.size() - first);
   if (light.finite) {
     const auto kernel = light.shape == GroupShape::cube ? sweep_cube : sweep_frustum;
-    return kernel(bounds, first, count, light, faces.data()) != 0;
+    return kernel(bounds, first, count, light, faces.data());
   }
   for (std::size_t i = 0; i < count; ++i) {
     faces[i] = (bounds.layers[first + i] & light.caster_mask) != 0 ? light.all_faces() : 0;
   }
-  return true;
+  return light.all_faces();
 }
 
 /// Writes the slots whose entry in `faces` has this face, and returns how many there are.
@@ -182,55 +174,54 @@ SHADOW_CACHE_VECTORISED std::uint32_t keep_inside(const RectPyramid& pyramid, co
 
 }  // namespace
 
-void CasterList::resize(std::size_t entries) {
-  slots.resize(entries);
-  faces.resize(entries);
-  baked.resize(entries);
-}
-
-void CasterList::append(const CasterList& more) {
-  slots.insert(slots.end(), more.slots.begin(), more.slots.end());
-  faces.insert(faces.end(), more.faces.begin(), more.faces.end());
-  baked.insert(baked.end(), more.baked.begin(), more.baked.end());
-}
-
 void CasterList::select(const BoundsTable& bounds, const ViewVolume& light) {
-  resize(0);
-  RunFaces reached;
+  entries.clear();
+  faces.clear();
+  reached = 0;
+  RunFaces swept;
   std::array<std::uint32_t, SWEEP_RUN> run_slots;
   std::array<FaceSet, SWEEP_RUN> run_faces;
   for (std::uint32_t first = 0; first < bounds.count; first += SWEEP_RUN) {
-    if (!sweep(bounds, first, std::min<std::size_t>(SWEEP_RUN, bounds.layers.size() - first), light, reached))
-      continue;
+    const std::uint32_t any = sweep(bounds, first, light, swept);
+    if (any == 0) continue;
+    reached |= any;
     // Which casters pass is unpredictable, so each is written and only then kept or not.
     std::uint32_t kept = 0;
     for (std::uint32_t i = 0; i < std::min(SWEEP_RUN, bounds.count - first); ++i) {
       run_slots[kept] = first + i;
-      run_faces[kept] = static_cast<FaceSet>(reached[i]);
-      kept += reached[i] != 0 ? 1 : 0;
+      run_faces[kept] = static_cast<FaceSet>(swept[i]);
+      kept += swept[i] != 0 ? 1 : 0;
     }
-    slots.insert(slots.end(), run_slots.begin(), run_slots.begin() + kept);
+    entries.insert(entries.end(), run_slots.begin(), run_slots.begin() + kept);
     faces.insert(faces.end(), run_faces.begin(), run_faces.begin() + kept);
   }
-  baked.resize(slots.size());
 }
 
-FaceSet CasterList::reached_faces() const {
-  FaceSet any = 0;
-  for (const FaceSet reached : faces) any |= reached;
-  return any;
+std::size_t CasterList::face_count() const {
+  std::size_t count = 0;
+  // Multiplying and masking leaves each of a set's bits in a nibble of its own, and then adds those up.
+  for (const FaceSet set : faces) count += ((set * 0x0804'0201U >> 3U) & 0x1111'1111U) * 0x1111'1111U >> 28U;
+  return count;
+}
+
+FaceSet reached_faces(const BoundsTable& bounds, const ViewVolume& light) {
+  RunFaces reached;
+  std::uint32_t any = 0;
+  for (std::uint32_t first = 0; first < bounds.count; first += SWEEP_RUN)
+    any |= sweep(bounds, first, light, reached);
+  return static_cast<FaceSet>(any);
 }
 
 std::size_t CasterList::bytes_kept() const {
-  return heap_bytes(slots, faces, baked);
+  return heap_bytes(entries, faces);
 }
 
-void add_redraw(Redraw redraw, const std::vector<std::uint32_t>& slots, const std::vector<FaceSet>& faces,
-                const BoundsTable& bounds, const ViewVolume& light, Plan& plan) {
+void CasterList::add_redraw(Redraw redraw, const BoundsTable& bounds, const ViewVolume& light,
+                            Plan& plan) const {
   redraw.first_caster = static_cast<std::uint32_t>(plan.casters.size());
   std::array<std::uint32_t, SWEEP_RUN> listed;
-  for (std::size_t first = 0; first < slots.size(); first += SWEEP_RUN) {
-    const std::span run(&slots[first], std::min<std::size_t>(SWEEP_RUN, slots.size() - first));
+  for (std::size_t first = 0; first < entries.size(); first += SWEEP_RUN) {
+    const std::span run(&entries[first], std::min<std::size_t>(SWEEP_RUN, entries.size() - first));
     std::uint32_t count = slots_on_face(run, &faces[first], redraw.face, listed.data());
     if (redraw.rect != light.whole_face()) {
       count = keep_inside({light, redraw.face, redraw.rect}, light.position, bounds, listed.data(), count);

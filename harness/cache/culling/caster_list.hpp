@@ -9,27 +9,26 @@
 
 namespace shadow_cache {
 
-/// The instances whose bounds reach one light, in no particular order, as parallel arrays.
+/// The entries of a table whose bounds reach one light, in order, as parallel arrays.
 struct CasterList {
-  std::vector<std::uint32_t> slots;
+  std::vector<std::uint32_t> entries;
   std::vector<FaceSet> faces;
-  /// The faces whose static layer holds the caster.
-  std::vector<FaceSet> baked;
-
-  [[nodiscard]] std::size_t size() const { return slots.size(); }
-  void resize(std::size_t entries);
-  void append(const CasterList& more);
+  /// The faces that any of them reaches.
+  FaceSet reached = 0;
 
   /// Becomes the entries of `bounds` that are in the light's mask and reach a face.
   void select(const BoundsTable& bounds, const ViewVolume& light);
 
-  [[nodiscard]] FaceSet reached_faces() const;
+  /// Adds `redraw` to the plan, with each of these entries that reaches its rectangle. `bounds` is the table
+  /// that they were selected from, which has one entry per slot.
+  void add_redraw(Redraw redraw, const BoundsTable& bounds, const ViewVolume& light, Plan& plan) const;
+
+  /// Each entry as often as it has faces.
+  [[nodiscard]] std::size_t face_count() const;
   [[nodiscard]] std::size_t bytes_kept() const;
 };
 
-/// Adds `redraw` to the plan, with each slot whose entry in `faces` has the redraw's face and whose bounds
-/// reach its rectangle. `faces` runs parallel to `slots`.
-void add_redraw(Redraw redraw, const std::vector<std::uint32_t>& slots, const std::vector<FaceSet>& faces,
-                const BoundsTable& bounds, const ViewVolume& light, Plan& plan);
+/// The faces that any entry in the light's mask reaches.
+FaceSet reached_faces(const BoundsTable& bounds, const ViewVolume& light);
 
 }  // namespace shadow_cache

@@ -31,7 +31,7 @@ const Plan& Culler::with_casters(const FrameInputs& frame, const Plan& plan) {
       view = ViewVolume(view_group(frame, redraw.light));
       casters.select(bounds, view);
     }
-    add_redraw(redraw, casters.slots, casters.faces, bounds, view, listed);
+    casters.add_redraw(redraw, bounds, view, listed);
   }
   return listed;
 }

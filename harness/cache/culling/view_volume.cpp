@@ -18,8 +18,9 @@ ViewVolume::ViewVolume(const ViewGroup& group)
   // Rounding an offset from the light turns it by a small angle, however small the caster is. A narrow view
   // magnifies that angle, and a wide one sees offsets much longer than their depth.
   const Vec3& right = frustum.right;
-  const float zoom = std::hypot(right[0], right[1], right[2]);
-  const float depth_error = ROUNDING_SLACK * (1 + 2 / zoom);
+  zoom = std::abs(right[0]) + std::abs(right[1]) + std::abs(right[2]);
+  remoteness = std::abs(position[0]) + std::abs(position[1]) + std::abs(position[2]);
+  const float depth_error = ROUNDING_SLACK * (1 + 3 / zoom);
   spill = TEXEL_SLACK + static_cast<float>(size) / 2 * (ROUNDING_SLACK * (zoom + 2) + depth_error);
   near_plane *= 1 - depth_error;
   far_plane *= 1 + depth_error;

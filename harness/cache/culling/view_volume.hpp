@@ -28,13 +28,16 @@ struct ViewVolume {
   FaceAxes frustum;
   /// How far, in texels, the device may draw outside the outline that we work out for a box.
   float spill = 0;
+  /// The sum of the magnitudes in `right`, and in `position`.
+  float zoom = 0;
+  float remoteness = 0;
   /// If not, the light reaches everything in its mask.
   bool finite = true;
 
   [[nodiscard]] FaceSet all_faces() const { return static_cast<FaceSet>((1U << faces) - 1); }
   [[nodiscard]] Rect whole_face() const { return {0, 0, size, size}; }
   [[nodiscard]] const FaceAxes& axes(std::uint32_t face) const {
-    return shape == GroupShape::cube ? point_face_axes(face) : frustum;
+    return shape == GroupShape::cube ? CUBE_AXES[face] : frustum;
   }
 };
 

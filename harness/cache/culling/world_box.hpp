@@ -10,9 +10,11 @@ namespace shadow_cache {
 
 /// How far the device's arithmetic may stray from ours, relative to the largest term of a transform.
 inline constexpr float ROUNDING_SLACK = 1.0F / (1U << 18);
-/// The extent of an instance that could be anywhere: a number is not finite, the matrix is projective, or
-/// the mesh or material is not listed.
+/// The extent of an instance that could be anywhere: a number is not finite, the matrix is far from affine,
+/// or the mesh or material is not listed.
 inline constexpr float UNBOUNDED = 1e30F;
+/// The slack of an instance that covers no texel.
+inline constexpr float DRAWS_NOTHING = -1;
 
 inline bool is_affine(const Matrix& m) {
   return m[3] == 0 && m[7] == 0 && m[11] == 0 && m[15] == 1;
@@ -50,5 +52,9 @@ inline WorldBox transformed(const Matrix& m, const Box& box) {
   world.size = sizes[0] + sizes[1] + sizes[2];
   return world;
 }
+
+/// How far outside `transformed(m, box)` the device may put a vertex, if the matrix is not exactly affine or
+/// the size is not below UNBOUNDED. It can be UNBOUNDED or DRAWS_NOTHING.
+float irregular_slack(const Matrix& m, const Box& box, float size);
 
 }  // namespace shadow_cache

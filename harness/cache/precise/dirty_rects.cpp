@@ -1,46 +1,38 @@
 #include "precise/dirty_rects.hpp"
 
-#include <algorithm>
 #include <limits>
 
 namespace shadow_cache {
-namespace {
 
-Rect around(const Rect& a, const Rect& b) {
-  const std::uint32_t x = std::min(a.x, b.x);
-  const std::uint32_t y = std::min(a.y, b.y);
-  return {x, y, std::max(a.x + a.width, b.x + b.width) - x, std::max(a.y + a.height, b.y + b.height) - y};
-}
-
-}  // namespace
-
-std::uint32_t DirtyRects::partner_of(const Rect& rect) const {
-  std::uint32_t cheapest = count_;
-  std::uint64_t least_growth = std::numeric_limits<std::uint64_t>::max();
+inline std::uint32_t DirtyRects::partner_of(PackedRect rect) const {
   for (std::uint32_t index = 0; index < count_; ++index) {
-    const Rect& other = entries_[index].rect;
-    const Rect both = around(rect, other);
-    if (both.width < rect.width + other.width && both.height < rect.height + other.height) return index;
-    if (const std::uint64_t growth = both.area() - other.area(); growth < least_growth) {
-      least_growth = growth;
-      cheapest = index;
-    }
+    if (rect.overlaps(entries_[index].rect)) return index;
   }
-  return count_ == MAX_RECTS ? cheapest : count_;
+  if (count_ < most_) return count_;
+
+  std::uint32_t cheapest = 0;
+  std::uint32_t least_growth = std::numeric_limits<std::uint32_t>::max();
+  for (std::uint32_t index = 0; index < count_; ++index) {
+    const PackedRect other = entries_[index].rect;
+    const std::uint32_t growth = rect.around(other).area() - other.area();
+    cheapest = growth < least_growth ? index : cheapest;
+    least_growth = std::min(growth, least_growth);
+  }
+  return cheapest;
 }
 
-void DirtyRects::add(Rect rect, Cause cause, const Rect& face) {
-  if (rect.empty()) return;
+void DirtyRects::merge(PackedRect rect, std::uint32_t change) {
   for (;;) {
-    // A whole face needs no scissor and no culling, and later changes need not be looked at.
-    if (rect.area() * 4 > face.area() * 3) rect = face;
+    // A whole face needs no scissor of its own.
+    if (rect.area() > most_area_) rect = face_;
     const std::uint32_t partner = partner_of(rect);
     if (partner == count_) break;
-    rect = around(rect, entries_[partner].rect);
-    cause = entries_[partner].cause;
+    rect = rect.around(entries_[partner].rect);
+    if (rect == entries_[partner].rect) return;
+    change = entries_[partner].change;
     entries_[partner] = entries_[--count_];
   }
-  entries_[count_++] = {rect, cause};
+  entries_[count_++] = {rect, change};
 }
 
 }  // namespace shadow_cache

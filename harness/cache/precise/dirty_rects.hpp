@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "shadow_cache/plan.hpp"
+#include "precise/packed_rect.hpp"
 
 namespace shadow_cache {
 
@@ -12,32 +12,46 @@ namespace shadow_cache {
 class DirtyRects {
  public:
   struct Entry {
-    Rect rect;
-    /// The first change that dirtied any of it.
-    Cause cause;
+    PackedRect rect;
+    /// The first change that dirtied any of it, as a position in the frame's changes.
+    std::uint32_t change = 0;
   };
 
-  /// Each costs a clear and another visit to the face's casters, so more would seldom pay.
+  /// Each costs a clear, a scissor and another visit to the face's casters, so more would seldom pay.
   static constexpr std::uint32_t MAX_RECTS = 4;
 
-  /// `face` is the whole face, which takes the place of a rectangle that covers most of it.
-  void add(Rect rect, Cause cause, const Rect& face);
-  /// Drops every entry for this one.
-  void become(const Rect& rect, Cause cause) {
-    entries_[0] = {rect, cause};
-    count_ = 1;
+  /// Starts clean, and from now on merges rectangles so that there are never more than `most`.
+  void reset(PackedRect face, std::uint32_t most) {
+    face_ = face;
+    most_area_ = face.area() / 4 * 3;
+    most_ = most;
+    count_ = 0;
+  }
+
+  /// The whole face takes the place of a rectangle that covers most of it, unless that is the only one
+  /// allowed.
+  void add(PackedRect rect, std::uint32_t change) {
+    if (count_ == 0 && rect.area() <= most_area_) {
+      entries_[count_++] = {rect, change};
+    } else if (most_ == 1 && count_ == 1) {
+      entries_[0].rect = entries_[0].rect.around(rect);
+    } else {
+      merge(rect, change);
+    }
   }
   void clear() { count_ = 0; }
 
   [[nodiscard]] std::span<const Entry> entries() const { return {entries_.data(), count_}; }
-  [[nodiscard]] bool empty() const { return count_ == 0; }
-  [[nodiscard]] bool covers(const Rect& face) const { return count_ == 1 && entries_[0].rect == face; }
 
  private:
+  void merge(PackedRect rect, std::uint32_t change);
   /// The entry that `rect` must or had best be merged with, or `count_` if it can stand alone.
-  [[nodiscard]] std::uint32_t partner_of(const Rect& rect) const;
+  [[nodiscard]] std::uint32_t partner_of(PackedRect rect) const;
 
   std::array<Entry, MAX_RECTS> entries_;
+  PackedRect face_;
+  std::uint32_t most_area_ = 0;
+  std::uint32_t most_ = MAX_RECTS;
   std::uint32_t count_ = 0;
 };
 

@@ -6,100 +6,110 @@
 #include <vector>
 
 #include "culling/bounds_table.hpp"
-#include "culling/footprint.hpp"
+#include "culling/view_volume.hpp"
 #include "precise/asset_tracker.hpp"
+#include "precise/footprint.hpp"
+#include "precise/id_matching.hpp"
 #include "shadow_cache/scene_geometry.hpp"
 
 namespace shadow_cache {
 
-/// Finds the instances that cast differently than on the previous frame, and keeps every instance's bounds.
-///
-/// A frame is `find_changes` or `restart`, then questions, then `finish`. In between, an instance that was
-/// removed still has a slot, past the frame's own.
-class InstanceTracker {
- public:
-  /// Takes the frame as it is, with nothing changed.
-  void restart(const FrameInputs& frame);
-  void find_changes(const FrameInputs& frame);
-  void finish(const FrameInputs& frame);
-
-  /// For each slot of the previous frame, its slot now. Empty if no slot shifted.
-  [[nodiscard]] std::span<const std::uint32_t> shifted_slots() const { return shifted_slots_; }
-
-  [[nodiscard]] bool any_changed() const { return !changed_slots_.empty() || any_removed_; }
-  /// Whether every instance changed. `changed_bounds` is then not computed: `bounds` says the same.
-  [[nodiscard]] bool all_changed() const { return all_changed_; }
-  [[nodiscard]] bool changed(std::uint32_t slot) const { return changes_[slot] != Change::none; }
-  /// The position in `slots` of the first that changed, or their number. Not for a frame on which all did.
-  [[nodiscard]] std::size_t first_changed(std::span<const std::uint32_t> slots) const;
-  /// The changed instances that still exist, and their new bounds in the same order.
-  [[nodiscard]] std::span<const std::uint32_t> changed_slots() const { return changed_slots_; }
-  [[nodiscard]] const BoundsTable& changed_bounds() const { return changed_bounds_; }
-
-  /// For a changed slot.
-  [[nodiscard]] Cause cause(const FrameInputs& frame, std::uint32_t slot) const;
-  /// Whether a changed slot changed only its layers, and is in this mask as it was before.
-  [[nodiscard]] bool same_under_mask(const FrameInputs& frame, std::uint32_t slot, std::uint32_t mask) const;
-  [[nodiscard]] bool still_for(std::uint32_t slot, std::uint32_t frames) const {
-    return frame_number_ - changed_on_[slot] >= frames;
-  }
-
-  [[nodiscard]] Footprint footprint_before(std::uint32_t slot, const ViewVolume& light) const;
-  [[nodiscard]] Footprint footprint_now(const FrameInputs& frame, std::uint32_t slot,
-                                        const ViewVolume& light) const;
-  [[nodiscard]] const BoundsTable& bounds() const { return bounds_; }
-
-  [[nodiscard]] std::size_t bytes_kept() const;
-
- private:
-  /// The first difference found in an instance. Layers are compared last, so `layers` means only those.
-  enum class Change : std::uint8_t {
-    none,
+/// An instance that is not as it was on the previous frame.
+struct Change {
+  /// The first difference found. Layers are compared last, so `layers` means only those.
+  enum class Kind : std::uint8_t {
+    /// It casts as it did, from another slot or with another material.
+    harmless,
+    layers,
     added,
     removed,
     unknown,
     moved,
-    block,
     mesh,
     material,
-    asset,
-    layers
+    asset
   };
 
-  void note(std::uint32_t slot, Change change);
-  void note_run(std::uint32_t first, std::uint32_t last, Change change);
-  void follow_ids(const Instances& instances);
-  void compare_models(const FrameInputs& frame, bool slots_shifted);
-  void compare_assets(const FrameInputs& frame, bool assets_changed);
-  void update_bounds(const FrameInputs& frame, bool slots_shifted);
-  void resize(std::size_t slots);
+  /// Its slots. Either may be NO_SLOT.
+  std::uint32_t before = NO_SLOT;
+  std::uint32_t now = NO_SLOT;
+  Kind kind = Kind::harmless;
+};
 
+/// Finds the instances that cast differently than on the previous frame, and keeps every instance's bounds.
+/// A frame is `find_changes`, then questions, then `finish`; or `restart` or `bound_only` alone.
+class InstanceTracker {
+ public:
+  /// Takes the frame as it is, with nothing changed.
+  void restart(const FrameInputs& frame);
+  /// Works out `bounds` and keeps nothing else, so `find_changes` must wait for a restart.
+  void bound_only(const FrameInputs& frame);
+  void find_changes(const FrameInputs& frame);
+  void finish(const FrameInputs& frame);
+
+  /// By slot, on this frame.
+  [[nodiscard]] const BoundsTable& bounds() const { return bounds_; }
+
+  [[nodiscard]] std::span<const Change> changes() const { return changes_; }
+  /// For each slot of the previous frame, one more than its position in `changes`, or 0.
+  [[nodiscard]] const std::uint32_t* change_numbers() const { return change_numbers_.data(); }
+  /// How many of the changes are to a matrix or to a mesh's vertices.
+  [[nodiscard]] std::uint32_t moved_count() const { return moved_count_; }
+
+  /// Where each change that is not harmless has left its instance, by position in `changes`.
+  [[nodiscard]] const BoundsTable& arrivals() const { return arrivals_; }
+  /// The faces that a changed instance may have reached on the previous frame.
+  [[nodiscard]] FaceSet faces_left(const ViewVolume& light) const;
+
+  /// Whether a light with this mask sees the instance just as it did.
+  [[nodiscard]] bool casts_as_before(const FrameInputs& frame, const Change& change,
+                                     std::uint32_t mask) const {
+    return change.kind == Change::Kind::harmless ||
+           (change.kind == Change::Kind::layers && (layers_[change.before] & mask) != 0 &&
+            (frame.instances.layers[change.now] & mask) != 0);
+  }
+  [[nodiscard]] Cause cause(const FrameInputs& frame, const Change& change) const {
+    if (change.kind == Change::Kind::moved && frame.blocks.count == 0)
+      return {Reason::instance_moved, frame.instances.ids[change.now]};
+    return any_cause(frame, change);
+  }
+
+  [[nodiscard]] PackedRect footprint_before(std::uint32_t slot, const ViewVolume& light,
+                                            std::uint32_t face) const;
+
+  [[nodiscard]] std::size_t bytes_kept() const;
+
+ private:
+  /// What vouches for the matrices of a stretch of slots.
+  enum class Trust : std::uint8_t { compare, unchanged, never };
+
+  [[nodiscard]] Cause any_cause(const FrameInputs& frame, const Change& change) const;
+  void scan(const FrameInputs& frame, std::uint32_t begin, std::uint32_t end, Trust trust);
+  [[nodiscard]] Change::Kind first_difference_in(const FrameInputs& frame, std::uint32_t before,
+                                                 std::uint32_t now) const;
+  void note(const FrameInputs& frame, std::uint32_t before, std::uint32_t now);
+  void update_bounds(const FrameInputs& frame);
+  void keep_blocks(const Blocks& blocks);
+
+  // The previous frame, until `finish`.
   AssetTracker assets_;
   std::vector<BlockState> blocks_;
-
-  // By slot. Until `finish`, models, meshes and layers are the previous frame's.
   std::vector<Matrix> models_;
   std::vector<std::uint32_t> meshes_;
   std::vector<std::uint32_t> materials_;
   std::vector<std::uint32_t> layers_;
   std::vector<std::uint32_t> ids_;
-  std::vector<std::uint32_t> changed_on_;
-  std::vector<Change> changes_;
-  BoundsTable bounds_;
 
-  std::vector<std::uint32_t> shifted_slots_;
-  std::vector<std::uint32_t> changed_slots_;
-  /// Where each run of changed matrices began, in ascending order. They only guide the next comparison.
-  std::vector<std::uint32_t> run_starts_;
-  std::vector<std::uint32_t> previous_run_starts_;
-  /// Around every changed or removed slot. Engines tend to keep what moves together.
-  std::uint32_t lowest_changed_ = 0;
-  std::uint32_t highest_changed_ = 0;
-  BoundsTable changed_bounds_;
-  std::uint32_t frame_number_ = 0;
-  bool any_removed_ = false;
-  bool all_changed_ = false;
+  BoundsTable bounds_;
   bool all_bounded_ = true;
+
+  bool assets_changed_ = false;
+  IdMatching displaced_;
+  std::vector<Change> changes_;
+  std::vector<std::uint32_t> change_numbers_;
+  std::uint32_t moved_count_ = 0;
+  BoundsTable arrivals_;
+  BoundsTable departures_;
 };
 
 }  // namespace shadow_cache

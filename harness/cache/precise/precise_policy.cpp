@@ -1,14 +1,24 @@
+#include <bit>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "column_scan.hpp"
+#include "precise/crowd_watch.hpp"
 #include "precise/static_layer.hpp"
 #include "precise/tracked_row.hpp"
 #include "shadow_cache/policy.hpp"
 
 namespace shadow_cache {
 namespace {
+
+/// The more of a light's casters change, the more of each face their rectangles cover, and the less it pays
+/// to keep them apart. Both counts take a caster as often as it has faces.
+Tactic tactic_for(std::size_t changed, std::size_t casters, const ViewVolume& light) {
+  constexpr std::size_t ALWAYS_FEW = 16;
+  if (light.size > PackedRect::MAX_SIZE) return Tactic::whole_faces;
+  if (changed <= ALWAYS_FEW || changed * 100 <= casters * 14) return Tactic::rectangles;
+  return changed * 100 <= casters * 30 ? Tactic::one_rectangle : Tactic::whole_faces;
+}
 
 /// `precise`, and with a static layer, `layered`.
 class PrecisePolicy final : public Policy {
@@ -22,39 +32,44 @@ class PrecisePolicy final : public Policy {
     const std::optional<Cause> everything = cause_to_redraw_all(frame);
     // Until this frame is through, so that an exception leaves nothing half known.
     known_ = false;
+    tactics_.assign(frame.lights.count, Tactic::keep);
     for (std::uint32_t atlas = 0; atlas < ATLAS_COUNT; ++atlas)
       rows_[atlas].resize(atlas_shape(frame.atlas, atlas).rows);
 
     if (!frame.complete) {
       for_each_view_group(frame, [&](std::uint32_t light, const ViewGroup& group) {
         add_whole_views(light, group, *everything, plan_);
+        tactics_[light] = Tactic::rebuild;
       });
       return plan_;
     }
 
-    if (everything) {
-      instances_.restart(frame);
-    } else {
-      instances_.find_changes(frame);
-    }
     plan_.lists_casters = true;
-    for_each_view_group(frame, [&](std::uint32_t light, const ViewGroup& group) {
-      plan_light(frame, light, group, everything);
-    });
-    instances_.finish(frame);
+    if (everything) {
+      crowd_.reset();
+      redraw_all(frame, Tactic::rebuild, *everything);
+    } else if (crowd_.crowded()) {
+      crowd_.compare_sample(frame);
+      redraw_all(frame, crowd_.crowded() ? Tactic::untracked : Tactic::resume, {Reason::many_changes});
+    } else {
+      track(frame);
+    }
+    if (crowd_.crowded()) crowd_.take_sample(frame, plan_.casters);
     known_ = true;
     return plan_;
   }
 
   [[nodiscard]] std::size_t bytes_kept() const override {
-    std::size_t bytes = instances_.bytes_kept() + scratch_.departed.bytes_kept() +
-                        scratch_.arrived.bytes_kept() + heap_bytes(plan_.redraws, plan_.casters);
+    std::size_t bytes =
+        instances_.bytes_kept() + selected_.bytes_kept() + heap_bytes(plan_.redraws, plan_.casters, tactics_);
     for (const std::vector<TrackedRow>& rows : rows_) {
       bytes += heap_bytes(rows);
-      for (const TrackedRow& row : rows) bytes += row.casters.bytes_kept();
+      for (const TrackedRow& row : rows) bytes += row.bytes_kept();
     }
     return bytes + (static_layer_ ? static_layer_->bytes_kept() : 0);
   }
+
+  [[nodiscard]] std::span<const Tactic> tactics() const override { return tactics_; }
 
  private:
   std::optional<Cause> cause_to_redraw_all(const FrameInputs& frame) {
@@ -67,32 +82,87 @@ class PrecisePolicy final : public Policy {
     return std::nullopt;
   }
 
-  void plan_light(const FrameInputs& frame, std::uint32_t light, const ViewGroup& group,
-                  const std::optional<Cause>& everything) {
-    TrackedRow& row = rows_[group.atlas][static_cast<std::size_t>(group.row)];
-    const std::optional<Cause> own_cause = row.visit(group, frame_number_);
+  TrackedRow& row_of(const ViewGroup& group) {
+    return rows_[group.atlas][static_cast<std::size_t>(group.row)];
+  }
 
-    bool in_rectangles = false;
-    if (everything || own_cause) {
-      row.rebuild(group, instances_, everything ? *everything : *own_cause, dirty_);
+  void redraw_all(const FrameInputs& frame, Tactic tactic, Cause cause) {
+    if (tactic == Tactic::untracked) {
+      instances_.bound_only(frame);
     } else {
-      if (!instances_.shifted_slots().empty()) row.shift_slots(instances_.shifted_slots());
-      if (!instances_.any_changed()) return;
-      in_rectangles = row.follow(frame, instances_, scratch_, dirty_);
+      instances_.restart(frame);
+      if (static_layer_) static_layer_->restart(frame.instances.count);
     }
+    for_each_view_group(frame, [&](std::uint32_t light, const ViewGroup& group) {
+      TrackedRow& row = row_of(group);
+      const std::optional<Cause> own_cause = row.visit(group, frame_number_);
+      if (own_cause || tactic == Tactic::rebuild) row.forget(group);
+      redraw_row(light, row, tactic, tactic == Tactic::rebuild ? cause : own_cause.value_or(cause));
+    });
+  }
 
-    for (std::uint32_t face = 0; face < group.count; ++face) {
-      if (dirty_[face].empty()) continue;
-      if (static_layer_ && in_rectangles) {
-        static_layer_->add_face(frame, instances_, light, face, dirty_[face], row, plan_);
-      } else {
-        for (const auto& [rect, cause] : dirty_[face].entries()) {
-          add_redraw({light, face, rect, Operation::redraw, cause}, row.casters.slots, row.casters.faces,
-                     instances_.bounds(), row.view, plan_);
+  void redraw_row(std::uint32_t light, TrackedRow& row, Tactic tactic, Cause cause) {
+    tactics_[light] = tactic;
+    selected_.select(instances_.bounds(), row.volume);
+    row.redraw(light, cause, instances_.bounds(), selected_, tactic != Tactic::untracked, plan_);
+  }
+
+  void track(const FrameInputs& frame) {
+    instances_.find_changes(frame);
+    if (static_layer_) static_layer_->follow(instances_.changes(), frame.instances.count);
+    counts_ = {.instances = frame.instances.count, .moved = instances_.moved_count()};
+    for_each_view_group(frame, [&](std::uint32_t light, const ViewGroup& group) {
+      TrackedRow& row = row_of(group);
+      ++counts_.lights;
+      if (const std::optional<Cause> cause = row.visit(group, frame_number_)) {
+        row.forget(group);
+        redraw_row(light, row, Tactic::rebuild, *cause);
+        count_rebuilt(row);
+      } else if (!instances_.changes().empty()) {
+        follow_row(frame, light, row);
+      }
+    });
+    if (static_layer_) static_layer_->finish(plan_);
+    instances_.finish(frame);
+    crowd_.count(counts_);
+  }
+
+  void count_rebuilt(const TrackedRow& row) {
+    if (counts_.moved < CrowdWatch::LEAST_CROWD) return;
+    const std::size_t casters = row.caster_count();
+    counts_.in_view += casters;
+    counts_.in_dirty_faces += casters;
+    selected_.select(instances_.arrivals(), row.volume);
+    counts_.changed_in_view += selected_.face_count();
+  }
+
+  void follow_row(const FrameInputs& frame, std::uint32_t light, TrackedRow& row) {
+    selected_.select(instances_.arrivals(), row.volume);
+    const std::size_t changed = selected_.face_count();
+    const std::size_t casters = row.caster_count();
+    counts_.in_view += casters;
+    counts_.changed_in_view += changed;
+
+    const Tactic tactic = tactic_for(changed, casters, row.volume);
+    for_each_bit(row.follow(frame, instances_, selected_, tactic, dirty_), [&](std::uint32_t face) {
+      TrackedView& view = row.views[face];
+      tactics_[light] = tactic;
+      counts_.in_dirty_faces += view.casters.size();
+      const bool layered = static_layer_ && tactic != Tactic::whole_faces;
+      if (layered) static_layer_->bake_settled(view);
+      for (const auto& [rect, change] : dirty_[face].entries()) {
+        Redraw& redraw = plan_.redraws.emplace_back();
+        redraw.light = light;
+        redraw.face = face;
+        redraw.rect = tactic == Tactic::whole_faces ? row.volume.whole_face() : rect.unpacked();
+        redraw.cause = instances_.cause(frame, instances_.changes()[change]);
+        if (layered) {
+          static_layer_->restore(rect, view, plan_);
+        } else {
+          view.list_casters(rect, TrackedView::Listed::all, plan_);
         }
       }
-      dirty_[face].clear();
-    }
+    });
   }
 
   std::uint64_t frame_number_ = 0;
@@ -103,9 +173,12 @@ class PrecisePolicy final : public Policy {
   InstanceTracker instances_;
   std::array<std::vector<TrackedRow>, ATLAS_COUNT> rows_;
   std::optional<StaticLayerPlanner> static_layer_;
+  CrowdWatch crowd_;
 
-  TrackedRow::Scratch scratch_;
+  CrowdWatch::Counts counts_;
+  CasterList selected_;
   FaceRects dirty_;
+  std::vector<Tactic> tactics_;
   Plan plan_;
 };
 

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <limits>
 
 #include <gmock/gmock.h>
 
@@ -112,6 +113,50 @@ TEST_P(PreciseRules, AnInstanceThatCouldBeAnywhereDirtiesEverythingUntilItIsKnow
   for (int frame = 0; frame < 2; ++frame) EXPECT_EQ(trial.next_faces().size(), 13);
 }
 
+TEST_P(PreciseRules, AMatrixThatIsAlmostAffineIsBoundedLikeAnyOther) {
+  scene.instances[0].model[15] = 0.99999994F;
+  scene.instances[0].model[3] = 1e-9F;
+  EXPECT_THAT(trial.next_faces(), ElementsAre("0+x"));
+  EXPECT_EQ(trial.plan.redraws.at(0).rect, (Rect{28, 28, 8, 8}));
+  EXPECT_THAT(trial.next_faces(), IsEmpty());
+}
+
+TEST_P(PreciseRules, BoundsHoldWhetherOrNotAShaderDividesByTheFourthComponent) {
+  scene.instances[0].model = placed_at(5, 2, 0, 0.1F);
+  trial.next();
+  // Out of range as it stands, and in range once divided.
+  scene.instances.push_back({.id = 30, .model = placed_at(0, 0, 11, 0.1F)});
+  scene.instances.back().model[15] = 1.2F;
+  EXPECT_THAT(trial.next_faces(), testing::Contains("0+z"));
+  EXPECT_THAT(trial.next_faces(), IsEmpty());
+}
+
+TEST_P(PreciseRules, AZeroMatrixOrAnEmptyBoxCastsNothing) {
+  scene.instances[0].model = {};
+  EXPECT_THAT(trial.next_faces(), ElementsAre("0+x"));
+  EXPECT_THAT(trial.plan.casters, IsEmpty());
+  EXPECT_THAT(trial.next_faces(), IsEmpty());
+  for (const float huge : {std::numeric_limits<float>::max(), INFINITY}) {
+    scene.meshes[1].bounds = {{huge, huge, huge}, {-huge, -huge, -huge}};
+    EXPECT_THAT(trial.next_faces(), ElementsAre("1+z"));
+    scene.instances[1].model[13] += 0.1F;
+    EXPECT_THAT(trial.next_faces(), IsEmpty());
+    scene.meshes[1] = {};
+    EXPECT_THAT(trial.next_faces(), ElementsAre("1+z"));
+  }
+}
+
+TEST_P(PreciseRules, AFaceTooLargeToPackIsRedrawnWhole) {
+  for (const std::uint32_t size : {32768U, 40000U}) {
+    scene.atlas.point_size = size;
+    trial.next();
+    scene.instances[0].model[13] += 0.1F;
+    EXPECT_THAT(trial.next_faces(), ElementsAre("0+x"));
+    EXPECT_EQ(trial.plan.redraws.back().rect.width == size, size > 32768);
+    EXPECT_THAT(trial.plan.casters, ElementsAre(0));
+  }
+}
+
 TEST_P(PreciseRules, ABlockIsComparedWhenItsGenerationChangesAndAlwaysDirtyWhenAnonymous) {
   scene.blocks = {{.id = 5, .first_slot = 0, .size = 2}};
   EXPECT_THAT(trial.next_faces(), IsEmpty());
@@ -150,6 +195,25 @@ TEST(LayeredPolicy, CastersPassBetweenTheLayersByThemselves) {
   EXPECT_THAT(casters_drawn_by(move(WALL), Operation::redraw_static), ElementsAre(WALKER));
   EXPECT_THAT(casters_drawn_by(move(WALL), Operation::restore), ElementsAre(WALL));
   EXPECT_EQ(trial.plan.redraws.size(), 1);
+}
+
+TEST(LayeredPolicy, BacksOffFromACasterThatKeepsStartingAndStopping) {
+  PolicyTrial trial("layered", {.instances = {{.model = placed_at(7, 0, 0, 3)},
+                                              {.id = 1, .model = placed_at(3, 0, 0)},
+                                              {.id = 2, .model = placed_at(4, 0, 0)}}});
+  const auto layer_redraws = [&trial](int frames, int pause) {
+    std::ptrdiff_t redraws = 0;
+    for (int frame = 1; frame <= frames; ++frame) {
+      trial.scene.instances[1].model[13] = 0.01F * static_cast<float>(frame % 2);
+      if (frame % pause == 0) trial.scene.instances[2].model[13] += 0.01F;
+      redraws += std::ranges::count(trial.next().redraws, Operation::redraw_static, &Redraw::operation);
+    }
+    return redraws;
+  };
+  EXPECT_GT(layer_redraws(20, 10), 0);
+  EXPECT_EQ(layer_redraws(200, 10), 0);
+  // Once it really stops, it is baked after all.
+  EXPECT_EQ(layer_redraws(40, 1000), 1);
 }
 
 }  // namespace

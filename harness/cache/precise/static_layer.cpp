@@ -1,54 +1,70 @@
 #include "precise/static_layer.hpp"
 
 namespace shadow_cache {
-namespace {
 
-void bake_settled(const FrameInputs& frame, const InstanceTracker& instances, std::uint32_t face,
-                  TrackedRow& row) {
-  CasterList& casters = row.casters;
-  const FaceSet bit = face_bit(face);
-  for (std::size_t entry = 0; entry < casters.size(); ++entry) {
-    const std::uint32_t slot = casters.slots[entry];
-    if ((casters.faces[entry] & ~casters.baked[entry] & bit) == 0) continue;
-    if (!instances.still_for(slot, StaticLayerPlanner::SETTLE_FRAMES)) continue;
-    casters.baked[entry] |= bit;
-    dirty_footprint(instances.footprint_now(frame, slot, row.view), bit, {Reason::static_layer}, row.view,
-                    row.static_dirty);
+void StaticLayerPlanner::restart(std::uint32_t instance_count) {
+  rests_.assign(instance_count, {.since = frame_number_ - LONGEST_PAUSE});
+}
+
+void StaticLayerPlanner::follow(std::span<const Change> changes, std::uint32_t instance_count) {
+  ++frame_number_;
+  copying_ = false;
+  either_way_.clear();
+  if (changes.empty()) return;
+  resize_with_room(changed_rests_, changes.size());
+  std::ranges::transform(changes, changed_rests_.begin(), [this](const Change& change) -> Rest {
+    if (change.before == NO_SLOT) return {frame_number_};
+    const Rest rest = rests_[change.before];
+    if (change.kind == Change::Kind::harmless) return rest;
+    const std::uint32_t pause = frame_number_ - rest.since;
+    return {frame_number_,
+            pause > LONGEST_PAUSE ? SETTLE_FRAMES : std::max(rest.frames_to_settle, 2 * pause)};
+  });
+  resize_with_room(rests_, instance_count);
+  for (std::size_t index = 0; index < changes.size(); ++index) {
+    if (changes[index].now != NO_SLOT) rests_[changes[index].now] = changed_rests_[index];
   }
 }
 
-}  // namespace
-
-void StaticLayerPlanner::add_face(const FrameInputs& frame, const InstanceTracker& instances,
-                                  std::uint32_t light, std::uint32_t face, const DirtyRects& dirty,
-                                  TrackedRow& row, Plan& plan) {
-  bake_settled(frame, instances, face, row);
-  const CasterList& casters = row.casters;
-  unbaked_.resize(casters.size());
-  for (std::size_t entry = 0; entry < casters.size(); ++entry) {
-    unbaked_[entry] = casters.faces[entry] & ~casters.baked[entry];
+void StaticLayerPlanner::bake_settled(TrackedView& view) const {
+  for (TrackedView::Caster& caster : view.casters) {
+    if (caster.baked) continue;
+    const Rest& rest = rests_[caster.slot];
+    if (frame_number_ - rest.since < rest.frames_to_settle) continue;
+    caster.baked = true;
+    view.static_dirty.add(caster.rect, 0);
   }
-  const auto add = [&](const DirtyRects::Entry& entry, Operation operation,
-                       const std::vector<FaceSet>& faces) {
-    add_redraw({light, face, entry.rect, operation, entry.cause}, casters.slots, faces, instances.bounds(),
-               row.view, plan);
-  };
+}
 
-  for (const DirtyRects::Entry& entry : dirty.entries()) {
-    // Where no baked caster reaches, a clear does what a copy would, for less.
-    add(entry, Operation::redraw, casters.baked);
-    const bool under_baked = plan.redraws.back().caster_count > 0;
-    plan.casters.resize(plan.redraws.back().first_caster);
-    plan.redraws.pop_back();
-
-    if (under_baked) {
-      for (const DirtyRects::Entry& stale : row.static_dirty[face].entries()) {
-        add(stale, Operation::redraw_static, casters.baked);
-      }
-      row.static_dirty[face].clear();
-    }
-    add(entry, under_baked ? Operation::restore : Operation::redraw, unbaked_);
+void StaticLayerPlanner::restore(PackedRect rect, TrackedView& view, Plan& plan) {
+  const bool under_baked = view.list_casters(rect, TrackedView::Listed::unbaked, plan);
+  const bool up_to_date = view.static_dirty.entries().empty();
+  if (!under_baked) {
+    if (up_to_date) either_way_.push_back(plan.redraws.size() - 1);
+    return;
   }
+  copying_ = true;
+  plan.redraws.back().operation = Operation::restore;
+  if (up_to_date) return;
+
+  const Redraw restoring = plan.redraws.back();
+  plan.redraws.pop_back();
+  for (const DirtyRects::Entry& stale : view.static_dirty.entries()) {
+    plan.redraws.push_back({restoring.light,
+                            restoring.face,
+                            stale.rect.unpacked(),
+                            Operation::redraw_static,
+                            {Reason::static_layer}});
+    view.list_casters(stale.rect, TrackedView::Listed::baked, plan);
+  }
+  view.static_dirty.clear();
+  plan.redraws.push_back(restoring);
+}
+
+void StaticLayerPlanner::finish(Plan& plan) {
+  // Copies need barriers that clears do not. Once those are paid for, more copies spare the clears' command.
+  if (!copying_) return;
+  for (const std::size_t index : either_way_) plan.redraws[index].operation = Operation::restore;
 }
 
 }  // namespace shadow_cache

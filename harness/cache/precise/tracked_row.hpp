@@ -5,52 +5,52 @@
 #include <optional>
 
 #include "culling/caster_list.hpp"
-#include "precise/dirty_rects.hpp"
-#include "precise/instance_tracker.hpp"
+#include "precise/tracked_view.hpp"
+#include "shadow_cache/policy.hpp"
 
 namespace shadow_cache {
 
 using FaceRects = std::array<DirtyRects, MAX_GROUP_VIEWS>;
 
-/// One row of an atlas as `precise` and `layered` follow it: its light, and the casters in reach.
+/// One row of an atlas as `precise` and `layered` follow it: its light, and its faces' casters.
 class TrackedRow {
  public:
-  /// Lists that every row borrows while it follows a frame's changes.
-  struct Scratch {
-    CasterList departed;
-    CasterList arrived;
-  };
-
-  /// Why the light's whole row must be redrawn, if it must. Frames count from 1; a row that was not visited
-  /// on the one before had no owner.
+  /// Why all of the row must be redrawn, if it must. Frames count from 1; a row that was not visited on the
+  /// one before had no owner.
   std::optional<Cause> visit(const ViewGroup& group, std::uint64_t frame_number);
 
-  /// Finds the light's casters afresh and dirties all of its faces.
-  void rebuild(const ViewGroup& group, const InstanceTracker& instances, Cause cause, FaceRects& dirty);
+  /// Takes the group's geometry, and knows nothing of what the row holds.
+  void forget(const ViewGroup& group) {
+    volume = ViewVolume(group);
+    blank = 0;
+  }
 
-  /// Brings the casters up to date and dirties where the changed ones were and are. Returns false if so
-  /// many changed that whole faces were dirtied instead.
-  bool follow(const FrameInputs& frame, const InstanceTracker& instances, Scratch& scratch, FaceRects& dirty);
+  /// Plans whole faces with the casters in `selected`, just as a pass without a cache would, but for faces
+  /// that were blank and stay so. With `keep_casters` the row can follow changes from here on.
+  void redraw(std::uint32_t light, Cause cause, const BoundsTable& bounds, const CasterList& selected,
+              bool keep_casters, Plan& plan);
 
-  void shift_slots(std::span<const std::uint32_t> slots_now);
+  /// Brings the casters up to date, and dirties where the changed ones were and are. `arrived` is selected
+  /// from the tracker's arrivals. Returns the faces that it dirtied, whose entries in `dirty` it has written.
+  FaceSet follow(const FrameInputs& frame, const InstanceTracker& instances, const CasterList& arrived,
+                 Tactic tactic, FaceRects& dirty);
 
-  ViewVolume view;
-  CasterList casters;
-  /// Outside these, each face of the static layer holds exactly the casters that are marked as baked in it.
-  FaceRects static_dirty;
+  /// Casters in all faces, counting one as often as it has faces.
+  [[nodiscard]] std::size_t caster_count() const;
+  [[nodiscard]] std::size_t bytes_kept() const;
+
+  ViewVolume volume;
+  std::array<TrackedView, MAX_GROUP_VIEWS> views;
+  /// The faces that were last drawn with no caster.
+  FaceSet blank = 0;
 
  private:
-  const CasterList& exchange_changed(const InstanceTracker& instances, Scratch& scratch);
-  void dirty_whole_faces(const FrameInputs& frame, const InstanceTracker& instances,
-                         const CasterList& changed, FaceRects& dirty);
+  void add_arrivals(const FrameInputs& frame, const InstanceTracker& instances, const CasterList& arrived,
+                    bool measured, FaceRects& dirty);
 
   std::uint64_t visited_on_ = 0;
   std::optional<std::uint32_t> owner_;
   ViewGeometry geometry_;
 };
-
-/// Dirties the footprint's rectangle in each of `faces`.
-void dirty_footprint(const Footprint& footprint, FaceSet faces, Cause cause, const ViewVolume& view,
-                     FaceRects& dirty);
 
 }  // namespace shadow_cache

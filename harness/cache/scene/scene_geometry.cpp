@@ -10,7 +10,7 @@
 namespace shadow_cache {
 namespace {
 
-bool all_finite(const std::vector<Matrix>& models) {
+bool all_finite(std::span<const Matrix> models) {
   constexpr std::uint32_t EXPONENT = 0x7f800000;
   std::uint32_t non_finite = 0;
   for (const Matrix& model : models) {
@@ -18,6 +18,36 @@ bool all_finite(const std::vector<Matrix>& models) {
       non_finite |= (std::bit_cast<std::uint32_t>(value) & EXPONENT) == EXPONENT ? 1U : 0U;
   }
   return non_finite == 0;
+}
+
+bool names_unlisted_texture(const ShadowMaterial& material, const SceneTables& tables) {
+  return is_cutout(material.alpha_mode) && material.albedo_tex >= std::int64_t{tables.texture_count};
+}
+
+/// The id of an instance that makes the frame's state unknown, if one does.
+std::optional<std::uint32_t> unknown_instance(const SceneTables& tables, const Instances& instances) {
+  for (const BlockState& block : tables.blocks) {
+    const auto [begin, end] = block_slots(block, 0, instances.count);
+    if (block.id == ANONYMOUS_BLOCK && begin < end) return instances.ids[begin];
+  }
+  for (std::uint32_t slot = 0; slot < instances.count; ++slot) {
+    const std::uint32_t material = instances.materials[slot];
+    if (!all_finite(std::array<Matrix, 1>{instances.models[slot]}) ||
+        instances.meshes[slot] >= tables.meshes.size() || material >= tables.materials.size() ||
+        names_unlisted_texture(tables.materials[material], tables)) {
+      return instances.ids[slot];
+    }
+  }
+  return std::nullopt;
+}
+
+Instances instances_of(const SceneGeometry& kept) {
+  return {static_cast<std::uint32_t>(kept.models.size()),
+          kept.models,
+          kept.meshes,
+          kept.materials,
+          kept.ids,
+          kept.layers};
 }
 
 bool all_below(const std::vector<std::uint32_t>& indices, std::uint32_t count) {
@@ -101,7 +131,11 @@ std::optional<Cause> SceneGeometry::difference(const SceneTables& later, const I
   if (!tables.atlas.keeps_contents_in(later.atlas) || tables.near_plane != later.near_plane) {
     return Cause{Reason::atlas_resized};
   }
-  if (!tables.known || !later.known || !finite) return Cause{Reason::unknown_state};
+  if (!tables.known || !later.known || !finite) {
+    const auto id =
+        later.known ? unknown_instance(tables, instances_of(*this)) : unknown_instance(later, instances);
+    return id ? unknown_state_of(Unknown::instance, *id) : Cause{Reason::unknown_state};
+  }
   const std::uint32_t count = instances.count;
   if (count != models.size()) return count_difference(ids, instances);
   if (const auto cause = table_difference(tables, later)) return cause;
@@ -123,13 +157,7 @@ std::optional<Cause> SceneGeometry::difference(const SceneTables& later, const I
 }
 
 bool SceneGeometry::matches(const SceneGeometry& other) const {
-  const Instances instances = {static_cast<std::uint32_t>(other.models.size()),
-                               other.models,
-                               other.meshes,
-                               other.materials,
-                               other.ids,
-                               other.layers};
-  return other.finite && !difference(other.tables, instances);
+  return other.finite && !difference(other.tables, instances_of(other));
 }
 
 void scene_tables(const FrameInputs& frame, SceneTables& tables) {
@@ -152,8 +180,9 @@ void scene_tables(const FrameInputs& frame, SceneTables& tables) {
   });
 
   const auto anonymous = [](const BlockState& block) { return block.id == ANONYMOUS_BLOCK; };
-  const auto unlisted_texture = [&frame](const ShadowMaterial& material) {
-    return is_cutout(material.alpha_mode) && material.albedo_tex >= std::int64_t{frame.textures.count};
+  tables.texture_count = frame.textures.count;
+  const auto unlisted_texture = [&](const ShadowMaterial& material) {
+    return names_unlisted_texture(material, tables);
   };
   tables.known = frame.complete && std::ranges::none_of(tables.blocks, anonymous) &&
                  std::ranges::none_of(tables.materials, unlisted_texture);

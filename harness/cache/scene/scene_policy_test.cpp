@@ -174,6 +174,20 @@ TEST_P(CachingPolicy, AnInstanceWhoseMeshOrMaterialIsNotListedChangesOnEveryFram
   for (int frame = 0; frame < 3; ++frame) EXPECT_EQ(trial.next_faces().size(), 13);
 }
 
+TEST_P(CachingPolicy, NamesTheInstanceBehindAnUnknownState) {
+  const std::vector<std::function<void()>> edits = {
+      [&] { scene.instances[1].model[0] = NAN; }, [&] { scene.instances[1].mesh = 9; },
+      [&] { scene.instances[1].material = 9; }, [&] { scene.textures.resize(1); },
+      [&] { scene.blocks = {{.first_slot = 1, .size = 1}}; }};
+  for (const auto& edit : edits) {
+    scene = {};
+    edit();
+    trial.next();
+    trial.next();
+    EXPECT_EQ(trial.first_cause(), unknown_state_of(Unknown::instance, 21)) << &edit - edits.data();
+  }
+}
+
 TEST_P(CachingPolicy, ALightThatIsNotFiniteIsNeverKept) {
   scene.lights[TestScene::FAR_LAMP].position[1] = NAN;
   for (int frame = 0; frame < 2; ++frame) EXPECT_THAT(trial.next_lights(), ElementsAre(TestScene::FAR_LAMP));

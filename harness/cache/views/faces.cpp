@@ -30,15 +30,7 @@ std::string_view face_name(LightKind kind, std::uint32_t face) {
 }
 
 const FaceAxes& point_face_axes(std::uint32_t face) {
-  static constexpr std::array<FaceAxes, POINT_FACES> AXES = {{
-      {{0, 0, -1}, {0, -1, 0}, {1, 0, 0}},
-      {{0, 0, 1}, {0, -1, 0}, {-1, 0, 0}},
-      {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}},
-      {{1, 0, 0}, {0, 0, -1}, {0, -1, 0}},
-      {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}},
-      {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}},
-  }};
-  return AXES.at(face);
+  return CUBE_AXES.at(face);
 }
 
 FaceAxes spot_axes(const Vec3& direction, float outer_angle_degrees) {

@@ -5,11 +5,6 @@
 
 namespace shadow_cache {
 
-FaceAxes ViewGroup::axes(std::uint32_t view) const {
-  if (geometry.shape == GroupShape::cube) return point_face_axes(view);
-  return spot_axes(geometry.direction, geometry.half_angle);
-}
-
 double ViewGroup::half_width() const {
   return geometry.shape == GroupShape::cube ? 1 : std::tan(geometry.half_angle * (std::numbers::pi / 180));
 }

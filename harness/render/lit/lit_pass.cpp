@@ -68,7 +68,7 @@ shader::ViewLight view_light(const LightState& light, const ViewGroup& views, st
       .flags = (spot ? shader::LIGHT_IS_SPOT : 0) | (light.has_map() ? shader::LIGHT_HAS_MAP : 0) |
                (spot && cookie_layer != NO_COOKIE ? shader::LIGHT_HAS_COOKIE : 0),
       .cookie_layer = static_cast<std::uint32_t>(cookie_layer)};
-  write_face_view(views, AtlasEncoding(light.range), 0, 0, seen.face);
+  write_face_view(views, AtlasEncoding(light.range), 0, seen.face);
   seen.face.position -= camera;
   return seen;
 }

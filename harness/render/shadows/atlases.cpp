@@ -42,16 +42,16 @@ shadow_cache::AtlasLayout within_limits(const shadow_cache::AtlasLayout& layout,
 Atlases::Atlases(Device& device, const shadow_cache::AtlasLayout& layout)
     : device_(&device), layout_(within_limits(layout, device)) {
   for (std::uint32_t atlas = 0; atlas < shadow_cache::ATLAS_COUNT; ++atlas)
-    images_.push_back(make_image(atlas));
+    images_.push_back(make_image(atlas, ATLAS_LAYOUT));
 }
 
 const DeviceImage& Atlases::static_image(std::uint32_t atlas) {
   std::optional<DeviceImage>& image = static_images_[atlas];
-  if (!image) image.emplace(make_image(atlas));
+  if (!image) image.emplace(make_image(atlas, STATIC_LAYER_LAYOUT));
   return *image;
 }
 
-DeviceImage Atlases::make_image(std::uint32_t atlas) const {
+DeviceImage Atlases::make_image(std::uint32_t atlas, VkImageLayout resting) const {
   const shadow_cache::AtlasShape shape = atlas_shape(layout_, atlas);
   const auto faces = static_cast<std::uint32_t>(shape.layers());
   const std::uint32_t size = faces == 0 ? 1 : shape.size;
@@ -63,13 +63,13 @@ DeviceImage Atlases::make_image(std::uint32_t atlas) const {
                               VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
                      .layers = std::max(faces, 1U),
                      .view = VK_IMAGE_VIEW_TYPE_2D_ARRAY});
-  Commands(*device_).run([&image](VkCommandBuffer commands) {
+  Commands(*device_).run([&](VkCommandBuffer commands) {
     const VkClearDepthStencilValue never_drawn = {NEVER_DRAWN, 0};
     const VkImageSubresourceRange whole = image.whole();
     image.transition(commands, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     vkCmdClearDepthStencilImage(commands, image.handle(), VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, &never_drawn,
                                 1, &whole);
-    image.transition(commands, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, ATLAS_LAYOUT);
+    image.transition(commands, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, resting);
   });
   return image;
 }

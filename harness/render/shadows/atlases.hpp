@@ -12,6 +12,8 @@ namespace shadowbench {
 
 /// The layout that an atlas is in between submissions.
 inline constexpr VkImageLayout ATLAS_LAYOUT = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
+/// The same for its static layer, which is read far more often than it is drawn.
+inline constexpr VkImageLayout STATIC_LAYER_LAYOUT = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
 
 /// Every atlas of a layout. Each view is an array layer, so all views of an atlas share one viewport: one
 /// draw can reach any number of them, and a map's bits do not depend on its row.
@@ -31,7 +33,7 @@ class Atlases {
   const DeviceImage& static_image(std::uint32_t atlas);
 
  private:
-  [[nodiscard]] DeviceImage make_image(std::uint32_t atlas) const;
+  [[nodiscard]] DeviceImage make_image(std::uint32_t atlas, VkImageLayout resting) const;
 
   Device* device_;
   shadow_cache::AtlasLayout layout_;

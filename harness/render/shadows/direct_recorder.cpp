@@ -36,7 +36,6 @@ class DirectRecorder final : public Recorder {
     for (const std::uint32_t index : redraws) {
       const shadow_cache::Redraw& redraw = context.plan.redraws[index];
       context.label(index);
-      context.write_view(index, 0);
       context.set_scissors({&redraw.rect, 1});
       if (redraw.operation == shadow_cache::Operation::redraw) {
         draw_list(context, index, everything_);
@@ -86,16 +85,17 @@ class DirectRecorder final : public Recorder {
 
   void draw_list(DrawContext& context, std::uint32_t redraw, const DrawList& list) const {
     const std::uint32_t mask = context.state.lights[context.plan.redraws[redraw].light].caster_mask;
+    const std::uint32_t view = context.view_of(context.plan.redraws[redraw]);
     if (!list.opaque.empty()) {
       context.use_opaque();
-      context.set_constants({redraw, 0});
+      context.set_constants({view, 0});
       issue(context, list.opaque, mask);
     }
     for (auto first = list.cutouts.begin(); first != list.cutouts.end();) {
       const auto last = std::find_if(first, list.cutouts.end(),
                                      [first](const Draw& draw) { return draw.material != first->material; });
       context.use_cutout(route(*first).texture);
-      context.set_constants({redraw, first->material});
+      context.set_constants({view, first->material});
       issue(context, {first, last}, mask);
       first = last;
     }

@@ -15,8 +15,9 @@ namespace shadowbench {
 PassBuffers::PassBuffers(const Device& device)
     : models(device, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, MemoryUse::stream),
       views(device, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, MemoryUse::stream),
-      entries(device, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, MemoryUse::stream) {
-  // All three are bound, whichever the recorder fills.
+      entries(device, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, MemoryUse::stream),
+      restored_rects(device, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, MemoryUse::stream) {
+  // The first three are bound, whichever the recorder fills.
   for (Buffer* buffer : {&models, &views, &entries}) buffer->reserve(0);
 }
 
@@ -36,7 +37,9 @@ void DrawContext::set_face_size(std::uint32_t size) {
 }
 
 void DrawContext::set_scissors(std::span<const shadow_cache::Rect> rects) {
-  const auto count = static_cast<std::uint32_t>(rects.size());
+  // A few spare scissors cost less than setting the viewports again.
+  const auto needed = static_cast<std::uint32_t>(rects.size());
+  const std::uint32_t count = needed == 1 ? 1 : std::max(needed, viewport_count_);
   if (std::exchange(viewport_count_, count) != count) {
     std::array<VkViewport, MAX_SCISSORS> viewports;
     const auto side = static_cast<float>(face_size_);
@@ -47,7 +50,8 @@ void DrawContext::set_scissors(std::span<const shadow_cache::Rect> rects) {
   if (count == 1 && only_scissor_ == rects[0]) return;
   only_scissor_ = count == 1 ? std::optional(rects[0]) : std::nullopt;
   std::array<VkRect2D, MAX_SCISSORS> scissors;
-  std::ranges::transform(rects, scissors.begin(), vk_rect);
+  std::fill(std::ranges::transform(rects, scissors.begin(), vk_rect).out, scissors.begin() + count,
+            VkRect2D{});
   vkCmdSetScissorWithCount(commands, count, scissors.data());
   ++counters.commands;
 }
@@ -76,6 +80,14 @@ void DrawContext::use_cutout(std::int32_t texture) {
   ++counters.commands;
 }
 
+void DrawContext::use_restore(const DeviceImage& static_layer) {
+  use_pipeline(pipelines_.restore);
+  pipelines_.shadow_layout.bind(commands, Pipelines::FIRST_CUTOUT_BINDING,
+                                {buffers_.restored_rects, {static_layer.view(), pipelines_.nearest}});
+  texture_.reset();
+  ++counters.commands;
+}
+
 void DrawContext::set_constants(shader::DrawConstants constants) {
   if (constants_ && constants_->view == constants.view && constants_->material == constants.material) return;
   constants_ = constants;
@@ -83,14 +95,13 @@ void DrawContext::set_constants(shader::DrawConstants constants) {
   ++counters.commands;
 }
 
-void DrawContext::write_view(std::uint32_t redraw, std::uint32_t scissor) {
-  const std::uint32_t light = plan.redraws[redraw].light;
-  if (std::exchange(viewed_light_, light) != light) {
-    views_ = views_of(state, state.lights[light]);
+void DrawContext::write_view(const shadow_cache::Redraw& redraw) {
+  if (std::exchange(viewed_light_, redraw.light) != redraw.light) {
+    views_ = views_of(state, state.lights[redraw.light]);
     depth_ = AtlasEncoding(views_.geometry.far_plane);
   }
-  write_face_view(views_, depth_, plan.redraws[redraw].face, scissor,
-                  buffers_.views.mapped<shader::FaceView>()[redraw]);
+  viewed_face_ = redraw.face;
+  write_face_view(views_, depth_, redraw.face, buffers_.views.mapped<shader::FaceView>()[view_count_++]);
 }
 
 void DrawContext::label(std::optional<std::uint32_t> redraw) {

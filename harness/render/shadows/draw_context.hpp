@@ -24,9 +24,9 @@ struct PassBuffers {
 
   /// By slot.
   Buffer models;
-  /// By redraw.
   Buffer views;
   Buffer entries;
+  Buffer restored_rects;
 };
 
 /// The command buffer of one shadow pass as a recorder sees it. It counts commands, and leaves out those
@@ -42,10 +42,14 @@ class DrawContext {
   void set_scissors(std::span<const shadow_cache::Rect> rects);
   void use_opaque();
   void use_cutout(std::int32_t texture);
+  void use_restore(const DeviceImage& static_layer);
   void set_constants(shader::DrawConstants constants);
 
-  /// Writes the view of one redraw, confined by one of the scissors.
-  void write_view(std::uint32_t redraw, std::uint32_t scissor);
+  /// The position among the views of a redraw's face, which is written unless it was the last to be.
+  std::uint32_t view_of(const shadow_cache::Redraw& redraw) {
+    if (view_count_ == 0 || redraw.face != viewed_face_ || redraw.light != viewed_light_) write_view(redraw);
+    return view_count_ - 1;
+  }
 
   /// Whether draws should be grouped by light and face, for a capture tool to show.
   [[nodiscard]] bool labelling() const { return device_.labelling(); }
@@ -61,6 +65,7 @@ class DrawContext {
 
  private:
   void use_pipeline(VkPipeline pipeline);
+  void write_view(const shadow_cache::Redraw& redraw);
 
   const Device& device_;
   const Pipelines& pipelines_;
@@ -75,8 +80,10 @@ class DrawContext {
   std::optional<std::uint32_t> labelled_light_;
   /// Of the latest view written, since plans keep a light's redraws together.
   std::optional<std::uint32_t> viewed_light_;
+  std::uint32_t viewed_face_ = 0;
   ViewGroup views_;
   AtlasEncoding depth_{0};
+  std::uint32_t view_count_ = 0;
 };
 
 inline VkRect2D vk_rect(const shadow_cache::Rect& rect) {

@@ -8,7 +8,7 @@ namespace shadowbench {
 /// Writes how shaders see one view, field by field, so that `seen` may be mapped memory. Its layer means
 /// nothing unless the group has tiles.
 inline void write_face_view(const ViewGroup& views, const AtlasEncoding& depth, std::uint32_t face,
-                            std::uint32_t scissor, shader::FaceView& seen) {
+                            shader::FaceView& seen) {
   const shadow_cache::FaceAxes axes = views.axes(face);
   const auto vector = [](const shadow_cache::Vec3& values) {
     return glm::vec3(values[0], values[1], values[2]);
@@ -20,7 +20,7 @@ inline void write_face_view(const ViewGroup& views, const AtlasEncoding& depth, 
   seen.forward = vector(axes.forward);
   seen.layer = views.tile(face).layer;
   seen.position = vector(views.geometry.origin);
-  seen.scissor = scissor;
+  seen.unused = 0;
 }
 
 }  // namespace shadowbench

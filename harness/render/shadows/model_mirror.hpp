@@ -21,6 +21,7 @@ class ModelMirror {
  private:
   Buffer& buffer_;
   std::vector<glm::mat4> uploaded_;
+  std::vector<std::uint32_t> moved_;
 };
 
 }  // namespace shadowbench

@@ -1,5 +1,8 @@
 #include "render/shadows/shadow_pass.hpp"
 
+#include <algorithm>
+#include <cstring>
+
 #include "render/resources/mesh_pool.hpp"
 #include "render/shadows/atlas_encoding.hpp"
 #include "render/shadows/plan_validation.hpp"
@@ -44,19 +47,23 @@ void ShadowPass::prepare(const WorldState& state) {
 
 FrameCounters ShadowPass::record(const WorldState& state, const shadow_cache::Plan& plan) {
   if (plan.redraws.empty()) return {};
-  validate_plan(state, plan);
+  const FrameCounters sorted = sort_redraws(state, plan);
   buffers_.views.reserve(plan.redraws.size() * sizeof(shader::FaceView));
   const shadow_cache::Plan& listed = recorder_->begin_frame(state, plan);
 
   DrawContext context(commands_.begin(), graphics_, resources_, buffers_, state, listed);
-  sort_redraws(context);
+  context.counters = sorted;
   if (timer_) timer_->start(context.commands);
   for (std::uint32_t atlas = 0; atlas < shadow_cache::ATLAS_COUNT; ++atlas) {
-    const auto& [to_static_layer, to_atlas] = redraws_[atlas];
-    if (!to_static_layer.empty()) render(context, atlases_->static_image(atlas), to_static_layer);
-    if (to_atlas.empty()) continue;
-    restore(context, atlas, to_atlas);
-    render(context, atlases_->image(atlas), to_atlas);
+    if (!work_[atlas].static_layer.redraws.empty()) {
+      const DeviceImage& layer = atlases_->static_image(atlas);
+      layer.transition(context.commands, STATIC_LAYER_LAYOUT, ATLAS_LAYOUT);
+      render(context, atlas, layer, work_[atlas].static_layer);
+      layer.transition(context.commands, ATLAS_LAYOUT, STATIC_LAYER_LAYOUT);
+      context.counters.commands += 2;
+    }
+    if (!work_[atlas].atlas.redraws.empty())
+      render(context, atlas, atlases_->image(atlas), work_[atlas].atlas);
   }
   if (timer_) timer_->stop(context.commands);
   commands_.end();
@@ -64,85 +71,81 @@ FrameCounters ShadowPass::record(const WorldState& state, const shadow_cache::Pl
   return context.counters;
 }
 
-void ShadowPass::sort_redraws(DrawContext& context) {
-  for (auto& [to_static_layer, to_atlas] : redraws_) {
-    to_static_layer.clear();
-    to_atlas.clear();
+inline void ShadowPass::ImageWork::add(std::uint32_t index, const shadow_cache::Redraw& redraw,
+                                       const shadow_cache::Tile& tile) {
+  redraws.push_back(index);
+  const shadow_cache::Rect& rect = redraw.rect;
+  if (redraw.operation == shadow_cache::Operation::restore) {
+    const auto at = [step = 2.0F / static_cast<float>(tile.size)](std::uint32_t texel) {
+      return static_cast<float>(texel) * step - 1;
+    };
+    restores.emplace_back() = {at(rect.x), at(rect.y), at(rect.x + rect.width), at(rect.y + rect.height),
+                               tile.layer};
+    return;
   }
-  layers_.resize(context.plan.redraws.size());
-  redrawn_faces_.assign(context.state.lights.size(), 0);
-  for (std::uint32_t index = 0; index < context.plan.redraws.size(); ++index) {
-    const shadow_cache::Redraw& redraw = context.plan.redraws[index];
-    const shadow_cache::Tile tile =
-        views_of(context.state, context.state.lights[redraw.light]).tile(redraw.face);
-    layers_[index] = tile.layer;
-    context.counters.texels += redraw.rect.area();
-    if (redraw.operation == shadow_cache::Operation::redraw_static) {
-      redraws_[tile.atlas].to_static_layer.push_back(index);
-      continue;
+  const VkRect2D cleared = vk_rect(rect);
+  if (!clears.empty() && clears.back().baseArrayLayer + clears.back().layerCount == tile.layer &&
+      std::memcmp(&clears.back().rect, &cleared, sizeof(cleared)) == 0) {
+    ++clears.back().layerCount;
+  } else {
+    clears.emplace_back() = {cleared, tile.layer, 1};
+  }
+}
+
+FrameCounters ShadowPass::sort_redraws(const WorldState& state, const shadow_cache::Plan& plan) {
+  for (AtlasWork& work : work_) {
+    for (ImageWork* image : {&work.static_layer, &work.atlas}) {
+      image->redraws.clear();
+      image->clears.clear();
+      image->restores.clear();
     }
-    redraws_[tile.atlas].to_atlas.push_back(index);
-    std::uint8_t& faces = redrawn_faces_[redraw.light];
-    context.counters.faces += 1 - ((faces >> redraw.face) & 1U);
-    faces |= 1U << redraw.face;
   }
+  redrawn_faces_.assign(state.lights.size(), 0);
+  FrameCounters counters;
+  for_each_valid_redraw(
+      state, plan, [&](std::uint32_t index, const shadow_cache::Redraw& redraw, const ViewGroup& views) {
+        counters.texels += redraw.rect.area();
+        const bool to_static_layer = redraw.operation == shadow_cache::Operation::redraw_static;
+        (to_static_layer ? work_[views.atlas].static_layer : work_[views.atlas].atlas)
+            .add(index, redraw, views.tile(redraw.face));
+        if (to_static_layer) return;
+        std::uint8_t& faces = redrawn_faces_[redraw.light];
+        counters.faces += 1 - ((faces >> redraw.face) & 1U);
+        faces |= 1U << redraw.face;
+      });
+
+  std::size_t restores = 0;
+  for (const AtlasWork& work : work_) restores += work.atlas.restores.size();
+  if (restores > 0) buffers_.restored_rects.reserve(restores * sizeof(shader::RestoredRect));
+  restores_written_ = 0;
+  return counters;
 }
 
-void ShadowPass::restore(DrawContext& context, std::uint32_t atlas, std::span<const std::uint32_t> redraws) {
-  const DeviceImage& target = atlases_->image(atlas);
-  copies_.clear();
-  for (const std::uint32_t index : redraws) {
-    const shadow_cache::Redraw& redraw = context.plan.redraws[index];
-    if (redraw.operation != shadow_cache::Operation::restore) continue;
-    const VkImageSubresourceLayers layer = target.layer(layers_[index]);
-    const auto [offset, extent] = vk_rect(redraw.rect);
-    copies_.push_back(
-        {layer, {offset.x, offset.y, 0}, layer, {offset.x, offset.y, 0}, {extent.width, extent.height, 1}});
-  }
-  if (copies_.empty()) return;
-
-  const DeviceImage& source = atlases_->static_image(atlas);
-  source.transition(context.commands, ATLAS_LAYOUT, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
-  target.transition(context.commands, ATLAS_LAYOUT, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-  vkCmdCopyImage(context.commands, source.handle(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, target.handle(),
-                 VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, static_cast<std::uint32_t>(copies_.size()),
-                 copies_.data());
-  source.transition(context.commands, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, ATLAS_LAYOUT);
-  target.transition(context.commands, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, ATLAS_LAYOUT);
-  context.counters.commands += 5;
-}
-
-void ShadowPass::render(DrawContext& context, const DeviceImage& target,
-                        std::span<const std::uint32_t> redraws) {
+void ShadowPass::render(DrawContext& context, std::uint32_t atlas, const DeviceImage& target,
+                        const ImageWork& work) {
   begin_depth_rendering(context, target);
-  clear(context, redraws);
-  recorder_->draw(context, redraws);
+  // One draw restores them all. A copy command costs a real GPU and its driver far more for each rectangle.
+  if (const auto count = static_cast<std::uint32_t>(work.restores.size()); count > 0) {
+    std::ranges::copy(work.restores,
+                      buffers_.restored_rects.mapped<shader::RestoredRect>() + restores_written_);
+    const shadow_cache::Rect whole = context.whole_face();
+    context.set_scissors({&whole, 1});
+    context.use_restore(atlases_->static_image(atlas));
+    vkCmdDraw(context.commands, 6, count, 0, restores_written_);
+    restores_written_ += count;
+    ++context.counters.commands;
+  }
+  if (!work.clears.empty()) {
+    const VkClearAttachment depth = {.aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT,
+                                     .clearValue = {.depthStencil = {AtlasEncoding::CLEARED, 0}}};
+    vkCmdClearAttachments(context.commands, 1, &depth, static_cast<std::uint32_t>(work.clears.size()),
+                          work.clears.data());
+    ++context.counters.commands;
+  }
+  recorder_->draw(context, work.redraws);
   context.label(std::nullopt);
   vkCmdEndRendering(context.commands);
   context.counters.commands += 2;
-}
-
-void ShadowPass::clear(DrawContext& context, std::span<const std::uint32_t> redraws) {
-  clears_.clear();
-  shadow_cache::Rect last_rect;
-  for (const std::uint32_t index : redraws) {
-    const shadow_cache::Redraw& redraw = context.plan.redraws[index];
-    if (redraw.operation == shadow_cache::Operation::restore) continue;
-    const std::uint32_t layer = layers_[index];
-    if (std::exchange(last_rect, redraw.rect) == redraw.rect &&
-        clears_.back().baseArrayLayer + clears_.back().layerCount == layer) {
-      ++clears_.back().layerCount;
-    } else {
-      clears_.push_back({vk_rect(redraw.rect), layer, 1});
-    }
-  }
-  if (clears_.empty()) return;
-
-  const VkClearAttachment depth = {.aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT,
-                                   .clearValue = {.depthStencil = {AtlasEncoding::CLEARED, 0}}};
-  vkCmdClearAttachments(context.commands, 1, &depth, static_cast<std::uint32_t>(clears_.size()),
-                        clears_.data());
-  ++context.counters.commands;
 }
 
 void ShadowPass::record_bare_draws(const WorldState& state, std::uint64_t count) {

@@ -35,16 +35,22 @@ class ShadowPass {
   [[nodiscard]] const Atlases& atlases() const { return atlases_.value(); }
 
  private:
-  /// The indices of the redraws that go to one atlas, and to its static layer.
-  struct AtlasRedraws {
-    std::vector<std::uint32_t> to_static_layer;
-    std::vector<std::uint32_t> to_atlas;
+  /// What a plan does to one image.
+  struct ImageWork {
+    /// Positions in the plan.
+    std::vector<std::uint32_t> redraws;
+    std::vector<VkClearRect> clears;
+    std::vector<shader::RestoredRect> restores;
+
+    void add(std::uint32_t index, const shadow_cache::Redraw& redraw, const shadow_cache::Tile& tile);
+  };
+  struct AtlasWork {
+    ImageWork static_layer;
+    ImageWork atlas;
   };
 
-  void sort_redraws(DrawContext& context);
-  void restore(DrawContext& context, std::uint32_t atlas, std::span<const std::uint32_t> redraws);
-  void render(DrawContext& context, const DeviceImage& target, std::span<const std::uint32_t> redraws);
-  void clear(DrawContext& context, std::span<const std::uint32_t> redraws);
+  FrameCounters sort_redraws(const WorldState& state, const shadow_cache::Plan& plan);
+  void render(DrawContext& context, std::uint32_t atlas, const DeviceImage& target, const ImageWork& work);
 
   Graphics& graphics_;
   const SceneResources& resources_;
@@ -55,12 +61,9 @@ class ShadowPass {
   std::optional<GpuTimer> timer_;
   bool recorded_ = false;
 
-  std::array<AtlasRedraws, shadow_cache::ATLAS_COUNT> redraws_;
-  /// By redraw.
-  std::vector<std::uint32_t> layers_;
+  std::array<AtlasWork, shadow_cache::ATLAS_COUNT> work_;
   std::vector<std::uint8_t> redrawn_faces_;
-  std::vector<VkClearRect> clears_;
-  std::vector<VkImageCopy> copies_;
+  std::uint32_t restores_written_ = 0;
 };
 
 }  // namespace shadowbench

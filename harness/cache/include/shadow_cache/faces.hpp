@@ -26,7 +26,16 @@ struct FaceAxes {
   Vec3 forward{};
 };
 
-/// Oriented as Vulkan orients that cube-map face.
+/// Oriented as Vulkan orients cube-map faces.
+inline constexpr std::array<FaceAxes, POINT_FACES> CUBE_AXES = {{
+    {{0, 0, -1}, {0, -1, 0}, {1, 0, 0}},
+    {{0, 0, 1}, {0, -1, 0}, {-1, 0, 0}},
+    {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}},
+    {{1, 0, 0}, {0, 0, -1}, {0, -1, 0}},
+    {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}},
+    {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}},
+}};
+
 const FaceAxes& point_face_axes(std::uint32_t face);
 
 /// With f the unit direction, right is f × (0, 1, 0), or f × (0, 0, 1) when |f.y| > 0.99, and the top of

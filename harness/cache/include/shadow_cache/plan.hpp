@@ -39,8 +39,12 @@ enum class Reason : std::uint32_t {
   texture_pixels,       ///< The texture's slot.
   block_rewritten,      ///< The block's id.
   static_layer,         ///< Nothing. The static layer is catching up with casters that stopped or started.
-  unknown_state,        ///< Nothing.
+  unknown_state,        ///< What Cause::field says: one of Unknown.
+  many_changes,         ///< Nothing. So much is moving that the policy has stopped comparing.
 };
+
+/// Whose id the culprit of Reason::unknown_state is.
+enum class Unknown : std::uint32_t { nobody, instance, light };
 
 /// The reason in words, such as "instance moved".
 std::string_view reason_name(Reason reason);
@@ -52,6 +56,10 @@ struct Cause {
 
   bool operator==(const Cause&) const = default;
 };
+
+constexpr Cause unknown_state_of(Unknown whose, std::uint32_t id) {
+  return {Reason::unknown_state, id, static_cast<std::uint32_t>(whose)};
+}
 
 enum class Operation : std::uint32_t {
   /// Clear the rectangle in the atlas, then draw the casters.

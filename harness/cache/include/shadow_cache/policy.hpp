@@ -3,12 +3,32 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <string_view>
 
 #include "shadow_cache/inputs.hpp"
 #include "shadow_cache/plan.hpp"
 
 namespace shadow_cache {
+
+/// How `precise` or `layered` dealt with one light on one frame. They choose from counts, never from a clock.
+enum class Tactic : std::uint8_t {
+  /// Nothing in the light's reach changed, or it has no row.
+  keep,
+  /// The light or the atlas changed, so its casters were found afresh and every face was redrawn.
+  rebuild,
+  /// Up to four rectangles a face.
+  rectangles,
+  one_rectangle,
+  whole_faces,
+  /// So much moves that nothing was compared, and every face with a caster was redrawn.
+  untracked,
+  /// The same, and the policy took the copies with which to compare again.
+  resume,
+};
+
+inline constexpr std::array<std::string_view, 7> TACTIC_NAMES = {
+    "keep", "rebuild", "rectangles", "one rectangle", "whole faces", "untracked", "resume"};
 
 /// Decides what to redraw in one pair of atlases, and never draws. Use it from one thread at a time.
 class Policy {
@@ -24,6 +44,9 @@ class Policy {
 
   /// Heap memory held between frames, or 0 if the policy does not say.
   [[nodiscard]] virtual std::size_t bytes_kept() const { return 0; }
+
+  /// The latest plan's tactic for each light, by position, or none if the policy does not say.
+  [[nodiscard]] virtual std::span<const Tactic> tactics() const { return {}; }
 };
 
 std::unique_ptr<Policy> make_uncached_policy();

@@ -44,6 +44,7 @@ struct SceneTables {
   /// False if the arrays do not cover the pass, a block is anonymous, or a cutout names no known texture.
   /// `instance_geometry` also clears it if an instance's mesh or material is not in its table.
   bool known = false;
+  std::uint32_t texture_count = 0;
 };
 
 /// A copy of one frame's geometry.

@@ -182,7 +182,8 @@ enum {
   SHADOW_CACHE_TEXTURE_PIXELS = 14,      ///< The texture's position.
   SHADOW_CACHE_BLOCK_REWRITTEN = 15,     ///< The block's id.
   SHADOW_CACHE_STATIC_LAYER = 16,
-  SHADOW_CACHE_UNKNOWN_STATE = 17
+  SHADOW_CACHE_UNKNOWN_STATE = 17,  ///< An instance's id if `field` is 1, and a light's if it is 2.
+  SHADOW_CACHE_MANY_CHANGES = 18
 };
 
 /// What to do with a rectangle. Of the built-in policies, only "layered" uses more than the first.

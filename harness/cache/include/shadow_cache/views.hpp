@@ -79,7 +79,10 @@ struct ViewGroup {
   [[nodiscard]] Tile tile(std::uint32_t view) const {
     return {atlas, static_cast<std::uint32_t>(row) * count + view, size};
   }
-  [[nodiscard]] FaceAxes axes(std::uint32_t view) const;
+  [[nodiscard]] FaceAxes axes(std::uint32_t view) const {
+    return geometry.shape == GroupShape::cube ? CUBE_AXES[view]
+                                              : spot_axes(geometry.direction, geometry.half_angle);
+  }
   /// From the middle of each view to its edge, at a depth of 1.
   [[nodiscard]] double half_width() const;
   /// Such as "+x" or "spot".
