@@ -21,7 +21,13 @@ struct GenerateOptions {
   std::uint32_t cookies = 0;
   std::uint32_t size = 256;
   std::uint32_t seed = 1;
+  std::uint32_t churn = 0;
+  std::uint32_t deforming = 0;
+  /// 0 shows the policy one packed array for each column.
+  std::uint32_t stride = 0;
 
+  /// Whether anything changes from frame to frame.
+  [[nodiscard]] bool moves() const { return movers > 0 || moving_lights > 0 || churn > 0 || deforming > 0; }
   bool operator==(const GenerateOptions&) const = default;
 };
 

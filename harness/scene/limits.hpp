@@ -11,6 +11,10 @@ inline constexpr std::uint32_t FRAMES = 1'000'000;
 inline constexpr std::uint32_t INSTANCES = 4'000'000;
 /// Each of meshes, textures, materials and blocks.
 inline constexpr std::uint32_t ASSETS = 250'000;
+inline constexpr std::uint32_t DEFORMING = 100'000;
+inline constexpr std::uint32_t STRIDE = 4096;
+/// Of the structs of all generated casters together.
+inline constexpr std::uint32_t STRUCT_BYTES = 1U << 30U;
 /// Also rows of each kind.
 inline constexpr std::uint32_t LIGHTS = 4096;
 inline constexpr std::uint32_t FACE_SIZE = 8192;

@@ -10,6 +10,7 @@
 #include "scene/importing/import.hpp"
 #include "scene/loading/patch.hpp"
 #include "scene/loading/step_reader.hpp"
+#include "scene/scene_flags.hpp"
 
 namespace shadowbench {
 namespace {
@@ -39,24 +40,17 @@ std::shared_ptr<const Scenario> finish_scenario(Scenario scenario, SceneBuilder&
 }
 
 GenerateOptions read_generate_table(const JsonValue& table) {
-  const Fields fields(table, {"preset", "meshes", "point_lights", "spot_lights", "movers", "moving_lights",
-                              "cutouts", "blocks", "cookies", "size", "seed", "frames"});
+  std::vector<std::string_view> keys = {"preset"};
+  for (const SceneCount& count : SCENE_COUNTS) keys.push_back(count.key);
+  keys.emplace_back("frames");
+  const Fields fields(table, keys);
   GenerateOptions options;
   if (const auto preset = fields.given("preset"))
     options.preset = PRESET_NAMES.at(preset->word(PRESET_NAMES));
   fields.optional("meshes", options.meshes, options.meshes, as::Count{});
   options = preset_defaults(options.preset, options.meshes);
-  for (const auto& [key, count] : {std::pair{"point_lights", &options.point_lights},
-                                   {"spot_lights", &options.spot_lights},
-                                   {"movers", &options.movers},
-                                   {"moving_lights", &options.moving_lights},
-                                   {"cutouts", &options.cutouts},
-                                   {"blocks", &options.blocks},
-                                   {"cookies", &options.cookies},
-                                   {"size", &options.size},
-                                   {"seed", &options.seed}}) {
-    fields.optional(key, *count, *count, as::Count{});
-  }
+  for (const SceneCount& count : SCENE_COUNTS)
+    fields.optional(count.key, options.*count.field, options.*count.field, as::Count{});
   if (const auto problem = find_generate_problem(options))
     table.find(problem->key).value_or(table).fail(problem->cause);
   return options;

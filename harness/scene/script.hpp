@@ -10,6 +10,7 @@
 
 #include "scene/generating/patterns.hpp"
 #include "scene/importing/imported_model.hpp"
+#include "scene/playing/churn.hpp"
 #include "scene/scenario.hpp"
 #include "scene/transform.hpp"
 #include "scene/world_state.hpp"
@@ -22,6 +23,8 @@ struct MeshEntry : MeshSlot {
   bool in_order = false;
   /// The imported node whose skin and morph targets give the positions.
   std::optional<std::uint32_t> deformed_by;
+  /// Set for a mesh that sways about its positions: degrees into the sway on frame 0.
+  std::optional<float> sway_phase;
 };
 
 struct TextureEntry : TextureSlot {
@@ -129,6 +132,9 @@ struct Script {
   std::vector<std::uint32_t> first_block_ids;
   /// It has no nodes if nothing is imported.
   ImportedModel imported;
+  Churn churn;
+  /// As in WorldState.
+  std::uint32_t stride = 0;
 };
 
 /// Walks a list that is in frame order.

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
 
+#include "scene/generating/shapes.hpp"
 #include "scene/playing/instance_player.hpp"
 #include "scene/script.hpp"
 
@@ -24,6 +25,19 @@ void set_mesh(MeshSlot& slot, MeshSlot mesh) {
       slot.generation + (mesh.positions != slot.positions || mesh.indices != slot.indices ? 1 : 0);
   mesh.uv_generation = slot.uv_generation + (mesh.uvs != slot.uvs || mesh.alphas != slot.alphas ? 1 : 0);
   slot = std::move(mesh);
+}
+
+/// The top of the mesh goes round in a level circle, and its foot stays.
+void sway_mesh(MeshSlot& slot, const MeshEntry& rest, std::uint32_t frame) {
+  constexpr double DEGREES_A_FRAME = 9;
+  constexpr double LEAN = 0.15;
+  const glm::vec2 lean = unit_circle(*rest.sway_phase + DEGREES_A_FRAME * frame) * LEAN;
+  std::vector<glm::vec3> positions = *rest.positions;
+  for (glm::vec3& position : positions)
+    position += glm::vec3(lean.x, 0, lean.y) * (position.y - rest.bounds.min[1]);
+  slot.bounds = bounds_of(positions);
+  slot.positions = share(std::move(positions));
+  ++slot.generation;
 }
 
 void move_light(LightState& light, const LightEntry& entry, const ModelPlayer& model, std::uint32_t frame) {
@@ -98,6 +112,8 @@ class World::Player {
     while (const auto* change = meshes_.take(state.frame)) {
       const MeshEntry mesh = change->entry != nullptr ? *change->entry : MeshEntry{};
       deformed_meshes_.erase(change->index);
+      swaying_meshes_.erase(change->index);
+      if (mesh.sway_phase) swaying_meshes_[change->index] = change->entry;
       if (mesh.deformed_by) deformed_meshes_[change->index] = *mesh.deformed_by;
       set_mesh(slot_at(state.meshes, change->index),
                mesh.deformed_by ? posed(mesh, *mesh.deformed_by) : MeshSlot(mesh));
@@ -106,6 +122,7 @@ class World::Player {
       MeshSlot& slot = state.meshes[index];
       if (slot.positions != model_.shape(node).positions) set_mesh(slot, posed(slot, node));
     }
+    for (const auto& [index, rest] : swaying_meshes_) sway_mesh(state.meshes[index], *rest, state.frame);
   }
 
   void play_surfaces() {
@@ -164,6 +181,7 @@ class World::Player {
   const SceneSettings* settings_in_force_ = nullptr;
   /// The node of each skinned or morphed mesh, by slot.
   std::map<std::uint32_t, std::uint32_t> deformed_meshes_;
+  std::map<std::uint32_t, const MeshEntry*> swaying_meshes_;
   std::vector<std::uint32_t> live_textures_;
   /// By id.
   std::vector<const LightEntry*> lights_;
@@ -190,6 +208,8 @@ const WorldState& World::state() const {
 std::string World::instance_name(std::uint32_t id) const {
   const Script& script = *player_->script;
   if (id < script.objects.names.size()) return script.objects.names[id];
+  if (!script.churn.groups.empty() && id >= script.churn.first_id)
+    return fmt::format("added_{}", id - script.churn.first_id);
   const auto after = std::ranges::upper_bound(script.first_block_ids, id);
   const auto block = static_cast<std::size_t>(after - script.first_block_ids.begin()) - 1;
   const auto holds_it = [&](const Track<BlockEntry>::Change& change) {

@@ -12,6 +12,25 @@ std::uint32_t count_of(const std::vector<Entry>& entries) {
   return static_cast<std::uint32_t>(entries.size());
 }
 
+shadow_cache::Instances instance_columns(const WorldState& state) {
+  const InstanceArrays& casters = state.casters;
+  if (state.caster_structs.empty()) {
+    return {.count = count_of(casters.models),
+            .models = {casters.models.data(), sizeof(glm::mat4)},
+            .meshes = casters.meshes,
+            .materials = casters.materials,
+            .ids = casters.ids,
+            .layers = casters.layers};
+  }
+  const std::byte* const first = state.caster_structs.data();
+  return {.count = count_of(casters.models),
+          .models = {first + offsetof(InstanceStruct, model), state.stride},
+          .meshes = {first + offsetof(InstanceStruct, mesh), state.stride},
+          .materials = {first + offsetof(InstanceStruct, material), state.stride},
+          .ids = {first + offsetof(InstanceStruct, id), state.stride},
+          .layers = {first + offsetof(InstanceStruct, layers), state.stride}};
+}
+
 }  // namespace
 
 shadow_cache::FrameInputs pass_inputs(const WorldState& state) {
@@ -27,12 +46,7 @@ shadow_cache::FrameInputs pass_inputs(const WorldState& state) {
                  .directions = {state.lights, &LightState::direction},
                  .outer_angles = {state.lights, &LightState::outer_angle},
                  .caster_masks = {state.lights, &LightState::caster_mask}},
-      .instances = {.count = count_of(casters.models),
-                    .models = {casters.models.data(), sizeof(glm::mat4)},
-                    .meshes = casters.meshes,
-                    .materials = casters.materials,
-                    .ids = casters.ids,
-                    .layers = casters.layers},
+      .instances = instance_columns(state),
       .blocks = {.count = count_of(casters.blocks),
                  .ids = {casters.blocks, &BlockRange::id},
                  .generations = {casters.blocks, &BlockRange::generation},

@@ -1,6 +1,7 @@
 // One frame of a scene, as the flat arrays that policies and passes read.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -113,6 +114,15 @@ struct InstanceArrays {
   std::vector<BlockRange> blocks;
 };
 
+/// What each struct starts with, where a scene has a `stride`. The rest stands for an engine's other members.
+struct InstanceStruct {
+  glm::mat4 model;
+  std::uint32_t mesh;
+  std::uint32_t material;
+  std::uint32_t id;
+  std::uint32_t layers;
+};
+
 struct Camera {
   glm::vec3 position{0, 0, 5};
   glm::vec3 target{0};
@@ -135,6 +145,10 @@ struct WorldState {
   std::vector<LightState> lights;
   /// What is visible and casts.
   InstanceArrays casters;
+  /// Unless it is 0, policies and culling read the casters from `caster_structs`, which repeats them slot by
+  /// slot in structs of this many bytes.
+  std::uint32_t stride = 0;
+  std::vector<std::byte> caster_structs;
   /// What is visible and casts nothing: only the lit view draws it.
   InstanceArrays non_casters;
   std::optional<std::uint32_t> max_objects;

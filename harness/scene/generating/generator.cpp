@@ -14,7 +14,18 @@ namespace shadowbench {
 namespace {
 
 /// Each choice has its own stream of the seed, so that one flag doesn't reshuffle what the others chose.
-enum GeneratorStream : std::uint8_t { mover_stream = 1, cutout_stream, motion_stream, light_stream };
+enum GeneratorStream : std::uint8_t {
+  mover_stream = 1,
+  cutout_stream,
+  motion_stream,
+  light_stream,
+  deforming_stream,
+  churn_stream
+};
+
+glm::vec3 on_ground(glm::vec3 position) {
+  return position * glm::vec3(1, 0, 1);
+}
 
 /// Every caster in random order, props first.
 std::vector<std::uint32_t> picking_order(const PresetLayout& layout, SeededRandom random) {
@@ -23,21 +34,22 @@ std::vector<std::uint32_t> picking_order(const PresetLayout& layout, SeededRando
   return order;
 }
 
-/// Puts first a prop that a light sees, carrying one to a light if there is none.
-void lead_with_lit_prop(std::vector<std::uint32_t>& order, PresetLayout& layout,
-                        const GenerateOptions& options) {
-  if (order.empty() || layout.light_positions.empty()) return;
+bool is_lit_prop(std::uint32_t caster, const PresetLayout& layout, const GenerateOptions& options) {
+  if (caster >= layout.props || layout.light_positions.empty()) return false;
   const std::size_t lights = options.point_lights > 0 ? options.point_lights : options.spot_lights;
   const float reach = options.point_lights > 0 ? layout.light_reach : layout.light_positions[0].y * 0.3F;
+  return std::ranges::any_of(std::span(layout.light_positions).first(lights), [&](glm::vec3 light) {
+    return glm::length(on_ground(layout.casters[caster].transform.position - light)) < reach;
+  });
+}
+
+/// Puts first the walker if it is asked for, or else a prop that a light sees, carrying one to a light if
+/// there is none.
+void lead_with_lit_prop(std::vector<std::uint32_t>& order, PresetLayout& layout,
+                        const GenerateOptions& options, bool walker = false) {
+  if (order.empty() || layout.light_positions.empty()) return;
   const auto lit = std::ranges::find_if(order, [&](std::uint32_t caster) {
-    if (layout.walk) return caster == 0;
-    return caster < layout.props &&
-           std::ranges::any_of(
-               std::span(layout.light_positions).first(lights),
-               [&](glm::vec3 light) {
-                 return glm::length((layout.casters[caster].transform.position - light) *
-                                    glm::vec3(1, 0, 1)) < reach;
-               });
+    return walker ? caster == 0 : is_lit_prop(caster, layout, options);
   });
   if (lit != order.end()) {
     std::rotate(order.begin(), lit, lit + 1);
@@ -55,7 +67,7 @@ std::shared_ptr<const Motion> start_motion(glm::vec3& position, const Motion& mo
 
 void choose_movers(const GenerateOptions& options, PresetLayout& layout) {
   std::vector<std::uint32_t> order = picking_order(layout, SeededRandom(options.seed, mover_stream));
-  lead_with_lit_prop(order, layout, options);
+  lead_with_lit_prop(order, layout, options, layout.walk.has_value());
   SeededRandom random(options.seed, motion_stream);
   for (std::uint32_t i = 0; i < options.movers; ++i) {
     const Motion wander{.orbit = random.between(0.4, 0.8),
@@ -93,6 +105,64 @@ void choose_cutouts(const GenerateOptions& options, PresetLayout& layout, SceneB
   }
 }
 
+/// `count` casters, which join `changing`. The first is in a light's view, and the others are, as far as
+/// possible, not changing already.
+std::vector<std::uint32_t> choose_changing(std::uint32_t count, SeededRandom random,
+                                           const GenerateOptions& options, PresetLayout& layout,
+                                           std::vector<bool>& changing) {
+  if (count == 0) return {};
+  std::vector<std::uint32_t> order = picking_order(layout, random);
+  std::ranges::stable_partition(
+      order, [&](std::uint32_t caster) { return caster < layout.props && !changing[caster]; });
+  lead_with_lit_prop(order, layout, options);
+  order.resize(count);
+  for (const std::uint32_t caster : order) changing[caster] = true;
+  return order;
+}
+
+void choose_deforming(const GenerateOptions& options, PresetLayout& layout, std::vector<bool>& changing,
+                      SceneBuilder& scene) {
+  SeededRandom random(options.seed, deforming_stream);
+  std::uint32_t number = 0;
+  for (const std::uint32_t caster : choose_changing(options.deforming, random, options, layout, changing)) {
+    MeshEntry own = *scene.meshes[layout.casters[caster].mesh];
+    own.sway_phase = random.between(0, 360);
+    layout.casters[caster].mesh = scene.meshes.add(fmt::format("deforming_{}", number++), std::move(own));
+  }
+}
+
+/// Makes a group of each of `leaders`, and shares `others` out among them. The first group holds lit props
+/// alone, so that every frame adds and removes an instance that a light sees.
+void plan_churn(const std::vector<std::uint32_t>& leaders, const std::vector<std::uint32_t>& others,
+                const std::vector<std::uint32_t>& object_of, const GenerateOptions& options,
+                const PresetLayout& layout, Churn& churn) {
+  constexpr std::size_t MOST_LIT = 64;
+  constexpr double SPARE_DISTANCE = 1.2;
+  const std::size_t lit_share = std::min(MOST_LIT, others.size() / leaders.size());
+  std::vector<std::uint32_t> lit;
+  std::vector<std::uint32_t> rest;
+  for (const std::uint32_t caster : others)
+    (lit.size() < lit_share && is_lit_prop(caster, layout, options) ? lit : rest).push_back(caster);
+
+  const auto join = [&](std::uint32_t caster) {
+    churn.members.push_back({object_of[caster], on_ground(layout.casters[caster].transform.position)});
+    ++churn.groups.back().size;
+  };
+  SeededRandom random(options.seed, churn_stream);
+  for (std::size_t group = 0; group < leaders.size(); ++group) {
+    const glm::vec2 aside = unit_circle(random.between(0, 360)) * SPARE_DISTANCE;
+    const glm::vec3 leader = on_ground(layout.casters[leaders[group]].transform.position);
+    churn.groups.push_back({.first = static_cast<std::uint32_t>(churn.members.size()),
+                            .spare_place = leader + glm::vec3(aside.x, 0, aside.y)});
+    join(leaders[group]);
+    if (group == 0) {
+      std::ranges::for_each(lit, join);
+      continue;
+    }
+    for (std::size_t i = group - 1; i < rest.size(); i += leaders.size() - 1) join(rest[i]);
+  }
+}
+
 /// Splits a share of `pool` into blocks of like casters, marking them as taken.
 void form_blocks(std::vector<std::uint32_t> pool, std::size_t blocks, const PresetLayout& layout,
                  SceneBuilder& scene, std::vector<bool>& taken) {
@@ -116,7 +186,14 @@ void form_blocks(std::vector<std::uint32_t> pool, std::size_t blocks, const Pres
   }
 }
 
-void add_casters(const GenerateOptions& options, const PresetLayout& layout, SceneBuilder& scene) {
+void add_casters(const GenerateOptions& options, PresetLayout& layout, SceneBuilder& scene) {
+  std::vector<bool> changing;
+  changing.reserve(layout.casters.size());
+  for (const ObjectEntry& caster : layout.casters) changing.push_back(caster.motion != nullptr);
+  choose_deforming(options, layout, changing, scene);
+  const std::vector<std::uint32_t> churn_leaders =
+      choose_changing(options.churn, SeededRandom(options.seed, churn_stream), options, layout, changing);
+
   std::vector<bool> in_block(layout.casters.size());
   if (options.blocks > 0) {
     // A block has one material, so cutouts and solids form their own, in proportion.
@@ -124,7 +201,7 @@ void add_casters(const GenerateOptions& options, const PresetLayout& layout, Sce
     std::vector<std::uint32_t> solids;
     for (std::uint32_t i = 0; i < layout.casters.size(); ++i) {
       const ObjectEntry& caster = layout.casters[i];
-      if (!caster.motion)
+      if (!changing[i])
         (is_cutout(scene.materials[caster.material]->alpha_mode) ? cutouts : solids).push_back(i);
     }
     const std::size_t still = cutouts.size() + solids.size();
@@ -132,9 +209,14 @@ void add_casters(const GenerateOptions& options, const PresetLayout& layout, Sce
     form_blocks(std::move(solids), options.blocks - cutout_blocks, layout, scene, in_block);
     form_blocks(std::move(cutouts), cutout_blocks, layout, scene, in_block);
   }
+  std::vector<std::uint32_t> object_of(layout.casters.size());
+  std::vector<std::uint32_t> still_props;
   for (std::uint32_t i = 0; i < layout.casters.size(); ++i) {
-    if (!in_block[i]) scene.objects.add(fmt::format("object_{}", scene.objects.size()), layout.casters[i]);
+    if (in_block[i]) continue;
+    object_of[i] = scene.objects.add(fmt::format("object_{}", scene.objects.size()), layout.casters[i]);
+    if (i < layout.props && !changing[i]) still_props.push_back(i);
   }
+  if (options.churn > 0) plan_churn(churn_leaders, still_props, object_of, options, layout, scene.churn());
 }
 
 void add_lights(const GenerateOptions& options, const PresetLayout& layout, SceneBuilder& scene) {
@@ -191,6 +273,13 @@ std::optional<GenerateProblem> find_generate_problem(const GenerateOptions& opti
   if (options.size == 0) return {{"size", "0 is out of range: the least is 1"}};
   if (options.preset == "plaza" && options.meshes < 2)
     return {{"meshes", "the plaza needs at least 2: a walker and a statue"}};
+  if (options.stride != 0 && options.stride < sizeof(InstanceStruct)) {
+    return {
+        {"stride", fmt::format("{} bytes cannot hold an instance: the least is {}, or 0 for packed arrays",
+                               options.stride, sizeof(InstanceStruct))}};
+  }
+  if (options.stride % alignof(InstanceStruct) != 0)
+    return {{"stride", fmt::format("{} is not a multiple of {}", options.stride, alignof(InstanceStruct))}};
   struct Bound {
     const char* key;
     std::uint32_t value;
@@ -206,8 +295,16 @@ std::optional<GenerateProblem> find_generate_problem(const GenerateOptions& opti
          "what the limit on lights leaves"},
         {"movers", options.movers, options.meshes, "the number of meshes"},
         {"cutouts", options.cutouts, options.meshes, "the number of meshes"},
+        {"churn", options.churn, options.meshes, "the number of meshes"},
+        {"deforming", options.deforming, options.meshes, "the number of meshes"},
+        {"deforming", options.deforming, scene_limits::DEFORMING, "the limit"},
+        {"stride", options.stride, scene_limits::STRIDE, "the limit"},
+        {"stride", options.stride, scene_limits::STRUCT_BYTES / std::max(options.meshes, 1U),
+         "what the limit on all structs leaves for each"},
         {"blocks", options.blocks, scene_limits::ASSETS, "the limit"},
-        {"blocks", options.blocks, options.meshes - options.movers, "the number of meshes that do not move"},
+        {"blocks", options.blocks,
+         options.meshes - std::min(options.meshes, options.movers + options.churn + options.deforming),
+         "the number of meshes that do not move"},
         {"moving_lights", options.moving_lights, options.point_lights + options.spot_lights,
          "the number of lights"},
         {"cookies", options.cookies, options.spot_lights, "the number of spot lights"},
@@ -225,6 +322,7 @@ void generate_scene(const GenerateOptions& options, SceneBuilder& scene) {
   add_casters(options, layout, scene);
   add_lights(options, layout, scene);
   add_ground_and_camera(layout, scene);
+  scene.set_stride(options.stride);
   scene.settings.point_size = options.size;
   scene.settings.spot_size = options.size;
 }

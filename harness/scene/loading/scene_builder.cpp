@@ -216,6 +216,7 @@ std::shared_ptr<const Script> SceneBuilder::finish(std::optional<std::uint32_t> 
     instances += size;
   }
   if (instances > scene_limits::INSTANCES) refuse_instances(place, instances);
+  script_->churn.first_id = static_cast<std::uint32_t>(instances);
   return script_;
 }
 

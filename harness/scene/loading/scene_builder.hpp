@@ -35,6 +35,8 @@ class SceneBuilder {
   /// Later edits belong to this frame, which is not before the present one.
   void go_to(std::uint32_t frame) { frame_ = frame; }
   ImportedModel& imported() { return script_->imported; }
+  Churn& churn() { return script_->churn; }
+  void set_stride(std::uint32_t bytes) { script_->stride = bytes; }
   void call(CookieCall cookie_call);
   void lose_atlas() { script_->atlas_losses.push_back(frame_); }
   /// Counts a texture's pixels against the limit on all of them.

@@ -25,6 +25,7 @@ constexpr std::array EXAMPLES = {
         "atlas": {"point_rows": 1, "spot_rows": 1, "point_size": 8, "spot_size": 8},
         "camera": {"position": [0, 1, 5], "target": [0, 0, 0], "fov": 40, "size": [4, 4], "ambient": 0.1}})",
     R"({"generate": {"preset": "forest", "meshes": 2, "point_lights": 1, "spot_lights": 1, "movers": 0, "moving_lights": 0, "cutouts": 0, "blocks": 0, "cookies": 0, "size": 8, "seed": 2, "frames": 3}})",
+    R"({"generate": {"meshes": 2, "churn": 1, "deforming": 1, "stride": 80}})",
     R"({"import": {"file": "m.glb", "position": [0, 0, 0], "rotation": [0, 0, 0], "scale": [1, 1, 1], "animation": 0, "fps": 24, "loop": true}})",
     R"({"lights": {}, "meshes": {"m": {"positions": [0, 0, 0], "indices": [0, 0, 0], "uvs": [0, 0], "alphas": [1]}},
         "objects": {"o": {"mesh": "m", "material": null, "position": [0, 0, 0], "rotation": [0, 0, 0], "scale": [1, 1, 1], "visible": true, "casts": true, "layers": 1,
@@ -84,8 +85,9 @@ class ScenarioSchema : public testing::Test {
   /// The loader alone can judge names, lengths in groups and how fields bear on each other. On all else the
   /// two must agree.
   void expect_agreement(const json& scenario, const std::string& edit) {
-    constexpr std::array SHAPE_FAULTS = {"unknown key",  "unknown value", ": expected ",
-                                         "the least is", "the most is",   "more than the limit"};
+    constexpr std::array SHAPE_FAULTS = {"unknown key",   "unknown value", ": expected ",
+                                         "the least is",  "the most is",   "more than the limit",
+                                         "not a multiple"};
     const std::string verdict = loader_verdict(scenario);
     if (verdict == "accepted") {
       EXPECT_TRUE(schema_accepts(scenario)) << edit;

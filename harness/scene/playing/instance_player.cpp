@@ -1,6 +1,7 @@
 #include "scene/playing/instance_player.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 #include <span>
 
@@ -26,6 +27,17 @@ void resize_slots(InstanceArrays& arrays, std::uint32_t count) {
   for (auto* column : {&arrays.meshes, &arrays.materials, &arrays.ids, &arrays.layers}) column->resize(count);
 }
 
+/// Copies slots of `arrays` into their structs, if they have any.
+void write_structs(WorldState& state, const InstanceArrays& arrays, std::uint32_t first,
+                   std::uint32_t count) {
+  if (state.stride == 0 || &arrays != &state.casters) return;
+  for (std::size_t slot = first; slot < first + count; ++slot) {
+    const InstanceStruct head{arrays.models[slot], arrays.meshes[slot], arrays.materials[slot],
+                              arrays.ids[slot], arrays.layers[slot]};
+    std::memcpy(&state.caster_structs[slot * state.stride], &head, sizeof(head));
+  }
+}
+
 }  // namespace
 
 InstancePlayer::InstancePlayer(const Script& script, const ModelPlayer& model)
@@ -35,7 +47,10 @@ InstancePlayer::InstancePlayer(const Script& script, const ModelPlayer& model)
       block_changes_(script.blocks.changes),
       objects_(script.objects.names.size()),
       object_slots_(objects_.size()),
-      blocks_(script.blocks.names.size()) {}
+      blocks_(script.blocks.names.size()) {
+  if (script.churn.groups.empty()) return;
+  for (std::uint32_t index = 0; index < objects_.size(); ++index) churned_.push_back({index, index});
+}
 
 void InstancePlayer::play(WorldState& state) {
   take_object_changes(state);
@@ -43,12 +58,38 @@ void InstancePlayer::play(WorldState& state) {
   take_moved_nodes(state);
   if (needs_packing_) {
     pack(state);
-    return;
+  } else {
+    for (const std::uint32_t index : movers_) {
+      InstanceArrays& arrays = *home_of(state, objects_[index]);
+      arrays.models[object_slots_[index]] = object_model(index, state.frame);
+      write_structs(state, arrays, object_slots_[index], 1);
+    }
   }
-  for (const std::uint32_t index : movers_) {
-    home_of(state, objects_[index])->models[object_slots_[index]] =
-        object_model(*objects_[index], state.frame);
-  }
+  if (state.frame > 0) churn(state);
+}
+
+void InstancePlayer::churn(WorldState& state) {
+  const auto for_each_added = [&](auto act) {
+    for (std::uint32_t group = 0; group < script_.churn.groups.size(); ++group) {
+      const Churn::Instance added = script_.churn.added(group, state.frame);
+      // A step may have hidden or removed the object.
+      if (home_of(state, objects_[added.object]) == &state.casters) act(added);
+    }
+  };
+  auto end = static_cast<std::uint32_t>(casting_objects_.size());
+  for_each_added([&](const Churn::Instance& added) {
+    move_object(state, casting_objects_[--end], object_slots_[added.object]);
+  });
+  for_each_added([&](const Churn::Instance& added) {
+    churned_[added.object] = added;
+    move_object(state, added.object, end++);
+  });
+}
+
+void InstancePlayer::move_object(WorldState& state, std::uint32_t index, std::uint32_t slot) {
+  object_slots_[index] = slot;
+  casting_objects_[slot] = index;
+  write_object(state, index);
 }
 
 void InstancePlayer::take_object_changes(WorldState& state) {
@@ -87,14 +128,18 @@ void InstancePlayer::take_moved_nodes(WorldState& state) {
   }
 }
 
-glm::mat4 InstancePlayer::object_model(const ObjectEntry& object, std::uint32_t frame) const {
+glm::mat4 InstancePlayer::object_model(std::uint32_t index, std::uint32_t frame) const {
+  const ObjectEntry& object = *objects_[index];
   if (object.link) return model_.model(object.link->node);
-  return model_matrix(object.motion ? moved(object.transform, *object.motion, frame) : object.transform);
+  Transform transform = object.motion ? moved(object.transform, *object.motion, frame) : object.transform;
+  if (!churned_.empty()) transform.position += churned_[index].offset;
+  return model_matrix(transform);
 }
 
 void InstancePlayer::pack(WorldState& state) {
   needs_packing_ = false;
   movers_.clear();
+  casting_objects_.clear();
   std::erase_if(present_objects_, [this](std::uint32_t index) { return objects_[index] == nullptr; });
   std::erase_if(present_blocks_, [this](std::uint32_t index) { return blocks_[index].entry == nullptr; });
   for (InstanceArrays* arrays : {&state.casters, &state.non_casters}) {
@@ -102,6 +147,7 @@ void InstancePlayer::pack(WorldState& state) {
     for (const std::uint32_t index : present_objects_) {
       if (home_of(state, objects_[index]) != arrays) continue;
       object_slots_[index] = slots++;
+      if (arrays == &state.casters && !churned_.empty()) casting_objects_.push_back(index);
       if (objects_[index]->motion) movers_.push_back(index);
     }
     arrays->blocks.clear();
@@ -115,6 +161,8 @@ void InstancePlayer::pack(WorldState& state) {
     }
     resize_slots(*arrays, slots);
   }
+  state.stride = script_.stride;
+  state.caster_structs.resize(state.casters.models.size() * state.stride);
   for (const std::uint32_t index : present_objects_) write_object(state, index);
   for (const std::uint32_t index : present_blocks_) write_block(state, index);
 }
@@ -122,8 +170,10 @@ void InstancePlayer::pack(WorldState& state) {
 void InstancePlayer::write_object(WorldState& state, std::uint32_t index) const {
   InstanceArrays* arrays = home_of(state, objects_[index]);
   if (arrays == nullptr) return;
-  arrays->models[object_slots_[index]] = object_model(*objects_[index], state.frame);
-  write_slots(*arrays, object_slots_[index], 1, *objects_[index], index);
+  arrays->models[object_slots_[index]] = object_model(index, state.frame);
+  write_slots(*arrays, object_slots_[index], 1, *objects_[index],
+              churned_.empty() ? index : churned_[index].id);
+  write_structs(state, *arrays, object_slots_[index], 1);
 }
 
 void InstancePlayer::write_block(WorldState& state, std::uint32_t index) const {
@@ -139,6 +189,7 @@ void InstancePlayer::write_block(WorldState& state, std::uint32_t index) const {
     for (glm::mat4& model : models) model = model_.model(*block.entry->node) * model;
   }
   write_slots(*arrays, range.first_slot, range.size, *block.entry, script_.first_block_ids[index]);
+  write_structs(state, *arrays, range.first_slot, range.size);
 }
 
 }  // namespace shadowbench

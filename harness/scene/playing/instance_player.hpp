@@ -10,7 +10,8 @@
 namespace shadowbench {
 
 /// Keeps a WorldState's instance arrays in step with a script's objects and blocks. Slots are packed anew
-/// only when something enters or leaves an array; every other edit is written in place.
+/// only when something enters or leaves an array; every other edit is written in place, and
+/// churn moves only the slots that it must.
 class InstancePlayer {
  public:
   /// `model` plays each frame first.
@@ -31,7 +32,9 @@ class InstancePlayer {
   void take_block_changes(WorldState& state);
   void take_moved_nodes(WorldState& state);
   void pack(WorldState& state);
-  [[nodiscard]] glm::mat4 object_model(const ObjectEntry& object, std::uint32_t frame) const;
+  void churn(WorldState& state);
+  void move_object(WorldState& state, std::uint32_t index, std::uint32_t slot);
+  [[nodiscard]] glm::mat4 object_model(std::uint32_t index, std::uint32_t frame) const;
   void write_object(WorldState& state, std::uint32_t index) const;
   void write_block(WorldState& state, std::uint32_t index) const;
 
@@ -47,6 +50,10 @@ class InstancePlayer {
   std::vector<std::uint32_t> present_blocks_;
   /// The visible objects that have a motion.
   std::vector<std::uint32_t> movers_;
+  /// By object, and empty without churn.
+  std::vector<Churn::Instance> churned_;
+  /// By slot, up to the first block. Also empty without churn.
+  std::vector<std::uint32_t> casting_objects_;
   bool needs_packing_ = false;
 };
 
