@@ -72,7 +72,8 @@ BenchResult bench_with_commands(Graphics& graphics, std::span<const Workload> wo
 
 std::vector<Workload> generated_workloads(const Arguments& arguments) {
   const GenerateOptions scene = generate_options(arguments);
-  if (arguments.has("movers") || arguments.has("moving-lights"))
+  if (arguments.has("movers") || arguments.has("moving-lights") || arguments.has("churn") ||
+      arguments.has("deforming"))
     return {workload_of(generate_scenario(scene, load_options(arguments)))};
   return standard_workloads(scene, load_options(arguments));
 }

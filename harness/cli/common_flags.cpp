@@ -1,7 +1,6 @@
 #include "cli/common_flags.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstdio>
 
 #include <fmt/format.h>
@@ -14,33 +13,21 @@
 #include "plugin/plugin_policy.hpp"
 #include "plugin/supervisor.hpp"
 #include "scene/limits.hpp"
+#include "scene/scene_flags.hpp"
 
 namespace shadowbench {
 namespace {
 
-struct SceneCount {
-  const char* flag;
-  std::uint32_t GenerateOptions::* field;
-  const char* help;
-};
-
-constexpr std::array<SceneCount, 9> SCENE_COUNTS = {{
-    {"meshes", &GenerateOptions::meshes, "casters in the generated scene"},
-    {"point-lights", &GenerateOptions::point_lights, "point lights"},
-    {"spot-lights", &GenerateOptions::spot_lights, "spot lights"},
-    {"movers", &GenerateOptions::movers, "meshes that move on every frame"},
-    {"moving-lights", &GenerateOptions::moving_lights, "lights that move on every frame"},
-    {"cutouts", &GenerateOptions::cutouts, "meshes with an alpha-tested material"},
-    {"blocks", &GenerateOptions::blocks, "instanced blocks"},
-    {"cookies", &GenerateOptions::cookies, "spot lights that throw a generated pattern"},
-    {"seed", &GenerateOptions::seed, "seed of the generated scene"},
-}};
+/// --size also overrides a file's own, so it is one of the LoadOptions.
+bool is_generator_flag(const SceneCount& count) {
+  return count.field != &GenerateOptions::size;
+}
 
 /// Empty if there is none.
-std::string_view first_generator_flag(const Arguments& arguments) {
+std::string first_generator_flag(const Arguments& arguments) {
   if (arguments.has("preset")) return "preset";
   for (const SceneCount& count : SCENE_COUNTS) {
-    if (arguments.has(count.flag)) return count.flag;
+    if (is_generator_flag(count) && arguments.has(count.flag())) return count.flag();
   }
   return {};
 }
@@ -77,7 +64,8 @@ std::vector<Flag> scene_flags() {
        fmt::format("the generated scene: {} (default yard)", fmt::join(PRESET_NAMES, ", "))}};
   const GenerateOptions yard;
   for (const SceneCount& count : SCENE_COUNTS) {
-    flags.push_back({count.flag, "N", fmt::format("{} (default {})", count.help, yard.*count.field)});
+    if (!is_generator_flag(count)) continue;
+    flags.push_back({count.flag(), "N", fmt::format("{} (default {})", count.help, yard.*count.field)});
   }
   return joined_flags({flags,
                        {{"size", "N", "texels along a face's side (default: the file's own, or 256)"},
@@ -94,7 +82,8 @@ GenerateOptions generate_options(const Arguments& arguments) {
       preset_defaults(PRESET_NAMES.at(arguments.choice("preset", PRESET_NAMES).value_or(0)),
                       arguments.whole_number("meshes", 0, UINT32_MAX).value_or(GenerateOptions{}.meshes));
   for (const SceneCount& count : SCENE_COUNTS) {
-    options.*count.field = arguments.whole_number(count.flag, 0, UINT32_MAX).value_or(options.*count.field);
+    if (!is_generator_flag(count)) continue;
+    options.*count.field = arguments.whole_number(count.flag(), 0, UINT32_MAX).value_or(options.*count.field);
   }
   options.size = load_options(arguments).size.value_or(options.size);
   return options;

@@ -12,8 +12,7 @@ constexpr double BYTES_PER_DRAW = 160;
 constexpr double GIB = 1024.0 * 1024 * 1024;
 
 bool is_known_to_stay_still(const Scenario& scenario) {
-  return scenario.file.empty() && scenario.generated && scenario.generated->movers == 0 &&
-         scenario.generated->moving_lights == 0;
+  return scenario.file.empty() && scenario.generated && !scenario.generated->moves();
 }
 
 /// A plug-in is taken to cache, with no static layer.

@@ -15,7 +15,9 @@ std::vector<GenerateOptions> scene_sizes(const GenerateOptions& scene) {
   const auto add = [&](std::uint64_t meshes, std::uint64_t point_lights) {
     const bool grows = meshes > scene.meshes || point_lights > scene.point_lights;
     const bool too_large = meshes * (point_lights + scene.spot_lights) > MOST_SWEPT_PAIRS;
-    if ((grows && too_large) || meshes < std::max({2U, scene.cutouts, scene.blocks})) return;
+    if ((grows && too_large) ||
+        meshes < std::max({2U, scene.cutouts, scene.blocks, scene.churn, scene.deforming}))
+      return;
     GenerateOptions sized = scene;
     sized.meshes = static_cast<std::uint32_t>(meshes);
     sized.point_lights = static_cast<std::uint32_t>(point_lights);

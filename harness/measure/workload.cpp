@@ -5,8 +5,10 @@
 #include <span>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "scene/scene_flags.hpp"
 #include "scene/world.hpp"
 
 namespace shadowbench {
@@ -50,16 +52,17 @@ class Fingerprint {
 }  // namespace
 
 std::string motion_name(const GenerateOptions& scene) {
-  std::string movers;
+  std::vector<std::string> parts;
   if (scene.movers == 1) {
-    movers = "one_mover";
+    parts.emplace_back("one_mover");
   } else if (scene.movers > 1) {
-    movers = scene.movers >= scene.meshes ? "all_moving" : fmt::format("{}_movers", scene.movers);
+    parts.push_back(scene.movers >= scene.meshes ? "all_moving" : fmt::format("{}_movers", scene.movers));
   }
-  if (scene.moving_lights == 0) return movers.empty() ? "still" : movers;
-  const std::string lights =
-      scene.moving_lights == 1 ? "one_moving_light" : fmt::format("{}_moving_lights", scene.moving_lights);
-  return movers.empty() ? lights : movers + "_" + lights;
+  if (scene.moving_lights == 1) parts.emplace_back("one_moving_light");
+  if (scene.moving_lights > 1) parts.push_back(fmt::format("{}_moving_lights", scene.moving_lights));
+  if (scene.churn > 0) parts.push_back(fmt::format("{}_churning", scene.churn));
+  if (scene.deforming > 0) parts.push_back(fmt::format("{}_deforming", scene.deforming));
+  return parts.empty() ? "still" : fmt::format("{}", fmt::join(parts, "_"));
 }
 
 Workload workload_of(std::shared_ptr<const Scenario> scenario) {
@@ -115,6 +118,12 @@ std::string scene_fingerprint(const std::shared_ptr<const Scenario>& scenario) {
   for (std::uint32_t frame = 0; frame < frames; ++frame) {
     if (frame > 0) world.advance();
     fingerprint.add(world.state());
+  }
+  // The frames above show neither vertices nor how instances are stored.
+  for (const SceneCount& count : SCENE_COUNTS) {
+    if (!scenario->generated || !count.omitted_when_zero || count.is_omitted(*scenario->generated)) continue;
+    for (const char letter : count.key) fingerprint.add(static_cast<std::uint64_t>(letter));
+    fingerprint.add(*scenario->generated.*count.field);
   }
   return fingerprint.digits();
 }

@@ -63,7 +63,7 @@ int main() {
   expect(moved.redraws.at(0).cause == Cause{Reason::instance_moved, 1, 0}, "a move names its instance");
   SceneTables tables;
   scene_tables(frame, tables);
-  expect(reason_name(before.difference(tables, frame.instances).value().reason) == "instance moved",
+  expect(reason_name(before.difference(tables, frame.instances).value_or(Cause{}).reason) == "instance moved",
          "a difference");
 
   OneFacePolicy own;
@@ -81,7 +81,7 @@ int main() {
   shadow_material_state(frame.materials, materials);
   materials.at(0).alpha_cutoff = 1;
   const auto column = first_different_column(materials[0], shadow_material(frame.materials, 0));
-  expect(SHADOW_MATERIAL_COLUMNS.at(column.value()) == "alpha_cutoff", "the column that differs");
+  expect(SHADOW_MATERIAL_COLUMNS.at(column.value_or(0)) == "alpha_cutoff", "the column that differs");
   std::vector<std::uint32_t> pixels;
   albedo_pixel_state(frame.materials, frame.textures, pixels);
   expect(pixels.size() == 1 && !is_cutout(AlphaMode::blend) && frame.owns_row(0), "the inputs' helpers");

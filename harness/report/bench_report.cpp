@@ -85,6 +85,8 @@ std::string scene_text(const SceneSummary& scene) {
   };
   add_lights(scene.point_lights, "point", scene.point_size);
   add_lights(scene.spot_lights, "spot", scene.spot_size);
+  if (scene.generated && scene.generated->stride > 0)
+    text += fmt::format(", instances in structs of {} bytes", scene.generated->stride);
   return text;
 }
 

@@ -11,6 +11,7 @@
 #include "scene/limits.hpp"
 #include "scene/load.hpp"
 #include "scene/loading/patch.hpp"
+#include "scene/scene_flags.hpp"
 #include "scene/script.hpp"
 
 namespace shadowbench {
@@ -25,17 +26,10 @@ std::string source_text(const Scenario& scenario) {
     return fmt::format(R"({{"import": {{"file": {}}}}})", json_string(scenario.file.filename().string()));
   if (!scenario.file.empty()) return read_file(scenario.file, MAX_JSON_BYTES);
   const GenerateOptions& flags = scenario.generated.value();
-  const nlohmann::json table = {{"preset", flags.preset},
-                                {"meshes", flags.meshes},
-                                {"point_lights", flags.point_lights},
-                                {"spot_lights", flags.spot_lights},
-                                {"movers", flags.movers},
-                                {"moving_lights", flags.moving_lights},
-                                {"cutouts", flags.cutouts},
-                                {"blocks", flags.blocks},
-                                {"cookies", flags.cookies},
-                                {"size", flags.size},
-                                {"seed", flags.seed}};
+  nlohmann::json table = {{"preset", flags.preset}};
+  for (const SceneCount& count : SCENE_COUNTS) {
+    if (!count.is_omitted(flags)) table[std::string(count.key)] = flags.*count.field;
+  }
   return fmt::format(R"({{"generate": {}}})", table.dump());
 }
 

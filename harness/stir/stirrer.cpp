@@ -34,6 +34,8 @@ void add_step(StirredScene& scene, const stir::Json& step, std::uint32_t still_f
 
 bool needs_stirring(const Scenario& scenario) {
   const auto moves = [](const auto& entry) { return entry.motion != nullptr; };
+  if (scenario.generated && (scenario.generated->churn > 0 || scenario.generated->deforming > 0))
+    return false;
   return scenario.steps.empty() && scenario.golden_frames.empty() && scenario.cut_golden_frames.empty() &&
          std::ranges::none_of(scenario.script->objects.versions, moves) &&
          std::ranges::none_of(scenario.script->lights.versions, moves);

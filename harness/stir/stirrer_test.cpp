@@ -50,6 +50,7 @@ TEST_F(Stirred, OnlyASceneWithNoTestOfItsOwnNeedsIt) {
   EXPECT_FALSE(needs_stirring(*crate_scene(R"(, "steps": [{"frame": 1}])")));
   EXPECT_FALSE(needs_stirring(*crate_scene(R"(, "golden": [1])", {.frames = 1})));
   EXPECT_FALSE(needs_stirring(*generate_scenario({.meshes = 3, .moving_lights = 1})));
+  EXPECT_FALSE(needs_stirring(*generate_scenario({.meshes = 3, .churn = 1})));
   EXPECT_TRUE(needs_stirring(*generate_scenario({.meshes = 3})));
 }
 

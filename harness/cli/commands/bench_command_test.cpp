@@ -35,6 +35,21 @@ TEST(BenchCommand, TimesWhatIsListedAndKeepsStandardOutputForJson) {
   EXPECT_GT(rows[1].at("policy_bytes").number(), 0);
 }
 
+TEST(BenchCommand, TimesChurnAndDeformingInStructsAndTheirFaultsShow) {
+  const auto bench = [](std::vector<std::string> words) {
+    words.insert(words.end(),
+                 {"--churn", "2", "--deforming", "3", "--stride", "96", "--cache", "precise,layered"});
+    return bench_small_yard(words);
+  };
+  const ProgramOutput output = bench({"--json", "-"});
+  ASSERT_EQ(output.exit_code, 0) << output.err;
+  const JsonDocument document(output.out, "standard output");
+  EXPECT_EQ(document.root().at("scene").at("stride").number(), 96);
+  EXPECT_EQ(document.root().at("results").items().at(0).at("workload").text(), "2_churning_3_deforming");
+  for (const char* fault : {"additions", "removals", "vertices"})
+    EXPECT_EQ(bench({"--blind", fault}).exit_code, 1) << fault;
+}
+
 TEST(BenchCommand, APlantedFaultFailsTheAtlasComparison) {
   const ProgramOutput output =
       bench_small_yard({"--movers", "12", "--cache", "precise", "--blind", "models"});

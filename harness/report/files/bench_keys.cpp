@@ -1,5 +1,6 @@
 #include "report/bench_report.hpp"
 #include "report/files/result_keys.hpp"
+#include "scene/scene_flags.hpp"
 
 namespace shadowbench {
 namespace {
@@ -36,13 +37,10 @@ void scene_keys(Keys& keys, SceneSummary& scene) {
   flags->point_lights = scene.point_lights;
   flags->spot_lights = scene.spot_lights;
   keys.value("preset", flags->preset);
-  keys.value("movers", flags->movers);
-  keys.value("moving_lights", flags->moving_lights);
-  keys.value("cutouts", flags->cutouts);
-  keys.value("blocks", flags->blocks);
-  keys.value("cookies", flags->cookies);
-  keys.value("size", flags->size);
-  keys.value("seed", flags->seed);
+  for (const SceneCount& count : SCENE_COUNTS) {
+    if (count.key == "meshes" || count.key == "point_lights" || count.key == "spot_lights") continue;
+    keys.value(count.key, flags->*count.field, count.omitted_when_zero ? OMITTED_IF_EMPTY : KeyRules{});
+  }
 }
 
 /// Written, and not read: only `bench` itself shows these times.

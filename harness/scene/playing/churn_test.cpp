@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include "scene/playing/churn.hpp"
 #include "scene/test_scenes.hpp"
 
 namespace shadowbench {
