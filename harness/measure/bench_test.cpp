@@ -3,8 +3,6 @@
 #include <set>
 #include <utility>
 
-#include <set>
-
 #include <gmock/gmock.h>
 
 #include "io/errors.hpp"
@@ -139,6 +137,13 @@ TEST(Bench, EveryPlayedFrameOfALongScriptIsTimedAndTheRestAreCounted) {
   EXPECT_EQ(result.unplayed_frames, 88);
 }
 
+TEST(Workloads, AreToldApartByChurnDeformingAndStride) {
+  std::set<std::string> fingerprints;
+  for (const GenerateOptions& scene :
+       {GenerateOptions{}, {.churn = 80}, {.deforming = 80}, {.stride = 80}, {.stride = 84}})
+    EXPECT_TRUE(fingerprints.insert(scene_fingerprint(generate_scenario(scene))).second);
+}
+
 TEST(Workloads, AreNamedForTheirMotionAndToldApart) {
   std::vector<std::string> names;
   std::set<std::string> fingerprints;
@@ -148,10 +153,6 @@ TEST(Workloads, AreNamedForTheirMotionAndToldApart) {
   }
   EXPECT_THAT(names, testing::ElementsAre("still", "one_mover", "one_moving_light", "all_moving"));
   EXPECT_EQ(motion_name({.movers = 3, .moving_lights = 2}), "3_movers_2_moving_lights");
-  std::set<std::string> fingerprints;
-  for (const GenerateOptions& scene :
-       {GenerateOptions{}, {.churn = 80}, {.deforming = 80}, {.stride = 80}, {.stride = 84}})
-    EXPECT_TRUE(fingerprints.insert(scene_fingerprint(generate_scenario(scene))).second);
   EXPECT_EQ(fingerprints.size(), 4);
   EXPECT_TRUE(fingerprints.contains(scene_fingerprint(generate_scenario(small_yard()))));
 }
