@@ -7,6 +7,7 @@
 
 #include "check/faults/fault_wrappers.hpp"
 #include "check/faults/selftest.hpp"
+#include "check/frame_report.hpp"
 #include "io/errors.hpp"
 #include "scene/load.hpp"
 #include "testing/folders.hpp"
@@ -67,6 +68,34 @@ TEST_F(TwinCheck, ReportsWhatChangedWhatWasRedrawnAndWhy) {
   EXPECT_EQ(waste.faces_changed, 2);
   EXPECT_EQ(waste.faces_redrawn, 6);
   EXPECT_EQ(waste.texels_redrawn, 6 * 16 * 16);
+}
+
+TEST_F(TwinCheck, NamesWhatIsOfUnknownStateAndSaysWhenTooMuchMovesToCompare) {
+  const auto cause_on = [this](const char* scene, std::size_t frame) {
+    const auto cause =
+        check(load_scenario(source_folder() / "scenes" / scene)).at(0).frames.at(frame).causes.at(0);
+    return cause.reason + ": " + cause.culprit;
+  };
+  EXPECT_THAT(cause_on("unknown-anonymous-block.json", 1), testing::StartsWith("unknown state: fence["));
+  EXPECT_EQ(cause_on("crowd-each-tactic.json", 7), "many changes: ");
+
+  const World world(jumping_crate());
+  const shadow_cache::Cause of_lamp =
+      unknown_state_of(shadow_cache::Unknown::light, world.state().lights[0].id);
+  for (const auto& [cause, culprit] : {std::pair{of_lamp, "lamp"}, {{}, ""}}) {
+    const shadow_cache::Plan plan{.redraws = {{.rect = {0, 0, 1, 1}, .cause = cause}}};
+    EXPECT_EQ(report_turn({.plan = &plan}, world).causes.at(0).culprit, culprit);
+  }
+}
+
+TEST(PlantedFaults, PassOnTheTacticsOfTheirPolicy) {
+  const World world(jumping_crate());
+  for (const PlantedFault& fault : planted_faults()) {
+    const PolicyPointer policy = fault.plant(shadow_cache::make_policy("layered"));
+    policy->plan(policy_inputs(world.state()));
+    EXPECT_TRUE(std::ranges::equal(policy->tactics(), std::array{shadow_cache::Tactic::rebuild}))
+        << fault.name;
+  }
 }
 
 TEST_F(TwinCheck, TheStaticLayerIsExplainedButIsNoWaste) {

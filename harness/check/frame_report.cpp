@@ -25,15 +25,18 @@ std::string slot_name(const std::vector<Slot>& slots, std::size_t index) {
   return index < slots.size() && !slots[index].name.empty() ? slots[index].name : fmt::format("#{}", index);
 }
 
+std::string light_name(const WorldState& state, std::uint32_t id) {
+  const auto light = std::ranges::find(state.lights, id, &LightState::id);
+  return light == state.lights.end() ? fmt::format("#{}", id) : light->name;
+}
+
 std::string culprit_name(const shadow_cache::Cause& cause, const World& world) {
   const WorldState& state = world.state();
   switch (cause.reason) {
     case Reason::row_changed_owner:
     case Reason::light_moved:
-    case Reason::caster_mask_changed: {
-      const auto light = std::ranges::find(state.lights, cause.culprit, &LightState::id);
-      return light == state.lights.end() ? fmt::format("#{}", cause.culprit) : light->name;
-    }
+    case Reason::caster_mask_changed:
+      return light_name(state, cause.culprit);
     case Reason::instance_moved:
     case Reason::instance_added:
     case Reason::instance_removed:
@@ -52,6 +55,11 @@ std::string culprit_name(const shadow_cache::Cause& cause, const World& world) {
       return slot_name(state.textures, cause.culprit);
     case Reason::block_rewritten:
       return world.block_name(cause.culprit);
+    case Reason::unknown_state: {
+      const auto whose = static_cast<shadow_cache::Unknown>(cause.field);
+      if (whose == shadow_cache::Unknown::instance) return world.instance_name(cause.culprit);
+      return whose == shadow_cache::Unknown::light ? light_name(state, cause.culprit) : "";
+    }
     default:
       return "";
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <shadow_cache/policy.hpp>
 
 #include "io/text.hpp"
 #include "report/check_coverage.hpp"
@@ -31,6 +33,37 @@ Table soak_table(const SoakResult& result) {
                           soak_count(entry.restores), soak_count(entry.policy_bytes)});
   }
   return table;
+}
+
+Table tactic_table(TacticCounts counts) {
+  Table table{{"tactic", "frames"}};
+  for (const std::string_view from : shadow_cache::TACTIC_NAMES) {
+    table.headings.emplace_back(from);
+    std::vector<std::string> row = {std::string(from), soak_count(counts.frames[std::string(from)])};
+    for (const std::string_view to : shadow_cache::TACTIC_NAMES)
+      row.push_back(from == to ? "-" : soak_count(counts.changes[row.front()][std::string(to)]));
+    table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+/// Entries with the same counts share a table.
+std::string soak_tactics_text(const SoakResult& result) {
+  std::string text;
+  for (const SoakEntry& first : result.entries) {
+    if (first.tactics.frames.empty() ||
+        &*std::ranges::find(result.entries, first.tactics, &SoakEntry::tactics) != &first)
+      continue;
+    std::vector<std::string> caches;
+    for (const SoakEntry& entry : result.entries) {
+      if (entry.tactics == first.tactics) caches.push_back(printable(entry.cache));
+    }
+    caches.erase(std::unique(caches.begin(), caches.end()), caches.end());
+    text += fmt::format(
+        "{}: the frames with a light under each tactic, and with one going from that to another\n{}\n",
+        fmt::join(caches, ", "), terminal_table(tactic_table(first.tactics)));
+  }
+  return text;
 }
 
 std::string soak_memory_line(const SoakResult& result) {
@@ -80,11 +113,12 @@ std::string soak_text(const SoakResult& result, const Environment& environment) 
   if (result.frames == 0) return soak_verdict_text(result);
   std::uint64_t edits = 0;
   for (const auto& [kind, count] : result.edits) edits += count;
-  return fmt::format("seed {}: {} with {} in {}, {} s, {} frames a second\n{}\n\n{}\n{}{}", result.seed,
+  return fmt::format("seed {}: {} with {} in {}, {} s, {} frames a second\n{}\n\n{}\n{}{}{}", result.seed,
                      counted(result.frames, "frame"), counted(edits, "edit"),
                      counted(result.episodes, "episode"), figure(result.seconds),
                      figure(result.frames_per_second()), checked_on(environment),
-                     terminal_table(soak_table(result)), soak_memory_line(result), soak_verdict_text(result));
+                     terminal_table(soak_table(result)), soak_tactics_text(result), soak_memory_line(result),
+                     soak_verdict_text(result));
 }
 
 }  // namespace shadowbench

@@ -11,6 +11,19 @@
 
 namespace shadowbench {
 
+/// By the names of shadow_cache::TACTIC_NAMES. What never happened has no entry, and a policy that names no
+/// tactics has none.
+struct TacticCounts {
+  using ByTactic = std::map<std::string, std::uint64_t>;
+
+  /// The frames on which some light was under the tactic.
+  ByTactic frames;
+  /// From one tactic, then to another: the frames on which some light made that change.
+  std::map<std::string, ByTactic> changes;
+
+  bool operator==(const TacticCounts&) const = default;
+};
+
 /// What one policy and recorder did. It shows whether the soak made the cache work.
 struct SoakEntry {
   std::string cache;
@@ -24,6 +37,7 @@ struct SoakEntry {
   std::uint64_t texels_redrawn = 0;
   /// The most that the policy said it kept.
   std::uint64_t policy_bytes = 0;
+  TacticCounts tactics;
 };
 
 struct SoakSample {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "soak/crowds.hpp"
+
 namespace shadowbench::soak {
 namespace {
 
@@ -690,7 +692,7 @@ std::span<const EditKind> edit_kinds() {
   static const EditKinds kinds = [] {
     EditKinds all;
     for (const EditKinds& group : {object_edits(), subtle_object_edits(), block_edits(), mesh_edits(),
-                                   material_edits(), light_edits()}) {
+                                   material_edits(), light_edits(), crowd_edits()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;

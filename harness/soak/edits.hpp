@@ -19,6 +19,8 @@ struct EditKind {
   Section subject = Section::top;
   /// Leaves a valid scene, as does each sequel that it queues. False if it found nothing to do.
   std::function<bool(Stage&, Key)> make;
+  /// Whether it needs the scene of a theme that names it, and so is left out of mixed episodes.
+  bool needs_theme = false;
 };
 
 std::span<const EditKind> edit_kinds();

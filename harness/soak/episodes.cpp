@@ -15,7 +15,8 @@ std::vector<const EditKind*> edit_deck(Dice& dice, const Theme& theme) {
   // The first kind is always possible.
   std::vector<const EditKind*> deck = {&edit_kinds().front()};
   for (const EditKind& kind : edit_kinds()) {
-    if (theme.kinds.empty() ? dice.one_in(odds) : std::ranges::count(theme.kinds, kind.name) > 0)
+    if (theme.kinds.empty() ? !kind.needs_theme && dice.one_in(odds)
+                            : std::ranges::count(theme.kinds, kind.name) > 0)
       deck.insert(deck.end(), kind.weight, &kind);
   }
   return deck;

@@ -17,6 +17,7 @@
 #include "soak/edits.hpp"
 #include "soak/memory_log.hpp"
 #include "soak/played_episode.hpp"
+#include "soak/tactic_counter.hpp"
 #include "stir/stirrer.hpp"
 
 namespace shadowbench {
@@ -142,6 +143,7 @@ class Soak {
     Twin twin(graphics_, comparer_, scenario, contenders_,
               stirrer_ || result_.changed_faces == 0 ? Readback::every_frame : Readback::never);
     EditWatcher watcher(*scenario);
+    tactic_counters_.assign(contenders_.size(), {});
     for (std::uint32_t frame = 0; frame < scenario->frames; ++frame) {
       twin.step();
       memory_.note(++result_.frames, clock_.seconds());
@@ -176,8 +178,9 @@ class Soak {
       SoakEntry& entry = result_.entries[contender];
       if (twin.playing(contender)) {
         tally(*turn.plan, state, entry);
-        entry.policy_bytes =
-            std::max<std::uint64_t>(entry.policy_bytes, twin.shadows(contender).policy().bytes_kept());
+        const shadow_cache::Policy& policy = twin.shadows(contender).policy();
+        entry.policy_bytes = std::max<std::uint64_t>(entry.policy_bytes, policy.bytes_kept());
+        tactic_counters_[contender].count(state, policy.tactics(), entry.tactics);
       }
       if (first || failure_kind(turn).empty()) continue;
       const std::string cause = turn.error ? "failed: " + *turn.error : "is stale";
@@ -254,6 +257,8 @@ class Soak {
   const SoakOptions& options_;
   AtlasComparer comparer_;
   std::vector<Contender> contenders_;
+  /// By contender, of the episode that is playing.
+  std::vector<TacticCounter> tactic_counters_;
   std::optional<Stirrer> stirrer_;
   /// Of the invented episode that is playing.
   std::multimap<std::uint32_t, std::string_view> invented_edits_;

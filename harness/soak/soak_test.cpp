@@ -58,6 +58,8 @@ TEST_F(SoakTest, BuiltInPoliciesSurviveAndAreMadeToWork) {
   EXPECT_GT(result.entries[2].partial_redraws, 0U);
   EXPECT_GT(result.entries[2].policy_bytes, 0U);
   EXPECT_GT(result.entries[3].restores, 0U);
+  EXPECT_THAT(result.entries[1].tactics.frames, testing::IsEmpty());
+  EXPECT_EQ(result.entries[2].tactics.frames.size(), shadow_cache::TACTIC_NAMES.size());
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 

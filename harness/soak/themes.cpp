@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "soak/crowds.hpp"
+
 namespace shadowbench::soak {
 namespace {
 
@@ -156,6 +158,19 @@ Theme crowd_theme(std::uint32_t casters, std::uint32_t in_view) {
           3};
 }
 
+Theme moving_crowd_theme(std::uint32_t members) {
+  const auto furnish = [members](Stage& stage, std::uint32_t frames) {
+    furnish_moving_crowd(stage, affordable(members, frames));
+  };
+  return {{.ordinary = true},
+          200,
+          furnish,
+          {"jolt-crowd", "swell-crowd", "thin-crowd", "stop-crowd", "swap-remove", "delete-object",
+           "substitute-object", "add-and-move", "object-visible", "swap-mesh", "lend-row", "lose-atlas",
+           "overflow"},
+          1};
+}
+
 Theme many_lights_theme(std::uint32_t lights) {
   const auto furnish = [lights](Stage& stage, std::uint32_t /*frames*/) {
     for (const char* size : {"point_size", "spot_size"})
@@ -234,6 +249,8 @@ Theme episode_theme(std::uint32_t number, std::uint32_t far_face, Dice& dice) {
     case 2:
     case 12:
       return row_theme();
+    case 3:
+      return moving_crowd_theme(by_round({100, 130, 80}));
     case 4:
     case 13:
       return bounds_theme();

@@ -18,9 +18,6 @@ using shadow_cache::Operation;
 using shadow_cache::Plan;
 using shadow_cache::Redraw;
 
-/// Answers for a policy: fills `plan`, which is empty, by asking it whatever it likes.
-using FaultyAnswer = std::function<void(shadow_cache::Policy& inner, const FrameInputs& frame, Plan& plan)>;
-
 class FaultyPolicy : public ClosablePolicy {
  public:
   FaultyPolicy(PolicyPointer inner, FaultyAnswer answer)
@@ -33,6 +30,7 @@ class FaultyPolicy : public ClosablePolicy {
   }
 
   [[nodiscard]] std::size_t bytes_kept() const override { return inner_->bytes_kept(); }
+  [[nodiscard]] std::span<const shadow_cache::Tactic> tactics() const override { return inner_->tactics(); }
   void close() override { close_policy(inner_.get()); }
 
  private:
@@ -40,10 +38,6 @@ class FaultyPolicy : public ClosablePolicy {
   FaultyAnswer answer_;
   Plan plan_;
 };
-
-PolicyPointer answering(PolicyPointer policy, FaultyAnswer answer) {
-  return std::make_unique<FaultyPolicy>(std::move(policy), std::move(answer));
-}
 
 /// Adds the rectangles of a plan that was made for other inputs, as far as they exist on this frame.
 void add_rectangles(const Plan& foreign, const FrameInputs& frame, Plan& plan) {
@@ -109,17 +103,19 @@ class HalfMoves {
   std::map<std::uint32_t, shadow_cache::Matrix> models_by_id_;
 };
 
-class ShortRectangles final : public ClosablePolicy, public ChangeWitness {
+class ShortRectangles final : public FaultyPolicy, public ChangeWitness {
  public:
-  explicit ShortRectangles(PolicyPointer inner) : inner_(std::move(inner)) {}
+  explicit ShortRectangles(PolicyPointer policy)
+      : FaultyPolicy(std::move(policy), std::bind_front(&ShortRectangles::answer, this)) {}
 
   void witness(std::span<const FaceChange> changes) override {
     changes_.assign(changes.begin(), changes.end());
   }
 
-  const Plan& plan(const FrameInputs& frame) override {
-    plan_ = inner_->plan(frame);
-    for (Redraw& redraw : plan_.redraws) {
+ private:
+  void answer(shadow_cache::Policy& inner, const FrameInputs& frame, Plan& plan) const {
+    plan = inner.plan(frame);
+    for (Redraw& redraw : plan.redraws) {
       if (redraw.operation == Operation::redraw_static || redraw.light >= frame.lights.count) continue;
       const std::uint32_t size = view_group(frame, redraw.light).size;
       const auto change = std::ranges::find_if(changes_, [&](const FaceChange& candidate) {
@@ -129,20 +125,17 @@ class ShortRectangles final : public ClosablePolicy, public ChangeWitness {
       const std::uint32_t last_column = change->bounds.x + change->bounds.width - 1;
       redraw.rect.width = std::min(redraw.rect.width, last_column - std::min(last_column, redraw.rect.x));
     }
-    std::erase_if(plan_.redraws, [](const Redraw& redraw) { return redraw.rect.empty(); });
-    return plan_;
+    std::erase_if(plan.redraws, [](const Redraw& redraw) { return redraw.rect.empty(); });
   }
 
-  [[nodiscard]] std::size_t bytes_kept() const override { return inner_->bytes_kept(); }
-  void close() override { close_policy(inner_.get()); }
-
- private:
-  PolicyPointer inner_;
   std::vector<FaceChange> changes_;
-  Plan plan_;
 };
 
 }  // namespace
+
+PolicyPointer answering(PolicyPointer policy, FaultyAnswer answer) {
+  return std::make_unique<FaultyPolicy>(std::move(policy), std::move(answer));
+}
 
 PolicyPointer with_edited_inputs(PolicyPointer policy, InputEdit edit) {
   return answering(std::move(policy),

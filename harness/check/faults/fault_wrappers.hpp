@@ -16,6 +16,11 @@ inline void hide_blocks(shadow_cache::FrameInputs& frame) {
   frame.blocks.count = 0;
 }
 
+/// Answers for a policy: fills `plan`, which is empty, by asking it whatever it likes.
+using FaultyAnswer = std::function<void(shadow_cache::Policy& inner, const shadow_cache::FrameInputs& frame,
+                                        shadow_cache::Plan& plan)>;
+PolicyPointer answering(PolicyPointer policy, FaultyAnswer answer);
+
 /// The policy sees the edited frame. The pass chooses the casters, so the fault is only in what is redrawn.
 PolicyPointer with_edited_inputs(PolicyPointer policy, InputEdit edit);
 

@@ -31,6 +31,8 @@ void soak_entry_keys(Keys& keys, SoakEntry& entry) {
   keys.value("partial_redraws", entry.partial_redraws);
   keys.value("restores", entry.restores);
   keys.value("policy_bytes", entry.policy_bytes);
+  keys.value("tactic_frames", entry.tactics.frames);
+  keys.value("tactic_changes", entry.tactics.changes);
 }
 
 void soak_sample_keys(Keys& keys, SoakSample& sample) {
