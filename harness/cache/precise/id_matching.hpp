@@ -18,6 +18,7 @@ class IdMatching {
     before_.clear();
     now_.clear();
   }
+  [[nodiscard]] bool empty() const { return before_.empty() && now_.empty(); }
   void add_before(std::uint32_t id, std::uint32_t slot) { before_.push_back(keyed(id, slot)); }
   void add_now(std::uint32_t id, std::uint32_t slot) { now_.push_back(keyed(id, slot)); }
 

@@ -1,6 +1,8 @@
 #include "precise/instance_tracker.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 #include "block_scan.hpp"
 #include "culling/caster_list.hpp"
@@ -34,7 +36,7 @@ void InstanceTracker::bound_only(const FrameInputs& frame) {
 
 void InstanceTracker::find_changes(const FrameInputs& frame) {
   assets_changed_ = assets_.find_changes(frame);
-  moved_count_ = 0;
+  was_still_ = std::exchange(moved_count_, 0) == 0;
   displaced_.clear();
 
   const auto count_before = static_cast<std::uint32_t>(ids_.size());
@@ -56,22 +58,46 @@ void InstanceTracker::find_changes(const FrameInputs& frame) {
   for (std::uint32_t slot = shared; slot < count_before; ++slot) displaced_.add_before(ids_[slot], slot);
   for (std::uint32_t slot = shared; slot < frame.instances.count; ++slot)
     displaced_.add_now(frame.instances.ids[slot], slot);
-  displaced_.match([&](std::uint32_t before, std::uint32_t now) { note(frame, before, now); });
+  if (!displaced_.empty())
+    displaced_.match([&](std::uint32_t before, std::uint32_t now) { note(frame, before, now); });
   if (!changes_.empty()) update_bounds(frame);
 }
 
+std::array<KeptColumn, 4> InstanceTracker::index_columns(const Instances& instances) const {
+  return {{{instances.ids, ids_.data()},
+           {instances.meshes, meshes_.data()},
+           {instances.materials, materials_.data()},
+           {instances.layers, layers_.data()}}};
+}
+
 void InstanceTracker::scan(const FrameInputs& frame, std::uint32_t begin, std::uint32_t end, Trust trust) {
+  constexpr std::uint32_t STRETCH = 4 * SCAN_RUN;
+  const Column<Matrix>& models = frame.instances.models;
+  const bool matrices_decide = trust != Trust::never && !assets_changed_ && all_bounded_;
+  for (std::uint32_t first = begin, count = 0; first < end; first += count) {
+    count = std::min(STRETCH, end - first);
+    const bool indices_differ = any_difference(index_columns(frame.instances), first, count);
+    // After a still frame the next is likely to be still too, and nothing shows that sooner than memcmp.
+    if (matrices_decide && !indices_differ &&
+        (trust == Trust::unchanged ||
+         (was_still_ && models.packed() &&
+          std::memcmp(models.address(first), &models_[first], count * sizeof(Matrix)) == 0))) {
+      continue;
+    }
+    scan_runs(frame, first, first + count, trust, indices_differ);
+  }
+}
+
+void InstanceTracker::scan_runs(const FrameInputs& frame, std::uint32_t begin, std::uint32_t end, Trust trust,
+                                bool indices_differ) {
   const Instances& instances = frame.instances;
-  const std::array<KeptColumn, 4> indices = {{{instances.ids, ids_.data()},
-                                              {instances.meshes, meshes_.data()},
-                                              {instances.materials, materials_.data()},
-                                              {instances.layers, layers_.data()}}};
+  const std::array<KeptColumn, 4> indices = index_columns(instances);
   for (std::uint32_t first = begin, count = 0; first < end; first += count) {
     count = std::min(SCAN_RUN, end - first);
     const RunBits moved = trust == Trust::compare ? differences(instances.models, models_, first, count) : 0;
     RunBits displaced = 0;
     RunBits doubtful = 0;
-    if (any_difference(indices, first, count)) {
+    if (indices_differ && any_difference(indices, first, count)) {
       displaced = differences(indices[0], first, count);
       for (const KeptColumn& column : std::span(indices).subspan(1))
         doubtful |= differences(column, first, count);

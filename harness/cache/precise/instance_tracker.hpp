@@ -85,6 +85,10 @@ class InstanceTracker {
 
   [[nodiscard]] Cause any_cause(const FrameInputs& frame, const Change& change) const;
   void scan(const FrameInputs& frame, std::uint32_t begin, std::uint32_t end, Trust trust);
+  void scan_runs(const FrameInputs& frame, std::uint32_t begin, std::uint32_t end, Trust trust,
+                 bool indices_differ);
+  /// Ids first.
+  [[nodiscard]] std::array<KeptColumn, 4> index_columns(const Instances& instances) const;
   [[nodiscard]] Change::Kind first_difference_in(const FrameInputs& frame, std::uint32_t before,
                                                  std::uint32_t now) const;
   void note(const FrameInputs& frame, std::uint32_t before, std::uint32_t now);
@@ -103,6 +107,7 @@ class InstanceTracker {
   BoundsTable bounds_;
   bool all_bounded_ = true;
 
+  bool was_still_ = true;
   bool assets_changed_ = false;
   IdMatching displaced_;
   std::vector<Change> changes_;

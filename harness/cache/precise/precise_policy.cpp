@@ -1,4 +1,4 @@
-#include <bit>
+#include <algorithm>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -32,7 +32,8 @@ class PrecisePolicy final : public Policy {
     const std::optional<Cause> everything = cause_to_redraw_all(frame);
     // Until this frame is through, so that an exception leaves nothing half known.
     known_ = false;
-    tactics_.assign(frame.lights.count, Tactic::keep);
+    tactics_.resize(frame.lights.count);
+    std::ranges::fill(tactics_, Tactic::keep);
     for (std::uint32_t atlas = 0; atlas < ATLAS_COUNT; ++atlas)
       rows_[atlas].resize(atlas_shape(frame.atlas, atlas).rows);
 
@@ -61,7 +62,7 @@ class PrecisePolicy final : public Policy {
 
   [[nodiscard]] std::size_t bytes_kept() const override {
     std::size_t bytes =
-        instances_.bytes_kept() + selected_.bytes_kept() + heap_bytes(plan_.redraws, plan_.casters, tactics_);
+        instances_.bytes_kept() + arrived_.bytes_kept() + heap_bytes(plan_.redraws, plan_.casters, tactics_);
     for (const std::vector<TrackedRow>& rows : rows_) {
       bytes += heap_bytes(rows);
       for (const TrackedRow& row : rows) bytes += row.bytes_kept();
@@ -103,8 +104,7 @@ class PrecisePolicy final : public Policy {
 
   void redraw_row(std::uint32_t light, TrackedRow& row, Tactic tactic, Cause cause) {
     tactics_[light] = tactic;
-    selected_.select(instances_.bounds(), row.volume);
-    row.redraw(light, cause, instances_.bounds(), selected_, tactic != Tactic::untracked, plan_);
+    row.redraw(light, cause, instances_.bounds(), plan_);
   }
 
   void track(const FrameInputs& frame) {
@@ -132,19 +132,19 @@ class PrecisePolicy final : public Policy {
     const std::size_t casters = row.caster_count();
     counts_.in_view += casters;
     counts_.in_dirty_faces += casters;
-    selected_.select(instances_.arrivals(), row.volume);
-    counts_.changed_in_view += selected_.face_count();
+    arrived_.select(instances_.arrivals(), row.volume);
+    counts_.changed_in_view += arrived_.face_count();
   }
 
   void follow_row(const FrameInputs& frame, std::uint32_t light, TrackedRow& row) {
-    selected_.select(instances_.arrivals(), row.volume);
-    const std::size_t changed = selected_.face_count();
+    arrived_.select(instances_.arrivals(), row.volume);
+    const std::size_t changed = arrived_.face_count();
     const std::size_t casters = row.caster_count();
     counts_.in_view += casters;
     counts_.changed_in_view += changed;
 
     const Tactic tactic = tactic_for(changed, casters, row.volume);
-    for_each_bit(row.follow(frame, instances_, selected_, tactic, dirty_), [&](std::uint32_t face) {
+    for_each_bit(row.follow(frame, instances_, arrived_, tactic, dirty_), [&](std::uint32_t face) {
       TrackedView& view = row.views[face];
       tactics_[light] = tactic;
       counts_.in_dirty_faces += view.casters.size();
@@ -176,7 +176,7 @@ class PrecisePolicy final : public Policy {
   CrowdWatch crowd_;
 
   CrowdWatch::Counts counts_;
-  CasterList selected_;
+  CasterList arrived_;
   FaceRects dirty_;
   std::vector<Tactic> tactics_;
   Plan plan_;

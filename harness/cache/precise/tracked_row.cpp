@@ -16,17 +16,26 @@ std::optional<Cause> TrackedRow::visit(const ViewGroup& group, std::uint64_t fra
   return std::nullopt;
 }
 
-void TrackedRow::redraw(std::uint32_t light, Cause cause, const BoundsTable& bounds,
-                        const CasterList& selected, bool keep_casters, Plan& plan) {
-  const FaceSet blank_before = std::exchange(blank, 0);
-  for (std::uint32_t face = 0; face < volume.faces; ++face) {
-    selected.add_redraw({light, face, volume.whole_face(), Operation::redraw, cause}, bounds, volume, plan);
-    const Redraw& added = plan.redraws.back();
-    if (keep_casters) views[face].restart(plan.casters_of(added), packed_face(volume));
-    if (added.caster_count > 0) continue;
-    blank |= face_bit(face);
-    if ((blank_before & face_bit(face)) != 0) plan.redraws.pop_back();
+void TrackedRow::redraw(std::uint32_t light, Cause cause, const BoundsTable& bounds, Plan& plan) {
+  selected_.select(bounds, volume);
+  const std::size_t listed_before = plan.casters.size();
+  const FaceSet blank_before = std::exchange(blank, volume.all_faces() & ~selected_.reached);
+  for_each_bit(volume.all_faces() & ~(blank & blank_before), [&](std::uint32_t face) {
+    selected_.add_redraw({light, face, volume.whole_face(), Operation::redraw, cause}, bounds, volume, plan);
+  });
+  selected_in_faces_ = plan.casters.size() - listed_before;
+  dealt_ = false;
+}
+
+void TrackedRow::deal_selected() {
+  const PackedRect whole = packed_face(volume);
+  for (std::uint32_t face = 0; face < volume.faces; ++face) views[face].clear(whole);
+  for (std::size_t entry = 0; entry < selected_.entries.size(); ++entry) {
+    for_each_bit(selected_.faces[entry], [&](std::uint32_t face) {
+      views[face].casters.emplace_back() = {whole, selected_.entries[entry]};
+    });
   }
+  dealt_ = true;
 }
 
 FaceSet TrackedRow::follow(const FrameInputs& frame, const InstanceTracker& instances,
@@ -34,6 +43,8 @@ FaceSet TrackedRow::follow(const FrameInputs& frame, const InstanceTracker& inst
   const bool measured = tactic != Tactic::whole_faces;
   const PackedRect whole = packed_face(volume);
   const FaceSet touched = instances.faces_left(volume) | arrived.reached;
+  if (touched == 0) return 0;
+  if (!dealt_) deal_selected();
   for_each_bit(touched, [&](std::uint32_t face) {
     dirty[face].reset(whole, tactic == Tactic::rectangles ? DirtyRects::MAX_RECTS : 1);
     if (measured && !views[face].all_measured) views[face].measure(instances, volume, face);
@@ -87,13 +98,14 @@ void TrackedRow::add_arrivals(const FrameInputs& frame, const InstanceTracker& i
 }
 
 std::size_t TrackedRow::caster_count() const {
+  if (!dealt_) return selected_in_faces_;
   std::size_t count = 0;
   for (std::uint32_t face = 0; face < volume.faces; ++face) count += views[face].casters.size();
   return count;
 }
 
 std::size_t TrackedRow::bytes_kept() const {
-  std::size_t bytes = 0;
+  std::size_t bytes = selected_.bytes_kept();
   for (const TrackedView& view : views) bytes += heap_bytes(view.casters);
   return bytes;
 }

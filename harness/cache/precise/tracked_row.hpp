@@ -25,10 +25,9 @@ class TrackedRow {
     blank = 0;
   }
 
-  /// Plans whole faces with the casters in `selected`, just as a pass without a cache would, but for faces
-  /// that were blank and stay so. With `keep_casters` the row can follow changes from here on.
-  void redraw(std::uint32_t light, Cause cause, const BoundsTable& bounds, const CasterList& selected,
-              bool keep_casters, Plan& plan);
+  /// Finds the casters afresh and plans whole faces, just as a pass without a cache would, but for faces that
+  /// were blank and stay so.
+  void redraw(std::uint32_t light, Cause cause, const BoundsTable& bounds, Plan& plan);
 
   /// Brings the casters up to date, and dirties where the changed ones were and are. `arrived` is selected
   /// from the tracker's arrivals. Returns the faces that it dirtied, whose entries in `dirty` it has written.
@@ -47,6 +46,14 @@ class TrackedRow {
  private:
   void add_arrivals(const FrameInputs& frame, const InstanceTracker& instances, const CasterList& arrived,
                     bool measured, FaceRects& dirty);
+
+  void deal_selected();
+
+  /// The casters of the latest `redraw`. The views get them only once a change reaches the light, so that a
+  /// moving light costs no more than it would without a cache.
+  CasterList selected_;
+  bool dealt_ = false;
+  std::size_t selected_in_faces_ = 0;
 
   std::uint64_t visited_on_ = 0;
   std::optional<std::uint32_t> owner_;

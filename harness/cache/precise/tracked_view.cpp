@@ -55,9 +55,8 @@ bool TrackedView::list_casters(PackedRect rect, Listed listed, Plan& plan) const
   return left_out;
 }
 
-void TrackedView::restart(std::span<const std::uint32_t> slots, PackedRect whole) {
-  resize_with_room(casters, slots.size());
-  std::ranges::transform(slots, casters.begin(), [whole](std::uint32_t slot) { return Caster{whole, slot}; });
+void TrackedView::clear(PackedRect whole) {
+  casters.clear();
   all_measured = false;
   static_dirty.reset(whole, DirtyRects::MAX_RECTS);
   static_dirty.add(whole, 0);

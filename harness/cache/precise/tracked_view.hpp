@@ -21,8 +21,8 @@ struct TrackedView {
     bool baked = false;
   };
 
-  /// Takes these as its casters, with nothing in the static layer.
-  void restart(std::span<const std::uint32_t> slots, PackedRect whole);
+  /// No casters, and nothing known of the static layer.
+  void clear(PackedRect whole);
 
   /// Gives each caster its rectangle as of the previous frame, and drops those that touch no texel.
   void measure(const InstanceTracker& instances, const ViewVolume& light, std::uint32_t face);

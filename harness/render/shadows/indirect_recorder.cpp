@@ -66,38 +66,18 @@ class IndirectRecorder final : public Recorder {
   /// A batch holds as many redraws as there are scissors for. Whole faces all share one.
   void draw(DrawContext& context, std::span<const std::uint32_t> redraws) override {
     const bool labelling = context.labelling();
-    // Locals stay in registers, where members would be read again after every store.
-    DrawWriter writer = writer_;
-    const auto issue = [&] {
-      writer_ = writer;
-      issue_batch(context);
-      writer = writer_;
-    };
-    const MaterialRoute* const routes = resources_.materials().routes().data();
-    const std::uint32_t* const materials = context.state.casters.materials.data();
-    const std::uint32_t* const meshes = context.state.casters.meshes.data();
-    const shadow_cache::Rect whole_face = context.whole_face();
-
     for (const std::uint32_t index : redraws) {
       const shadow_cache::Redraw& redraw = context.plan.redraws[index];
       if (labelling) context.label(index);
       if (redraw.caster_count == 0) continue;
-      const bool whole = redraw.rect == whole_face;
-      if (scissor_count_ == MAX_SCISSORS && !(whole && whole_scissor_)) issue();
-      const std::uint32_t view = context.view_of(redraw) | scissor_for(redraw.rect, whole)
-                                                               << shader::SCISSOR_SHIFT;
-      for (const std::uint32_t slot : context.plan.casters_of(redraw)) {
-        const std::uint32_t material = materials[slot];
-        if (routes[material].cutout) [[unlikely]] {
-          cutouts_.push_back({routes[material].texture, meshes[slot], {slot, view, material}});
-        } else {
-          writer.add({slot, view, material}, meshes[slot]);
-        }
-      }
+
+      const std::uint32_t scissor = scissor_for(context, redraw.rect);
+      add_casters(context.state.casters, context.plan.casters_of(redraw),
+                  context.view_of(redraw) | scissor << shader::SCISSOR_SHIFT);
       context.counters.draws += redraw.caster_count;
-      if (labelling) issue();
+      if (labelling) issue_batch(context);
     }
-    issue();
+    issue_batch(context);
   }
 
  private:
@@ -107,11 +87,30 @@ class IndirectRecorder final : public Recorder {
     shader::DrawEntry entry{};
   };
 
-  std::uint32_t scissor_for(const shadow_cache::Rect& rect, bool whole) {
+  std::uint32_t scissor_for(DrawContext& context, const shadow_cache::Rect& rect) {
+    const bool whole = rect == context.whole_face();
     if (whole && whole_scissor_) return *whole_scissor_;
+    if (scissor_count_ == MAX_SCISSORS) issue_batch(context);
     if (whole) whole_scissor_ = scissor_count_;
     scissors_[scissor_count_] = rect;
     return scissor_count_++;
+  }
+
+  void add_casters(const InstanceArrays& casters, std::span<const std::uint32_t> slots, std::uint32_t view) {
+    // Locals stay in registers, where members would be read again after every store.
+    DrawWriter writer = writer_;
+    const MaterialRoute* const routes = resources_.materials().routes().data();
+    const std::uint32_t* const materials = casters.materials.data();
+    const std::uint32_t* const meshes = casters.meshes.data();
+    for (const std::uint32_t slot : slots) {
+      const shader::DrawEntry entry = {slot, view, materials[slot]};
+      if (routes[entry.material].cutout) [[unlikely]] {
+        cutouts_.push_back({routes[entry.material].texture, meshes[slot], entry});
+      } else {
+        writer.add(entry, meshes[slot]);
+      }
+    }
+    writer_ = writer;
   }
 
   void issue_batch(DrawContext& context) {

@@ -1,24 +1,9 @@
 #include "render/shadows/model_mirror.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
+#include <cstring>
 
 namespace shadowbench {
-namespace {
-
-/// Bits, not values: a NaN must reach the device once, and so must a zero that changed sign. It has no
-/// branch.
-bool different_bits(const glm::mat4& a, const glm::mat4& b) {
-  using Words = std::array<std::uint64_t, 8>;
-  const auto left = std::bit_cast<Words>(a);
-  const auto right = std::bit_cast<Words>(b);
-  std::uint64_t bits = 0;
-  for (std::size_t word = 0; word < left.size(); ++word) bits |= left[word] ^ right[word];
-  return bits != 0;
-}
-
-}  // namespace
 
 void ModelMirror::update(const std::vector<glm::mat4>& models, std::span<const std::uint32_t> drawn) {
   if (buffer_.reserve(models.size() * sizeof(glm::mat4))) uploaded_.clear();
@@ -29,18 +14,18 @@ void ModelMirror::update(const std::vector<glm::mat4>& models, std::span<const s
     std::ranges::copy(added, on_device + known);
   }
 
-  // Which have moved is unpredictable, so each slot is written down and only then kept or not.
-  const std::size_t candidates = std::min(drawn.size(), models.size());
-  if (moved_.size() < candidates) moved_.resize(candidates);
-  std::size_t count = 0;
-  for (std::size_t index = 0; index < candidates; ++index) {
-    const std::size_t slot = candidates < models.size() ? drawn[index] : index;
-    moved_[count] = static_cast<std::uint32_t>(slot);
-    count += different_bits(uploaded_[slot], models[slot]) ? 1 : 0;
-  }
-  for (const std::uint32_t slot : std::span(moved_).first(count)) {
+  const auto upload_if_moved = [&](std::size_t slot) {
+    // Bits, not values: a NaN must reach the device once, and so must a zero that changed sign.
+    const void* const kept = &uploaded_[slot];
+    const void* const current = &models[slot];
+    if (std::memcmp(kept, current, sizeof(glm::mat4)) == 0) return;
     uploaded_[slot] = models[slot];
     on_device[slot] = models[slot];
+  };
+  if (drawn.size() < models.size()) {
+    for (const std::uint32_t slot : drawn) upload_if_moved(slot);
+  } else {
+    for (std::size_t slot = 0; slot < models.size(); ++slot) upload_if_moved(slot);
   }
 }
 

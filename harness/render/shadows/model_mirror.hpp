@@ -21,7 +21,6 @@ class ModelMirror {
  private:
   Buffer& buffer_;
   std::vector<glm::mat4> uploaded_;
-  std::vector<std::uint32_t> moved_;
 };
 
 }  // namespace shadowbench
