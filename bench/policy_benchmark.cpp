@@ -29,10 +29,10 @@ void time_planning(benchmark::State& state, const Workload& workload, const Poli
   state.counters["policy_bytes"] = static_cast<double>(policy->bytes_kept());
 }
 
-void register_planning(const Arguments& arguments) {
+void register_planning(const Arguments& arguments, const BenchmarkScenes& scenes) {
   constexpr std::int64_t MOST_MESHES = 204'800;
   for (const PolicySource& source : selected_policies(arguments, TIMED_POLICIES)) {
-    register_sweeps(source.name + "/plan", MOST_MESHES,
+    register_sweeps(scenes, source.name + "/plan", MOST_MESHES,
                     [source](benchmark::State& state, const Workload& workload) {
                       time_planning(state, workload, source);
                     });

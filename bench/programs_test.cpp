@@ -42,6 +42,18 @@ TEST(BenchmarkPrograms, PoliciesAreFittedOverASweep) {
                                          testing::HasSubstr("_BigO"), testing::HasSubstr("policy_bytes=")));
 }
 
+TEST(BenchmarkPrograms, SweepMoversUnlessAnotherFlagIsNamed) {
+  EXPECT_THAT(run_program("policy_benchmark", "--benchmark_list_tests", {}).out,
+              testing::HasSubstr("movers=20/precise/plan"));
+  const ProgramOutput output =
+      run_program("policy_benchmark", "--sweep size=16,32 --point-lights 1 --cache none", {});
+  EXPECT_EQ(output.exit_code, 0) << output.err;
+  EXPECT_THAT(output.out, testing::AllOf(testing::ContainsRegex("size=16/none/plan[^\n]*texels=1.536k"),
+                                         testing::ContainsRegex("size=32/none/plan[^\n]*texels=6.144k"),
+                                         testing::Not(testing::HasSubstr("still/"))));
+  EXPECT_EQ(run_program("policy_benchmark", "--meshes 8", {}).exit_code, 2);
+}
+
 TEST(BenchmarkPrograms, NeverExitWithZeroAfterAnError) {
   EXPECT_EQ(run_program("policy_benchmark", "--benchmark_filter=nothing", {}).exit_code, 2);
   EXPECT_EQ(run_program("policy_benchmark", "--benchmark_fliter=x", {}).exit_code, 2);

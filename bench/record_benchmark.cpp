@@ -27,7 +27,7 @@ void time_recording(benchmark::State& state, TimedCase timed) {
   }
 }
 
-void register_bare_loop(Graphics& graphics) {
+void register_bare_loop(Graphics& graphics, const BenchmarkScenes& scenes) {
   const auto run = [&graphics](benchmark::State& state, const Workload& workload) {
     TimedCase timed(graphics, workload.scenario, {built_in_policy(std::string(UNCACHED_POLICY))},
                     Execution::record_only);
@@ -35,20 +35,20 @@ void register_bare_loop(Graphics& graphics) {
     for ([[maybe_unused]] const auto iteration : state) state.SetIterationTime(timed.time_bare_draws() / 1e6);
     state.counters["draws"] = static_cast<double>(direct_draws_per_frame(timed.state()));
   };
-  register_sweeps("bare_loop/record", MOST_RECORDED_MESHES, run, SweptWorkloads::still);
+  register_sweeps(scenes, "bare_loop/record", MOST_RECORDED_MESHES, run, Motions::still);
 }
 
-void register_recording(Graphics& graphics, const Arguments& arguments) {
+void register_recording(Graphics& graphics, const Arguments& arguments, const BenchmarkScenes& scenes) {
   const Environment environment = current_environment(graphics);
   benchmark::AddCustomContext("device", environment.device);
   benchmark::AddCustomContext("driver", environment.driver);
   benchmark::AddCustomContext("shadowbench", environment.version + " " + environment.build_type);
   benchmark::AddCustomContext("validation", environment.validation ? "on" : "off");
 
-  register_bare_loop(graphics);
+  register_bare_loop(graphics, scenes);
   for (const CaseSpec& spec : all_cases(selected_policies(arguments, TIMED_POLICIES),
                                         selected_recorders(arguments, TIMED_RECORDERS))) {
-    register_sweeps(fmt::format("{}/{}/record", spec.policy.name, recorder_name(spec.recorder)),
+    register_sweeps(scenes, fmt::format("{}/{}/record", spec.policy.name, recorder_name(spec.recorder)),
                     MOST_RECORDED_MESHES,
                     [&graphics, spec](benchmark::State& state, const Workload& workload) {
                       time_recording(state, {graphics, workload.scenario, spec, Execution::record_only});
@@ -65,7 +65,7 @@ int main(int argc, char** argv) {
   return run_benchmarks(
       argc, argv,
       joined_flags({{cache_flag(TIMED_POLICIES), recorder_flag(TIMED_RECORDERS)}, device_flags()}),
-      [&graphics](const Arguments& arguments) {
-        register_recording(graphics.emplace(device_options(arguments)), arguments);
+      [&graphics](const Arguments& arguments, const BenchmarkScenes& scenes) {
+        register_recording(graphics.emplace(device_options(arguments)), arguments, scenes);
       });
 }

@@ -60,8 +60,14 @@ BenchResult bench_with_commands(Graphics& graphics, std::span<const Workload> wo
                                 const BenchOptions& options, const Arguments& arguments) {
   BenchResult result = run_bench(graphics, workloads, options);
   const auto command = [&](const CaseId& id) {
-    return bench_case_command(id, *std::ranges::find(workloads, id.workload, &Workload::name)->scenario,
-                              arguments);
+    const Scenario& scenario = *std::ranges::find(workloads, id.workload, &Workload::name)->scenario;
+    std::string text = bench_case_command(id, scenario, arguments);
+    if (const SweepPoint* point = result.point_of(id)) {
+      std::string flag = " --" + result.sweep->key + " ";
+      std::ranges::replace(flag, '_', '-');
+      if (text.find(flag) == std::string::npos) text += flag + point->value;
+    }
+    return text;
   };
   for (FailedCase& failed : result.errors) failed.reproduce = command(failed.id);
   for (CaseResult& row : result.cases) {

@@ -285,6 +285,7 @@ BenchResult run_bench(Graphics& graphics, std::span<const Workload> workloads, c
   for (const Workload& workload : workloads) refuse_oversized_workload(graphics, workload, options);
 
   BenchResult all;
+  std::optional<Sweep> sweep = options.sweep;
   for (std::size_t index = 0; index < workloads.size(); ++index) {
     const std::string activity = fmt::format("timing {}", workloads[index].name);
     const auto progress = [&](double done) {
@@ -292,6 +293,10 @@ BenchResult run_bench(Graphics& graphics, std::span<const Workload> workloads, c
       options.progress((static_cast<double>(index) + done) / static_cast<double>(workloads.size()), activity);
     };
     BenchResult one = WorkloadBench(graphics, workloads[index], options, progress).run();
+    if (sweep) {
+      sweep->points.at(index).scene = one.scene;
+      sweep->points.at(index).floor_us = one.floor_us;
+    }
     if (index == 0) {
       all = std::move(one);
     } else {
@@ -299,6 +304,7 @@ BenchResult run_bench(Graphics& graphics, std::span<const Workload> workloads, c
       all.errors.insert(all.errors.end(), one.errors.begin(), one.errors.end());
     }
   }
+  all.sweep = std::move(sweep);
   return all;
 }
 

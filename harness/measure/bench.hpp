@@ -28,6 +28,8 @@ struct BenchOptions {
   std::uint32_t warm_up = 4;
   bool bare_loop = false;
   MeasureProgress progress;
+  /// If the workloads are a sweep's: one point for each, whose scene and floor the result fills in.
+  std::optional<Sweep> sweep;
 };
 
 /// Times each workload in turn. Within one, the cases take turns in blocks of frames, and all play the same

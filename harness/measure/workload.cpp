@@ -71,6 +71,11 @@ Workload workload_of(std::shared_ptr<const Scenario> scenario) {
   return {std::move(name), std::move(scenario)};
 }
 
+std::uint32_t most_movers(const GenerateOptions& scene) {
+  const std::uint32_t taken = scene.blocks > 0 ? scene.blocks + scene.churn + scene.deforming : 0;
+  return scene.meshes - std::min(scene.meshes, taken);
+}
+
 std::vector<GenerateOptions> standard_scenes(GenerateOptions scene) {
   std::vector<GenerateOptions> scenes;
   const auto add = [&](std::uint32_t movers, std::uint32_t moving_lights) {
@@ -79,9 +84,9 @@ std::vector<GenerateOptions> standard_scenes(GenerateOptions scene) {
     scenes.push_back(scene);
   };
   add(0, 0);
-  if (scene.meshes > 0) add(1, 0);
+  if (most_movers(scene) > 0) add(1, 0);
   if (scene.point_lights + scene.spot_lights > 0) add(0, 1);
-  if (scene.meshes > 1) add(scene.meshes, 0);
+  if (most_movers(scene) > 1) add(most_movers(scene), 0);
   return scenes;
 }
 
@@ -91,6 +96,15 @@ std::vector<Workload> standard_workloads(const GenerateOptions& scene, const Loa
     workloads.push_back(workload_of(generate_scenario(moving, options)));
   }
   return workloads;
+}
+
+std::optional<Workload> tenth_moving_workload(GenerateOptions scene, const LoadOptions& options) {
+  scene.movers = scene.meshes / 10;
+  scene.moving_lights = 0;
+  if (scene.movers < 2 || scene.movers >= most_movers(scene)) return std::nullopt;
+  Workload workload = workload_of(generate_scenario(scene, options));
+  workload.is_later_addition = true;
+  return workload;
 }
 
 bool is_replayed(const Scenario& scenario) {

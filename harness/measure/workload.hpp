@@ -16,6 +16,8 @@ namespace shadowbench {
 struct Workload {
   std::string name;
   std::shared_ptr<const Scenario> scenario;
+  /// Version 0.1.0 lacks it, and would call it vanished if it were offered like the others.
+  bool is_later_addition = false;
 };
 
 /// What moves in a generated scene, such as "one_mover".
@@ -24,9 +26,15 @@ std::string motion_name(const GenerateOptions& scene);
 /// A generated scene is named for its motion; a file keeps its own name.
 Workload workload_of(std::shared_ptr<const Scenario> scenario);
 
+/// Every mesh, except that each block keeps one still.
+std::uint32_t most_movers(const GenerateOptions& scene);
+
 /// still, one_mover, one_moving_light and all_moving on the scene, as far as it has things to move.
 std::vector<GenerateOptions> standard_scenes(GenerateOptions scene);
 std::vector<Workload> standard_workloads(const GenerateOptions& scene, const LoadOptions& options = {});
+
+/// A tenth of the meshes moving. Nothing where that adds nothing to the standard workloads.
+std::optional<Workload> tenth_moving_workload(GenerateOptions scene, const LoadOptions& options = {});
 
 /// Whether the scenario ends, and so is timed by playing it again and again.
 bool is_replayed(const Scenario& scenario);

@@ -7,6 +7,7 @@
 
 #include "io/text.hpp"
 #include "report/savings.hpp"
+#include "report/sweep_report.hpp"
 
 namespace shadowbench {
 namespace {
@@ -91,7 +92,14 @@ std::string scene_text(const SceneSummary& scene) {
 }
 
 std::string bench_title(const BenchResult& result) {
-  return scene_text(result.scene) + (result.record_only ? ", record only" : "");
+  std::string title = scene_text(result.scene);
+  if (const auto& sweep = result.sweep) {
+    const bool same = std::ranges::all_of(
+        sweep->points, [&title](const SweepPoint& point) { return scene_text(point.scene) == title; });
+    title = same ? fmt::format("{}, by {}", title, printable(swept_name(*sweep)))
+                 : fmt::format("by {}, starting with {}", printable(swept_name(*sweep)), title);
+  }
+  return title + (result.record_only ? ", record only" : "");
 }
 
 Passages timing_passages(const BenchResult& result) {
@@ -105,11 +113,13 @@ Passages timing_passages(const BenchResult& result) {
     passages.push_back(
         {"Speed-up is in CPU time over none with direct, so it includes the recorder's gain."});
   }
-  passages.push_back({fmt::format("One memcmp of the model matrices takes {} µs.", figure(result.floor_us))});
+  const std::string_view where = result.sweep ? " at the sweep's first value" : "";
+  passages.push_back(
+      {fmt::format("One memcmp of the model matrices takes {} µs{}.", figure(result.floor_us), where)});
   if (result.bare_loop_us) {
     passages.push_back(
-        {fmt::format("A bare loop of as many draw calls as none with direct makes takes {} µs.",
-                     figure(*result.bare_loop_us))});
+        {fmt::format("A bare loop of as many draw calls as none with direct makes takes {} µs{}.",
+                     figure(*result.bare_loop_us), where)});
   }
   if (result.record_only) {
     passages.push_back(
@@ -132,9 +142,11 @@ std::vector<FailedCase> bench_failures(const BenchResult& result) {
 }
 
 std::string bench_text(const BenchResult& result) {
+  const std::string savings = terminal_passages(saving_passages(result));
+  const std::string timings = terminal_passages(timing_passages(result));
+  // A sweep's timings would scroll its sentences off the screen.
   std::string text = fmt::format("{}\n{}\n\n", environment_text(result.environment), bench_title(result)) +
-                     terminal_passages(saving_passages(result)) + terminal_passages(timing_passages(result)) +
-                     view_text(result.view);
+                     (result.sweep ? timings + "\n" + savings : savings + timings) + view_text(result.view);
   for (const FailedCase& failed : bench_failures(result)) {
     text += printable(fmt::format("FAILED: {}: {}", failed.id.name(), failed.message)) + "\n";
     if (!failed.reproduce.empty()) text += "  reproduce  " + printable(failed.reproduce) + "\n";

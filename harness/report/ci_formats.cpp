@@ -91,14 +91,16 @@ std::string csv_number(std::optional<double> value) {
 
 std::string csv_timing_row(const BenchResult& bench, const CaseResult& row) {
   const TimeSummary& cpu = row.cpu_us;
+  const SceneSummary& scene = bench.scene_of(row.id);
+  const SweepPoint* point = bench.point_of(row.id);
   const TimeRatios saving = bench.saving(row).value_or(TimeRatios());
   const TimeRatios gain = bench.recorder_gain(row).value_or(TimeRatios());
   const std::vector<std::string> cells = {csv_text(row.id.workload),
                                           csv_text(row.id.cache),
                                           csv_text(row.id.recorder),
-                                          csv_text(bench.scene.name),
-                                          fmt::to_string(bench.scene.meshes),
-                                          fmt::to_string(bench.scene.point_lights + bench.scene.spot_lights),
+                                          csv_text(scene.name),
+                                          fmt::to_string(scene.meshes),
+                                          fmt::to_string(scene.point_lights + scene.spot_lights),
                                           fmt::to_string(bench.record_only),
                                           csv_text(bench.environment.device),
                                           csv_text(bench.environment.driver),
@@ -117,7 +119,9 @@ std::string csv_timing_row(const BenchResult& bench, const CaseResult& row) {
                                           csv_number(gain.gpu),
                                           row.gpu_us ? csv_number(row.gpu_us->mean) : "",
                                           fmt::to_string(row.frames),
-                                          row.stale_texels ? fmt::to_string(*row.stale_texels) : ""};
+                                          row.stale_texels ? fmt::to_string(*row.stale_texels) : "",
+                                          point != nullptr ? csv_text(bench.sweep->key) : "",
+                                          point != nullptr ? csv_text(point->value) : ""};
   return fmt::format("{}\r\n", fmt::join(cells, ","));
 }
 
@@ -153,10 +157,15 @@ std::string markdown_summary(const Results& results) {
     add("Lasting steps on " + machine.title, steps_table(machine));
   }
   for (const GateResult& gate : results.gates) add(gate_summary(gate), gate_table(gate));
+  const auto savings = [](const BenchResult& bench) {
+    return "### " + markdown_text(bench_title(bench) + "; " + environment_text(bench.environment)) + "\n\n" +
+           markdown_passages(saving_passages(bench));
+  };
   for (const BenchResult& bench : results.benches) {
-    if (bench.cases.empty()) continue;
-    text += "### " + markdown_text(bench_title(bench) + "; " + environment_text(bench.environment)) + "\n\n" +
-            markdown_passages(saving_passages(bench)) + markdown_passages(timing_passages(bench));
+    if (!bench.cases.empty()) text += savings(bench) + markdown_passages(timing_passages(bench));
+  }
+  for (const BenchResult& bench : results.scaling) {
+    if (bench.sweep && !bench.cases.empty()) text += savings(bench);
   }
   for (const CheckResult& check : results.checks)
     add("Waste on " + check.environment.device, waste_table(check));
@@ -170,7 +179,8 @@ std::string timings_csv(const Results& results) {
   std::string csv =
       "workload,cache,recorder,scene,meshes,lights,record_only,device,driver,cpu_us_median,cpu_us_low,"
       "cpu_us_high,cpu_us_p95,cpu_us_mean,gpu_us_median,speedup,draws,faces,texels,commands,policy_bytes,"
-      "saving_cpu,saving_gpu,recorder_gain_cpu,recorder_gain_gpu,gpu_us_mean,frames,stale_texels\r\n";
+      "saving_cpu,saving_gpu,recorder_gain_cpu,recorder_gain_gpu,gpu_us_mean,frames,stale_texels,"
+      "sweep_key,sweep_value\r\n";
   for (const auto* group : {&results.benches, &results.scaling}) {
     for (const BenchResult& bench : *group) {
       for (const CaseResult& row : bench.cases) csv += csv_timing_row(bench, row);

@@ -73,6 +73,16 @@ Finding gate_finding(const GateCase& gated) {
 
 }  // namespace
 
+std::vector<const BenchResult*> swept_benches(const Results& results) {
+  std::vector<const BenchResult*> swept;
+  for (const auto* group : {&results.benches, &results.scaling}) {
+    for (const BenchResult& bench : *group) {
+      if (bench.sweep && !bench.cases.empty()) swept.push_back(&bench);
+    }
+  }
+  return swept;
+}
+
 std::vector<Finding> findings(const Results& results) {
   std::vector<Finding> all = results.verdicts;
   for (const std::string& problem : results.shard_problems) {
@@ -148,9 +158,9 @@ std::string results_text(const Results& results) {
 }
 
 std::string timing_name(const BenchResult& bench, const CaseId& id) {
-  return fmt::format("{}/lights:{}/meshes:{}{}", id.name(),
-                     bench.scene.point_lights + bench.scene.spot_lights, bench.scene.meshes,
-                     bench.record_only ? "/record_only" : "");
+  const SceneSummary& scene = bench.scene_of(id);
+  return fmt::format("{}/lights:{}/meshes:{}{}", id.name(), scene.point_lights + scene.spot_lights,
+                     scene.meshes, bench.record_only ? "/record_only" : "");
 }
 
 Table steps_table(const MachineHistory& machine) {

@@ -46,7 +46,7 @@ struct Finding {
 
 struct Results {
   std::vector<BenchResult> benches;
-  /// Quick timings over a range of scene sizes, which are plotted and not listed.
+  /// Quick timings over a range of scene sizes, or a sweep, which are plotted and not listed.
   std::vector<BenchResult> scaling;
   /// Shards of one run are joined.
   std::vector<CheckResult> checks;
@@ -64,6 +64,9 @@ struct Results {
 /// file or folder that holds no result.
 Results read_results(std::span<const std::filesystem::path> files_and_folders,
                      const std::filesystem::path& own_result = {});
+
+/// The benches and scaling runs that have a sweep.
+std::vector<const BenchResult*> swept_benches(const Results& results);
 
 std::vector<Finding> findings(const Results& results);
 /// The worst, except that an untested finding does not count where another of its suite passed.

@@ -6,7 +6,8 @@
 
 namespace shadowbench {
 
-/// What each cache saves, where it loses, and apart from those what the recorder gains.
+/// What each cache saves, where it loses, and apart from those what the recorder gains. For a sweep,
+/// `sweep_passages`.
 Passages saving_passages(const BenchResult& bench);
 
 }  // namespace shadowbench

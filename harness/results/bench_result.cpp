@@ -24,6 +24,17 @@ std::optional<TimeRatios> uncached_over(const BenchResult& bench, const std::str
 
 }  // namespace
 
+const SweepPoint* BenchResult::point_of(const CaseId& id) const {
+  if (!sweep) return nullptr;
+  const auto point = std::ranges::find(sweep->points, id.workload, &SweepPoint::workload);
+  return point == sweep->points.end() ? nullptr : &*point;
+}
+
+const SceneSummary& BenchResult::scene_of(const CaseId& id) const {
+  const SweepPoint* point = point_of(id);
+  return point == nullptr ? scene : point->scene;
+}
+
 std::optional<TimeRatios> BenchResult::saving(const CaseResult& row) const {
   return uncached_over(*this, row.id.recorder, row);
 }

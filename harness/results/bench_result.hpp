@@ -92,6 +92,24 @@ struct SceneSummary {
   bool operator==(const SceneSummary&) const = default;
 };
 
+/// One value of a swept scene flag.
+struct SweepPoint {
+  /// A whole number, or a preset's name.
+  std::string value;
+  /// The name that its rows have.
+  std::string workload;
+  SceneSummary scene;
+  double floor_us = 0;
+};
+
+inline constexpr std::size_t MAX_SWEPT_VALUES = 100;
+
+struct Sweep {
+  /// The scene flag, as a scenario spells it, such as "point_lights".
+  std::string key;
+  std::vector<SweepPoint> points;
+};
+
 struct BenchResult {
   Environment environment;
   SceneSummary scene;
@@ -103,6 +121,12 @@ struct BenchResult {
   ViewTimes view;
   /// The frames at the end of a script that the run was too short to reach.
   std::uint32_t unplayed_frames = 0;
+  /// With one, `scene`, `floor_us` and `bare_loop_us` are those of its first point.
+  std::optional<Sweep> sweep;
+
+  /// Null without a sweep.
+  [[nodiscard]] const SweepPoint* point_of(const CaseId& id) const;
+  [[nodiscard]] const SceneSummary& scene_of(const CaseId& id) const;
 
   /// The cache's own effect: `none` with the same workload and recorder over `row`, if that was timed.
   [[nodiscard]] std::optional<TimeRatios> saving(const CaseResult& row) const;

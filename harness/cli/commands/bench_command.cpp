@@ -2,6 +2,7 @@
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
 #include "cli/result_output.hpp"
+#include "cli/sweep_flag.hpp"
 #include "measure/view_bench.hpp"
 #include "report/bench_report.hpp"
 
@@ -10,15 +11,18 @@ namespace {
 
 Outcome run_bench_command(const Arguments& arguments) {
   ProgressLine line;
-  const BenchOptions options = bench_options(arguments, line);
-  const Workload workload = workload_of(selected_scenario(arguments));
+  BenchOptions options = bench_options(arguments, line);
+  const std::optional<SweptWorkloads> swept = selected_sweep(arguments);
+  if (swept) options.sweep = swept->sweep;
+  const std::vector<Workload> workloads =
+      swept ? swept->workloads : std::vector{workload_of(selected_scenario(arguments))};
 
   supervise_timed_plugins(arguments);
   Graphics graphics(device_options(arguments));
-  BenchResult result = bench_with_commands(graphics, {&workload, 1}, options, arguments);
-  if (!result.record_only && !arguments.has("no-view")) {
+  BenchResult result = bench_with_commands(graphics, workloads, options, arguments);
+  if (!result.record_only && !swept && !arguments.has("no-view")) {
     line.show(1, "timing the lit view");
-    result.view = time_view(graphics, workload.scenario, options.seconds / 8);
+    result.view = time_view(graphics, workloads.front().scenario, options.seconds / 8);
   }
   line.erase();
 
@@ -35,7 +39,8 @@ Command bench_command() {
           .summary = "time one workload under each listed policy with each listed recorder",
           .example = "shadowbench bench --movers 1 --cache none,precise --record-only",
           .flags = joined_flags({bench_flags(),
-                                 {{"no-view", "", "leave out the timing of the lit pass and of cookie fills"},
+                                 {sweep_flag(),
+                                  {"no-view", "", "leave out the timing of the lit pass and of cookie fills"},
                                   out_flag(),
                                   json_flag()},
                                  scene_flags(),

@@ -62,6 +62,57 @@ TEST(BenchCommand, APlantedFaultFailsTheAtlasComparison) {
   EXPECT_THAT(again.out, testing::HasSubstr("FAILED: all_moving/precise/indirect"));
 }
 
+TEST(BenchCommand, SweepsAnySceneFlag) {
+  const ScratchFolder folder;
+  const ProgramOutput output = run_on_lavapipe(
+      {"bench", "--sweep", "Meshes= 4,8,4", "--movers", "1", "--point-lights", "1", "--size", "16",
+       "--frames", "2", "--cache", "none,precise", "--recorder", "direct", "--out", "out"},
+      folder);
+  ASSERT_EQ(output.exit_code, 0) << output.err;
+  EXPECT_THAT(output.out, testing::HasSubstr("With direct, precise "));
+  const JsonDocument document = JsonDocument::read(folder / "out/bench.json");
+  const std::vector<JsonValue> rows = document.root().at("results").items();
+  ASSERT_EQ(rows.size(), 4);
+  EXPECT_EQ(rows[2].at("workload").text(), "one_mover_meshes=8");
+  EXPECT_EQ(rows[2].at("value").number(), 8);
+  EXPECT_EQ(rows[0].at("draws").number(), 4 * 6);
+  EXPECT_EQ(rows[2].at("draws").number(), 8 * 6);
+  ASSERT_EQ(run_shadowbench({"report", "--plots", "plots"}, folder).exit_code, 0);
+  for (const std::string plot : {"direct-cpu", "direct-gpu", "one_mover-time"})
+    EXPECT_TRUE(exists(folder / ("plots/yard-" + plot + "-by-meshes.svg"))) << plot;
+}
+
+TEST(BenchCommand, AStaleCaseOfASweepNamesItsValue) {
+  const ProgramOutput output =
+      bench_small_yard({"--sweep", "seed=7", "--movers", "12", "--cache", "none,precise", "--recorder",
+                        "indirect", "--blind", "models"});
+  EXPECT_EQ(output.exit_code, 1) << output.err;
+  EXPECT_THAT(output.out, testing::AllOf(testing::HasSubstr("Its atlas was stale at seed 7"),
+                                         testing::ContainsRegex("reproduce [^\n]* --seed 7\n")));
+}
+
+TEST(BenchCommand, RefusesABadSweepBeforeAnyWork) {
+  const std::vector<std::pair<std::vector<std::string>, std::string>> refusals = {
+      {{"movers"}, "expected KEY=LIST"},
+      {{"movres=1"}, "movers"},
+      {{"frames=1,2"}, "unknown value"},
+      {{"movers= ,"}, "the list is empty"},
+      {{"movers=1,x"}, "at movers=x"},
+      {{"movers=1,-2"}, "out of range"},
+      {{"movers=1,201"}, "at movers=201"},
+      {{"meshes=1,000"}, "without commas"},
+      {{"preset=yard,moon"}, "at preset=moon"},
+      {{"point_lights=1,2", "--point-lights", "3"}, "sets --point-lights itself"},
+      {{"movers=1", "--sweep", "size=8"}, "given twice"},
+      {{"size=8,16", "scene.json"}, "cannot go with scene.json"}};
+  for (auto [words, cause] : refusals) {
+    words.insert(words.begin(), {"bench", "--sweep"});
+    const ProgramOutput output = run_shadowbench(words, {}, "VK_DRIVER_FILES=absent.json");
+    EXPECT_EQ(output.exit_code, 2) << cause;
+    EXPECT_THAT(output.err, testing::AllOf(testing::HasSubstr("--sweep"), testing::HasSubstr(cause)));
+  }
+}
+
 TEST(BenchCommand, RecordOnlyHasNoGpuTime) {
   const ProgramOutput output = bench_small_yard({"--cache", "none", "--record-only", "--json", "-"});
   const JsonDocument document(output.out, "standard output");

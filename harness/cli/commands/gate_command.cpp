@@ -13,8 +13,12 @@ Words scene_words(const Arguments& arguments) {
 }
 
 std::vector<Workload> gated_workloads(const Arguments& arguments) {
-  if (arguments.operands(0, 1).empty()) return generated_workloads(arguments);
-  return {workload_of(selected_scenario(arguments))};
+  if (!arguments.operands(0, 1).empty()) return {workload_of(selected_scenario(arguments))};
+  std::vector<Workload> workloads = generated_workloads(arguments);
+  if (workloads.size() == 1) return workloads;
+  if (auto tenth = tenth_moving_workload(generate_options(arguments), load_options(arguments)))
+    workloads.push_back(std::move(*tenth));
+  return workloads;
 }
 
 void refuse_flags(const Arguments& arguments, std::initializer_list<std::string_view> flags,

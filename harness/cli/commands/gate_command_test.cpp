@@ -72,9 +72,9 @@ TEST_F(GateCommand, RefusesComparisonsThatMakeNoSense) {
 }
 
 TEST_F(GateCommand, HoldsCountersToTheirBudgetsExactly) {
-  expect("--baseline base.json --save --counters-only --cache none --frames 4" + small, 0, "4 cases");
+  expect("--baseline base.json --save --counters-only --cache none --frames 4" + small, 0, "5 cases");
   const std::string listed = " --cache none --recorder direct";
-  expect("--baseline base.json" + listed, 0, "4 pass");
+  expect("--baseline base.json" + listed, 0, "5 pass");
   expect("--baseline base.json --seed 2" + listed, 2, "another scene");
   edit_baseline("\"draws\": 240", "\"draws\": 239.0 /* by hand */");
   expect("--baseline edited.json" + listed, 1, "draws rose from 239 to 240");
@@ -84,6 +84,27 @@ TEST_F(GateCommand, HoldsCountersToTheirBudgetsExactly) {
   expect("--baseline edited.json", 2, "did you mean \"frames\"");
   edit_baseline("--meshes", "--mashes");
   expect("--baseline edited.json", 2, "edited.json: scene_flags");
+}
+
+TEST_F(GateCommand, ATenthMovingIsGatedAndASideOrBaselineWithoutItStillGates) {
+  const std::string listed = " --cache none --recorder direct";
+  expect("--against " + program + " --cache none --filter 4_movers --add-work 300" + small, 1, "1 slower");
+  // Version 0.1.0 passes over the lines that it does not know, and numbers the rest from 0.
+  const ProgramOutput offer = gate("--serve 1 --cache none </dev/null" + small);
+  EXPECT_THAT(offer.out,
+              testing::ContainsRegex("\ncase\tall_moving[^\n]*\nlater-case\t4_movers[^\n]*\nready"));
+  permissions(folder.write("old", "#!/bin/sh\n" + program + " \"$@\" | sed -u /^later-case/d\n"),
+              std::filesystem::perms::owner_all);
+  expect("--against old --cache none --filter still,4_movers --budget 900" + small, 0, "1 added, 1 pass");
+
+  expect("--save base.json --counters-only --cache none --frames 4 --filter still,one_,all_" + small, 0,
+         "4 cases");
+  expect("--baseline base.json" + listed, 0, "1 added, 4 pass");
+}
+
+TEST_F(GateCommand, ASceneWithBlocksKeepsAMeshStillForEach) {
+  expect("--save base.json --counters-only --cache none --frames 2 --blocks 3" + small, 0, "5 cases");
+  expect("--baseline base.json --cache none --recorder direct", 0, "37_movers");
 }
 
 TEST_F(GateCommand, SpeedUpsAreJudgedOnlyWhereTheyWereSaved) {
@@ -134,11 +155,11 @@ TEST_F(GateCommand, SavingSomeCasesKeepsTheOthers) {
 
 TEST_F(GateCommand, NoNameInAFilterOrABaselineAppliesToNothing) {
   const std::string listed = " --cache precise --recorder direct";
-  expect("--baseline base.json --save --counters-only --cache precise --frames 4" + small, 0, "4 cases");
+  expect("--baseline base.json --save --counters-only --cache precise --frames 4" + small, 0, "5 cases");
   expect("--baseline base.json --filter still,one_movr" + listed, 2, "'one_movr' matches no case");
-  for (const auto& [name, typed, code, said] : {std::tuple{"precise", "Precise", 0, "4 pass"},
-                                                {"direct", "DIRECT", 0, "4 pass"},
-                                                {"still", "Still", 0, "4 pass"},
+  for (const auto& [name, typed, code, said] : {std::tuple{"precise", "Precise", 0, "5 pass"},
+                                                {"direct", "DIRECT", 0, "5 pass"},
+                                                {"still", "Still", 0, "5 pass"},
                                                 {"precise", "presice", 2, "budgets[0].cache: unknown cache"},
                                                 {"direct", "dirct", 2, "budgets[0].recorder"},
                                                 {"still", "stil", 2, "budgets[0].workload"},

@@ -121,8 +121,9 @@ Outcome calibrate(const Arguments& arguments) {
   if (options.filters.empty()) {  // One case, since the gate is run many times.
     if (words.empty()) words = {"--cache", std::string(DEFAULT_POLICY)};
     if (!arguments.has("recorder")) words.insert(words.end(), {"--recorder", "indirect"});
-    if (const std::vector<Workload> workloads = gated_workloads(arguments); workloads.size() > 1)
-      options.filters = {workloads.back().name};
+    std::vector<Workload> workloads = gated_workloads(arguments);
+    std::erase_if(workloads, [](const Workload& workload) { return workload.is_later_addition; });
+    if (workloads.size() > 1) options.filters = {workloads.back().name};
   }
   options.ours = options.theirs = side(arguments, this_program(), words);
   const Calibration calibration =

@@ -29,7 +29,9 @@ Outcome run_report_command(const Arguments& arguments) {
   if (const auto folder = arguments.text("plots")) {
     const std::size_t plots = write_scaling_plots(*folder, results);
     if (plots == 0)
-      throw InputError("--plots: the results hold no workload at two sizes, so there is nothing to plot");
+      throw InputError(
+          "--plots: the results hold no workload at two sizes, and no sweep of a cache and none, so there is "
+          "nothing to plot");
     text += fmt::format("Wrote {} scaling plots in {}.\n", plots, printable(*folder));
   }
   // Before the reports, so that an earlier result never stands beside a new page.
@@ -47,7 +49,7 @@ Command report_command() {
           .summary = "turn result files into one HTML page, JUnit, Markdown, CSV and dashboard formats",
           .example = "shadowbench report shard1 shard2 --history history --out out",
           .flags = {{"history", "DIR", "plot the trends in a folder that `run --history` filled"},
-                    {"plots", "DIR", "also write each scaling plot there as an SVG file"},
+                    {"plots", "DIR", "also write each scaling and break-even plot there as an SVG file"},
                     out_flag(),
                     json_flag()},
           .run = run_report_command};

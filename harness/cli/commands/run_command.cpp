@@ -14,7 +14,7 @@
 #include "io/files.hpp"
 #include "io/text.hpp"
 #include "measure/gate/child_process.hpp"
-#include "measure/scaling.hpp"
+#include "measure/sweeps.hpp"
 #include "report/bench_report.hpp"
 #include "report/check_report.hpp"
 #include "report/ci_formats.hpp"
@@ -128,6 +128,8 @@ class FullRun {
     for (const BenchResult& bench : results_.benches) {
       print_text(arguments_, "\n" + terminal_passages(saving_passages(bench)));
     }
+    for (const BenchResult* bench : swept_benches(results_))
+      print_text(arguments_, "\n" + terminal_passages(saving_passages(*bench)));
     // Before the reports, so that an earlier result never stands beside a new page.
     write_json_result(arguments_, with_origin(results_json(results_), {.selection = selection_}));
     const std::filesystem::path page = write_reports(out_, results_);
@@ -149,8 +151,7 @@ class FullRun {
       return std::ranges::any_of(
           bench.errors, [&spec](const FailedCase& failed) { return failed.id.cache == spec.policy.name; });
     });
-    if (!sweep.cases.empty())
-      results_.scaling = sweep_scene_sizes(graphics, generate_options(arguments_), sweep);
+    if (!sweep.cases.empty()) results_.scaling = quick_sweeps(graphics, generate_options(arguments_), sweep);
     write_file(out_ / RUN_SCALING_FILE, with_origin(scaling_json(results_.scaling), {files_}));
     // Last, since a plug-in that crashes in the sweep starts the timings again.
     if (history_) add_to_history(*history_, current_stamp(arguments_), bench);

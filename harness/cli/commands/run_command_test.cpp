@@ -41,6 +41,8 @@ TEST_F(RunCommand, ShardsAndHistoryComeTogetherInAReport) {
   EXPECT_EQ(document.root().at("scenarios").size(), 1);
   EXPECT_THAT(text_of("shards/1/report.html"), testing::HasSubstr("up to commit abc"));
 
+  EXPECT_THAT(text_of("shards/1/scaling.json"), testing::HasSubstr(R"("workload": "movers=2")"));
+
   const ProgramOutput incomplete = run_shadowbench({"report", "shards"}, folder);
   EXPECT_EQ(incomplete.exit_code, 1);
   EXPECT_THAT(incomplete.out, testing::HasSubstr("shard 2/2 is missing"));

@@ -67,7 +67,7 @@ class ProgramWorker : public GateWorker {
         about.device = line.text(1);
         about.driver = line.text(2);
         about.validation = line.text(3) == "validation";
-      } else if (line.text(0) == "case") {
+      } else if (line.text(0) == "case" || line.text(0) == "later-case") {
         offer.cases.push_back({{line.text(1), line.text(2), line.text(3)}, line.text(4)});
       }
     }
@@ -161,7 +161,8 @@ std::string offer_lines(const Environment& about, std::span<const Workload> work
   for (const Workload& workload : workloads) {
     const std::string fingerprint = scene_fingerprint(workload.scenario);
     for (const CaseSpec& spec : cases) {
-      lines += fmt::format("case\t{}\t{}\t{}\t{}\n", printable(workload.name), printable(spec.policy.name),
+      lines += fmt::format("{}\t{}\t{}\t{}\t{}\n", workload.is_later_addition ? "later-case" : "case",
+                           printable(workload.name), printable(spec.policy.name),
                            recorder_name(spec.recorder), fingerprint);
     }
   }

@@ -25,7 +25,8 @@ WorkerFactory program_workers(const std::string& program, const std::vector<std:
 /// which a driver or plug-in prints can pass for an answer.
 std::FILE* claim_standard_output();
 
-/// Offers each case on each workload, then obeys standard input until it ends.
+/// Offers each case on each workload, then obeys standard input until it ends. Later additions must come
+/// last: a caller that passes over their lines counts the others alone.
 void serve_gate(Graphics& graphics, std::span<const Workload> workloads, std::span<const CaseSpec> cases,
                 Execution execution, std::FILE* answers);
 

@@ -1,5 +1,7 @@
+#include "io/text.hpp"
 #include "report/bench_report.hpp"
 #include "report/files/result_keys.hpp"
+#include "results/sweep_curves.hpp"
 #include "scene/scene_flags.hpp"
 
 namespace shadowbench {
@@ -57,9 +59,51 @@ void view_keys(Keys& keys, const ViewTimes& view) {
   if (view.fill) keys.derived("cookie_fill", with_keys({{"fills", view.fills}}, *view.fill, work_keys));
 }
 
+/// A number where the flag takes one.
+JsonOutput swept_value(const SweepPoint& point) {
+  const JsonOutput number = JsonOutput::parse(point.value, nullptr, false);
+  return number.is_number_unsigned() ? number : JsonOutput(point.value);
+}
+
+void point_keys(Keys& keys, SweepPoint& point) {
+  keys.derived("value", swept_value(point));
+  if (const auto& json = keys.source()) {
+    const JsonValue value = json->at("value");
+    point.value =
+        value.kind() == JsonKind::text ? value.text() : std::to_string(value.integer<std::uint32_t>());
+  }
+  keys.value("workload", point.workload, REQUIRED);
+  keys.object("scene", point.scene, scene_keys);
+  keys.value("floor_us", point.floor_us, ROUNDED);
+}
+
+JsonOutput break_even_list(const BenchResult& bench) {
+  JsonOutput list = JsonOutput::array();
+  for (const SweepCurve& curve : sweep_curves(bench)) {
+    for (const BreakEven& even : curve.break_evens) {
+      Keys keys(list.emplace_back());
+      keys.derived("cache", curve.cache);
+      keys.derived("recorder", curve.recorder);
+      keys.derived("time", lower_case(time_name(curve.time)));
+      keys.derived("estimate", even.estimate, ROUNDED);
+      keys.derived("low", even.low, COUNT);
+      keys.derived("high", even.high, COUNT);
+    }
+  }
+  return list;
+}
+
+void sweep_keys(Keys& keys, const BenchResult& bench, Sweep& sweep) {
+  if (const auto& json = keys.source()) static_cast<void>(json->at("points").items(MAX_SWEPT_VALUES));
+  keys.value("key", sweep.key, REQUIRED);
+  keys.object("points", sweep.points, point_keys);
+  keys.derived("break_even", break_even_list(bench));
+}
+
 void case_keys(Keys& keys, const BenchResult& bench, CaseResult& row) {
   case_id_keys(keys, row.id);
   if (!keys.source()) {
+    if (const SweepPoint* point = bench.point_of(row.id)) keys.derived("value", swept_value(*point));
     std::optional<TimeRatios> saving = bench.saving(row);
     std::optional<TimeRatios> gain = bench.recorder_gain(row);
     keys.object("saving", saving, ratio_keys, OMITTED_IF_EMPTY);
@@ -122,6 +166,8 @@ void bench_keys(Keys& keys, BenchResult& bench) {
   keys.value("floor_us", bench.floor_us, ROUNDED);
   keys.value("bare_loop_us", bench.bare_loop_us, OMITTED_IF_EMPTY | ROUNDED);
   view_keys(keys, bench.view);
+  const auto own_sweep_keys = [&bench](Keys& inner, Sweep& sweep) { sweep_keys(inner, bench, sweep); };
+  keys.object("sweep", bench.sweep, own_sweep_keys, OMITTED_IF_EMPTY);
   const auto row_keys = [&bench](Keys& entry, CaseResult& row) { case_keys(entry, bench, row); };
   keys.object("results", bench.cases, row_keys, REQUIRED);
   keys.object("errors", bench.errors, failed_case_keys);

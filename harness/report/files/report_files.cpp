@@ -1,5 +1,6 @@
 #include "report/files/report_files.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "io/files.hpp"
@@ -40,7 +41,9 @@ void remove_reports(const std::filesystem::path& folder) {
 }
 
 std::size_t write_scaling_plots(const std::filesystem::path& folder, const Results& results) {
-  const std::vector<ScalingPlot> plots = scaling_plots(results);
+  std::vector<ScalingPlot> plots = scaling_plots(results);
+  for (const BenchResult* bench : swept_benches(results))
+    std::ranges::move(break_even_plots(*bench), std::back_inserter(plots));
   UniqueNames names("-");
   for (const ScalingPlot& plot : plots) {
     write_file(folder / (safe_file_name(names.claim(plot.name)) + ".svg"), scaling_svg_file(plot));

@@ -13,7 +13,7 @@ std::filesystem::path write_reports(const std::filesystem::path& folder, const R
 /// say.
 void remove_reports(const std::filesystem::path& folder);
 
-/// Writes each scaling plot as an SVG file that stands alone, and gives how many there are.
+/// Writes each scaling and break-even plot as an SVG file that stands alone, and gives how many there are.
 std::size_t write_scaling_plots(const std::filesystem::path& folder, const Results& results);
 
 }  // namespace shadowbench

@@ -58,6 +58,7 @@ std::string report_page(const Results& results) {
     sections += fmt::format("<section id=\"{}\"><h2>{}</h2>\n{}</section>\n", id, title, html);
   };
   add("gate", "Gate", gates_section(results));
+  add("break-even", "Break-even", break_even_section(results));
   add("timings", "Timings", timings_section(results));
   add("scaling", "Scaling", scaling_section(results));
   add("waste", "Waste", waste_section(results));

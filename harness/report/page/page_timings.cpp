@@ -1,4 +1,4 @@
-// The page's sections on time: this run's, over scene sizes, and over the history.
+// The page's sections on time: this run's, over a sweep or scene sizes, and over the history.
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -44,7 +44,7 @@ std::string machine_trend(const MachineHistory& machine, const Trend& trend) {
   for (std::size_t point = 0; point < trend.runs.size(); ++point) {
     line.points.push_back({static_cast<double>(trend.runs[point]), trend.cpu_us[point]});
   }
-  std::vector<TrendMark> marks;
+  std::vector<PlotMark> marks;
   marks.reserve(trend.steps.size());
   for (const LastingStep& step : trend.steps) {
     marks.push_back({static_cast<double>(trend.runs[step.at]) - 0.5, machine.commit_range(trend, step)});
@@ -60,9 +60,20 @@ std::string timings_section(const Results& results) {
   std::string html;
   for (const BenchResult& bench : results.benches) {
     if (bench.cases.empty()) continue;
-    html += element("h3", bench_title(bench)) + element("p", environment_text(bench.environment)) +
-            html_passages(saving_passages(bench)) + interval_plots(bench) +
-            html_passages(timing_passages(bench));
+    html += element("h3", bench_title(bench)) + element("p", environment_text(bench.environment));
+    if (!bench.sweep) html += html_passages(saving_passages(bench)) + interval_plots(bench);
+    html += html_passages(timing_passages(bench));
+  }
+  return html;
+}
+
+std::string break_even_section(const Results& results) {
+  std::string html;
+  for (const BenchResult* bench : swept_benches(results)) {
+    html += element("h3", bench_title(*bench)) + element("p", environment_text(bench->environment));
+    html += "<div class=\"plots pairs\">";
+    for (const ScalingPlot& plot : break_even_plots(*bench)) html += scaling_figure(plot);
+    html += "</div>\n" + html_passages(saving_passages(*bench));
   }
   return html;
 }

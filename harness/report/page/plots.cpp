@@ -17,6 +17,8 @@ namespace {
 constexpr double PLOT_WIDTH = 360;
 constexpr double PLOT_LEFT = 60;
 constexpr double PLOT_RIGHT = PLOT_WIDTH - 18;
+/// About the mean, in the style sheet's font.
+constexpr double LETTER_WIDTH = 5.6;
 /// The clock's resolution in microseconds, which stands in for zero on a logarithmic axis.
 constexpr double SMALLEST_PLOTTED = 0.001;
 
@@ -81,11 +83,11 @@ std::string tick_label(double value) {
   return value >= 1000 ? count_figure(std::round(value)) : fmt::format("{:.4g}", value);
 }
 
-std::string level_lines(const Axis& y) {
+std::string level_lines(const Axis& y, const char* unit = "") {
   std::string svg;
   for (const double tick : y.ticks()) {
     svg += svg_line("grid", {PLOT_LEFT, y.place(tick)}, {PLOT_RIGHT, y.place(tick)});
-    svg += svg_text(PLOT_LEFT - 6, y.place(tick) + 4, "end", tick_label(tick));
+    svg += svg_text(PLOT_LEFT - 6, y.place(tick) + 4, "end", tick_label(tick) + unit);
   }
   return svg;
 }
@@ -133,47 +135,100 @@ std::pair<double, double> height_range(std::span<const PlotLine> lines) {
   return range;
 }
 
+constexpr double SCALING_TOP = 24;
+constexpr double SCALING_RIGHT = PLOT_RIGHT - 10;
 constexpr double SCALING_BOTTOM = 200;
 constexpr double LEGEND_TOP = SCALING_BOTTOM + 44;
 constexpr double LEGEND_ROW = 14;
 
 double scaling_height(const ScalingPlot& plot) {
-  return LEGEND_TOP + LEGEND_ROW * std::ceil(static_cast<double>(plot.lines.size()) / 2);
+  return LEGEND_TOP + LEGEND_ROW * std::ceil(static_cast<double>(plot.lines.size()) / (plot.ratios ? 1 : 2));
 }
 
-/// In two columns.
-std::string svg_legend(std::span<const PlotLine> lines) {
+std::string svg_legend(std::span<const PlotLine> lines, bool two_columns) {
   std::string svg;
   PlotPoint at{PLOT_LEFT, LEGEND_TOP};
   for (const PlotLine& line : lines) {
     svg +=
         fmt::format(R"(<g class="{}">{}</g>{})", line_classes(line), svg_line("key", at, {at.x + 18, at.y}),
                     svg_text(at.x + 23, at.y + 3, "start", line.name));
-    at = at.x == PLOT_LEFT ? PlotPoint{(PLOT_LEFT + PLOT_RIGHT) / 2, at.y}
-                           : PlotPoint{PLOT_LEFT, at.y + LEGEND_ROW};
+    at = two_columns && at.x == PLOT_LEFT ? PlotPoint{(PLOT_LEFT + PLOT_RIGHT) / 2, at.y}
+                                          : PlotPoint{PLOT_LEFT, at.y + LEGEND_ROW};
   }
   return svg;
 }
 
-std::string scaling_drawing(const ScalingPlot& plot) {
-  constexpr double TOP = 24;
-  constexpr double RIGHT = PLOT_RIGHT - 10;
+std::string cost_drawing(std::span<const PlotLine> lines) {
   std::vector<double> sizes;
-  for (const PlotLine& line : plot.lines) {
+  for (const PlotLine& line : lines) {
     for (const PlotPoint& point : line.points) sizes.push_back(point.x);
   }
   std::sort(sizes.begin(), sizes.end());
   sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
-  const Axis x = sizes.size() <= 5 ? Axis(sizes, true, PLOT_LEFT, RIGHT)
-                                   : Axis::decades(sizes.front(), sizes.back(), PLOT_LEFT, RIGHT);
-  const auto [least, most] = height_range(plot.lines);
-  const Axis y = Axis::decades(least, most, SCALING_BOTTOM, TOP);
+  const Axis x = sizes.size() <= 5 ? Axis(sizes, true, PLOT_LEFT, SCALING_RIGHT)
+                                   : Axis::decades(sizes.front(), sizes.back(), PLOT_LEFT, SCALING_RIGHT);
+  const auto [least, most] = height_range(lines);
+  const Axis y = Axis::decades(least, most, SCALING_BOTTOM, SCALING_TOP);
 
-  std::string svg = level_lines(y) + upright_lines(x, TOP, SCALING_BOTTOM) +
-                    svg_text(PLOT_LEFT, TOP - 10, "start", plot.y_name) +
-                    svg_text((PLOT_LEFT + PLOT_RIGHT) / 2, SCALING_BOTTOM + 28, "middle", plot.x_name);
-  for (const PlotLine& line : plot.lines) svg += svg_series(line, x, y, true);
-  return svg + svg_legend(plot.lines);
+  std::string svg = level_lines(y) + upright_lines(x, SCALING_TOP, SCALING_BOTTOM);
+  for (const PlotLine& line : lines) svg += svg_series(line, x, y, true);
+  return svg;
+}
+
+/// The last keeps its label, and any other that has room for it.
+std::string svg_ticks(std::span<const PlotMark> ticks, const Axis& x) {
+  const auto half_width = [](const PlotMark& tick) {
+    return LETTER_WIDTH * static_cast<double>(tick.label.size() + 1) / 2;
+  };
+  const double end = x.place(ticks.back().x) - half_width(ticks.back());
+  std::string svg;
+  double taken = 0;
+  for (const PlotMark& tick : ticks) {
+    const double at = x.place(tick.x);
+    if (&tick != &ticks.back() && (at - half_width(tick) < taken || at + half_width(tick) > end)) continue;
+    svg += svg_line("grid", {at, SCALING_TOP}, {at, SCALING_BOTTOM}) +
+           svg_text(at, SCALING_BOTTOM + 14, "middle", tick.label);
+    taken = at + half_width(tick);
+  }
+  return svg;
+}
+
+std::string ratio_drawing(std::span<const PlotLine> lines, const RatioAxes& axes) {
+  const Axis x({axes.ticks.front().x, axes.ticks.back().x}, false, PLOT_LEFT, SCALING_RIGHT);
+  const Axis y = Axis::steps(0, std::max(height_range(lines).second, 1.1), SCALING_BOTTOM, SCALING_TOP);
+  const double even = y.place(1);
+  std::string svg = fmt::format(R"(<rect class="losing" x="{}" y="{}" width="{}" height="{:.1f}"/>)",
+                                PLOT_LEFT, SCALING_TOP, PLOT_RIGHT - PLOT_LEFT, even - SCALING_TOP) +
+                    level_lines(y, "×") + svg_ticks(axes.ticks, x) +
+                    svg_line("even", {PLOT_LEFT, even}, {PLOT_RIGHT, even}) +
+                    svg_text(PLOT_LEFT + 4, SCALING_TOP + 11, "start", "slower than no cache");
+  for (const PlotLine& line : lines) svg += svg_series(line, x, y, true);
+  for (const PlotMark& mark : axes.break_evens) {
+    svg += fmt::format(
+        R"(<g class="break-even {}">{}<circle cx="{:.1f}" cy="{:.1f}" r="4.5">{}</circle></g>)",
+        color_class(mark.color), svg_line("drop", {x.place(mark.x), even}, {x.place(mark.x), SCALING_BOTTOM}),
+        x.place(mark.x), even, element("title", mark.label));
+  }
+  return axes.continuous ? svg : R"(<g class="unjoined">)" + svg + "</g>";
+}
+
+std::string scaling_drawing(const ScalingPlot& plot) {
+  return (plot.ratios ? ratio_drawing(plot.lines, *plot.ratios) : cost_drawing(plot.lines)) +
+         svg_text(PLOT_LEFT, SCALING_TOP - 10, "start", plot.y_name) +
+         svg_text((PLOT_LEFT + PLOT_RIGHT) / 2, SCALING_BOTTOM + 28, "middle", plot.x_name) +
+         svg_legend(plot.lines, !plot.ratios);
+}
+
+/// Breaks at spaces, so that each line fits across a plot.
+std::vector<std::string> wrapped_lines(std::string_view text) {
+  constexpr auto LETTERS = static_cast<std::size_t>((PLOT_WIDTH - 16) / LETTER_WIDTH);
+  std::vector<std::string> lines;
+  while (!text.empty()) {
+    const std::size_t space = text.size() <= LETTERS ? std::string_view::npos : text.rfind(' ', LETTERS);
+    lines.emplace_back(text.substr(0, space));
+    text.remove_prefix(std::min(lines.back().size() + 1, text.size()));
+  }
+  return lines;
 }
 
 }  // namespace
@@ -197,9 +252,16 @@ std::string scaling_figure(const ScalingPlot& plot) {
 }
 
 std::string scaling_svg_file(const ScalingPlot& plot) {
-  constexpr double HEADING = 36;
   constexpr double ENLARGED = 1.25;
-  const double height = HEADING + scaling_height(plot);
+  std::string notes;
+  double heading = 22;
+  for (const std::string& note : {plot.scene, plot.source}) {
+    for (const std::string& line : wrapped_lines(note)) {
+      notes += svg_text(8, heading + 8, "start", line);
+      heading += LEGEND_ROW;
+    }
+  }
+  const double height = heading + scaling_height(plot);
   return fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" class="plot" width="{}" height="{}" viewBox="0 0 {} {}">
 {}<style>{}</style>
@@ -208,12 +270,12 @@ std::string scaling_svg_file(const ScalingPlot& plot) {
 </svg>
 )",
       ENLARGED * PLOT_WIDTH, ENLARGED * height, PLOT_WIDTH, height, element("title", plot.title), PLOT_STYLE,
-      svg_text(8, 16, "start", plot.title), svg_text(8, 30, "start", plot.source),
-      fmt::format("translate(0 {})", HEADING), scaling_drawing(plot));
+      svg_text(8, 16, "start", plot.title), notes, fmt::format("translate(0 {})", heading),
+      scaling_drawing(plot));
 }
 
 std::string trend_plot(const PlotLine& line, double last_run, const std::string& first_label,
-                       const std::string& last_label, std::span<const TrendMark> steps) {
+                       const std::string& last_label, std::span<const PlotMark> steps) {
   constexpr double TOP = 10;
   constexpr double BOTTOM = 100;
   constexpr std::size_t MAX_DOTS = 30;
@@ -223,7 +285,7 @@ std::string trend_plot(const PlotLine& line, double last_run, const std::string&
   std::string svg = level_lines(y) + svg_text(PLOT_LEFT, BOTTOM + 16, "start", first_label) +
                     svg_text(PLOT_RIGHT, BOTTOM + 16, "end", last_label) +
                     svg_series(line, x, y, line.points.size() <= MAX_DOTS);
-  for (const TrendMark& step : steps) {
+  for (const PlotMark& step : steps) {
     svg += svg_line("step", {x.place(step.x), TOP - 6}, {x.place(step.x), BOTTOM}, step.label);
   }
   return svg_figure(line.name, BOTTOM + 22, svg);

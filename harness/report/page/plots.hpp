@@ -1,6 +1,7 @@
 // Plots as SVG. Their look is in plots.css.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -22,7 +23,23 @@ struct PlotLine {
   std::vector<PlotPoint> points;
 };
 
-/// A cost against a size, both on logarithmic axes.
+/// A place along the x axis.
+struct PlotMark {
+  double x = 0;
+  std::string label;
+  std::size_t color = 0;
+};
+
+/// What makes a plot one of times over those of no cache. Both of its axes are linear, in the points' units.
+struct RatioAxes {
+  /// In rising order.
+  std::vector<PlotMark> ticks;
+  std::vector<PlotMark> break_evens;
+  /// Whether there are values between the ticks, so that lines may join the points.
+  bool continuous = true;
+};
+
+/// A cost against a size, both on logarithmic axes unless it has `ratios`.
 struct ScalingPlot {
   /// For its file.
   std::string name;
@@ -32,20 +49,18 @@ struct ScalingPlot {
   std::string x_name;
   std::string y_name;
   std::vector<PlotLine> lines;
+  /// For its file: the scene, if the title does not name it.
+  std::string scene;
+  std::optional<RatioAxes> ratios;
 };
 
 std::string scaling_figure(const ScalingPlot& plot);
 /// The same as a whole SVG file, with its own title, legend and style.
 std::string scaling_svg_file(const ScalingPlot& plot);
 
-struct TrendMark {
-  double x = 0;
-  std::string label;
-};
-
 /// Microseconds against the number of the run, from 0 to `last_run`.
 std::string trend_plot(const PlotLine& line, double last_run, const std::string& first_label,
-                       const std::string& last_label, std::span<const TrendMark> steps);
+                       const std::string& last_label, std::span<const PlotMark> steps);
 
 struct PlotInterval {
   std::string name;

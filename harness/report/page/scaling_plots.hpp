@@ -11,4 +11,8 @@ namespace shadowbench {
 /// hold one workload at several sizes with all else the same.
 std::vector<ScalingPlot> scaling_plots(const Results& results);
 
+/// For each recorder of a sweep, the caches' CPU and GPU time over those of `none`, with each break-even
+/// marked.
+std::vector<ScalingPlot> break_even_plots(const BenchResult& bench);
+
 }  // namespace shadowbench

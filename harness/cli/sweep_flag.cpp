@@ -1,0 +1,79 @@
+#include "cli/sweep_flag.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "cli/common_flags.hpp"
+#include "io/errors.hpp"
+#include "io/text.hpp"
+#include "scene/scene_flags.hpp"
+
+namespace shadowbench {
+namespace {
+
+[[noreturn]] void refuse_sweep(std::string_view cause) {
+  throw InputError(fmt::format("--sweep: {}", cause));
+}
+
+/// Null for the preset. The key may be spelt as a flag or as in a scenario.
+const SceneCount* swept_count(std::string key) {
+  key.erase(0, key.find_first_not_of(" -"));
+  key.erase(key.find_last_not_of(' ') + 1);
+  std::ranges::replace(key, '_', '-');
+  std::vector<std::string> flags = {"preset"};
+  for (const SceneCount& count : SCENE_COUNTS) flags.push_back(count.flag());
+  const std::size_t chosen = choose("sweep", key, std::vector<std::string_view>(flags.begin(), flags.end()));
+  return chosen == 0 ? nullptr : &SCENE_COUNTS.at(chosen - 1);
+}
+
+std::vector<std::string> listed_values(std::string_view list) {
+  std::vector<std::string> values = comma_separated(list);
+  if (values.empty()) refuse_sweep("the list is empty");
+  if (values.size() > MAX_SWEPT_VALUES)
+    refuse_sweep(fmt::format("{} values are more than the limit of {}", values.size(), MAX_SWEPT_VALUES));
+  for (const std::string& value : values) {
+    if (value.size() == 3 && value.starts_with('0'))
+      refuse_sweep(fmt::format("{} looks like the end of a larger number; write that without commas",
+                               in_quotes(value)));
+  }
+  return values;
+}
+
+}  // namespace
+
+Flag sweep_flag() {
+  return {"sweep", "KEY=LIST", "one workload for each value of a scene flag, as in movers=0,1,10,50"};
+}
+
+std::optional<SweptWorkloads> selected_sweep(const Arguments& arguments) {
+  const std::optional<std::string> given = arguments.text("sweep");
+  if (!given) return std::nullopt;
+  const std::size_t equals = given->find('=');
+  if (equals == std::string::npos)
+    refuse_sweep(fmt::format("expected KEY=LIST, such as movers=0,1,10,50, and got {}", in_quotes(*given)));
+  const SceneCount* count = swept_count(given->substr(0, equals));
+  const std::string flag = count != nullptr ? count->flag() : "preset";
+  if (arguments.has(flag)) refuse_sweep(fmt::format("it sets --{} itself, so leave that flag out", flag));
+  if (const std::vector<std::string>& files = arguments.operands(0, 1); !files.empty())
+    refuse_sweep(
+        fmt::format("it varies a generated scene, so it cannot go with {}", printable(files.front())));
+
+  SweptWorkloads swept{{count != nullptr ? std::string(count->key) : flag}};
+  for (const std::string& typed : listed_values(std::string_view(*given).substr(equals + 1))) {
+    Words words = given_words(arguments, scene_flags());
+    words.push_back(fmt::format("--{}={}", flag, typed));
+    try {
+      const Arguments flags(scene_flags(), words);
+      const GenerateOptions scene = generate_options(flags);
+      const std::string value = count != nullptr ? std::to_string(scene.*count->field) : scene.preset;
+      if (std::ranges::count(swept.sweep.points, value, &SweepPoint::value) == 0)
+        swept.add(value, scene, load_options(flags));
+    } catch (const InputError& error) {
+      refuse_sweep(fmt::format("at {}={}: {}", flag, printable(typed), error.what()));
+    }
+  }
+  return swept;
+}
+
+}  // namespace shadowbench
