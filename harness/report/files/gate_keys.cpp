@@ -72,6 +72,7 @@ void baseline_keys(Keys& keys, Baseline& baseline) {
 
 /// Refuses any key that `list` does not give for `sample`.
 template <class Value>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a list needs a value that it could change.
 void allow_listed_keys(const JsonValue& json, Value sample, void (*list)(Keys&, Value&)) {
   JsonOutput unused;
   Keys keys(unused);

@@ -174,6 +174,7 @@ class Keys {
 
 /// Adds the struct's keys to `object`. One that is there already keeps its place.
 template <class Value, class List>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a list needs a value that it could change.
 JsonOutput with_keys(JsonOutput object, Value value, const List& list) {
   Keys keys(object);
   list(keys, value);
