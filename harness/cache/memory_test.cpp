@@ -60,7 +60,7 @@ TEST(Memory, AddingAndRemovingInstancesRarelyAllocates) {
     std::vector<TestScene::Instance>& instances = trial.scene.instances;
     int frames_that_allocate = 0;
     for (std::uint32_t frame = 0; frame < 1000; ++frame) {
-      const std::size_t slot = frame * 37 % instances.size();
+      const std::size_t slot = std::size_t{frame} * 37 % instances.size();
       const Matrix model = std::exchange(instances[slot], instances.back()).model;
       instances.back() = {2000 + 2 * frame, model};
       instances.push_back({2001 + 2 * frame, model});
