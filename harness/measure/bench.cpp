@@ -15,12 +15,12 @@ namespace shadowbench {
 namespace {
 
 /// Without a frame count: the frames that every run plays after the warm-up, and takes its counters from.
-constexpr std::uint32_t FEWEST_FRAMES = 16;
+/// They are an untimed and a timed frame for each turn that an interval needs.
+constexpr std::uint32_t FEWEST_FRAMES = 2 * FEWEST_FOR_INTERVAL;
 constexpr std::uint32_t MOST_FRAMES = 20'000;
 constexpr std::uint32_t WANTED_BLOCKS = 20;
 constexpr std::uint32_t SHORTEST_BLOCK = 2;
 constexpr std::uint32_t LONGEST_BLOCK = 64;
-constexpr std::uint32_t FEWEST_TIMED_FRAMES = FEWEST_FOR_INTERVAL * SHORTEST_BLOCK;
 
 /// One turn: frames that bring the case back into the processor's caches, then timed ones.
 struct Block {
@@ -36,7 +36,8 @@ bool is_played_whole(const Scenario& scenario) {
 /// A short run has short blocks, so that there are enough of them for an interval.
 Block block_for(const Scenario& scenario, double frames_in_all) {
   if (is_played_whole(scenario)) return {0, scenario.frames - 1};
-  const std::uint32_t shortest = frames_in_all < FEWEST_TIMED_FRAMES ? 1 : SHORTEST_BLOCK;
+  const std::uint32_t shortest =
+      frames_in_all < (SHORTEST_BLOCK + 1) * FEWEST_FOR_INTERVAL ? 1 : SHORTEST_BLOCK;
   const auto timed =
       static_cast<std::uint32_t>(std::clamp<double>(frames_in_all / WANTED_BLOCKS, shortest, LONGEST_BLOCK));
   // In a script, untimed frames could fall on just those that have edits.
@@ -166,9 +167,7 @@ class WorkloadBench {
   BenchResult run() {
     const double frame_seconds = warm_up();
     const double frames_that_fit = options_.seconds / std::max(frame_seconds, 1e-9);
-    take_turns(block_for(*workload_.scenario, options_.frames
-                                                  ? *options_.frames
-                                                  : std::max<double>(frames_that_fit, FEWEST_TIMED_FRAMES)));
+    take_turns(block_for(*workload_.scenario, options_.frames ? *options_.frames : frames_that_fit));
     BenchResult result{.environment = current_environment(graphics_),
                        .scene = scene_,
                        .record_only = options_.execution == Execution::record_only,

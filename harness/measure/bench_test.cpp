@@ -107,7 +107,7 @@ TEST(Bench, TheBriefestSamplingStillGivesAnIntervalAndFiveFramesDoNot) {
   BenchOptions options{
       .cases = direct_cases({"precise"}), .execution = Execution::record_only, .seconds = 1e-9};
   const CaseResult brief = bench_of(generate_scenario(small_yard()), options).cases.at(0);
-  EXPECT_EQ(brief.frames, 12);
+  EXPECT_EQ(brief.frames, 6);
   EXPECT_TRUE(brief.cpu_us.interval);
   options.frames = 5;
   EXPECT_FALSE(bench_of(generate_scenario(small_yard()), options).cases.at(0).cpu_us.interval);

@@ -57,7 +57,7 @@ TEST(History, KeepsUnlikeMachinesApart) {
 TEST(History, APluginIsOneSeriesHoweverItsPathWasTyped) {
   const ScratchFolder folder;
   for (const std::vector<std::string>& paths : {std::vector<std::string>{"./libmine.so"},
-                                                {"/work/libmine.so"},
+                                                {"/opt/libmine.so"},
                                                 {"old/libmine.so", "new/libmine.so"}}) {
     BenchResult bench = sample_bench();
     bench.cases.resize(paths.size());
