@@ -8,6 +8,10 @@ target_compile_features(shadow_cache PRIVATE cxx_std_20 INTERFACE $<$<BOOL:$<CXX
 target_compile_definitions(shadow_cache PRIVATE SHADOW_CACHE_VERSION="${PROJECT_VERSION}")
 # Hidden, its functions are inlined and called directly in a shared library too, and stay out of its exports.
 set_target_properties(shadow_cache PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+# Clang compiles the copies that vectorised.hpp asks for too late to resolve aliases of the constructors in them.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 15)
+  target_compile_options(shadow_cache PRIVATE "SHELL:-Xclang -mno-constructor-aliases")
+endif()
 # For a project that enables only C, and so links with the C compiler.
 target_link_libraries(shadow_cache INTERFACE $<$<LINK_LANGUAGE:C>:stdc++> $<$<LINK_LANGUAGE:C>:m>)
 
