@@ -12,8 +12,11 @@ class NoCache final : public Policy {
     for_each_view_group(frame, [this](std::uint32_t light, const ViewGroup& group) {
       add_whole_views(light, group, {Reason::uncached}, plan_);
     });
+    add_whole_windows(frame, {Reason::uncached}, plan_);
     return plan_;
   }
+
+  [[nodiscard]] Abilities abilities() const override { return {.views = true}; }
 
  private:
   Plan plan_;

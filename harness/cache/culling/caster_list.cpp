@@ -26,6 +26,13 @@ struct NearbyBox {
                bounds.center[2][entry] - light[2]},
         extent{bounds.extent[0][entry], bounds.extent[1][entry], bounds.extent[2][entry]} {}
 
+  [[nodiscard]] float middle(const Vec3& direction) const {
+    return direction[0] * center[0] + direction[1] * center[1] + direction[2] * center[2];
+  }
+  [[nodiscard]] float half_length(const Vec3& direction) const {
+    return std::abs(direction[0]) * extent[0] + std::abs(direction[1]) * extent[1] +
+           std::abs(direction[2]) * extent[2];
+  }
   /// The greatest dot product of `direction` with a point of the box.
   [[nodiscard]] float farthest(const Vec3& direction) const {
     return direction[0] * center[0] + direction[1] * center[1] + direction[2] * center[2] +
@@ -39,14 +46,43 @@ Vec3 weighted_sum(const Vec3& a, float a_weight, const Vec3& b, float b_weight) 
           a[2] * a_weight + b[2] * b_weight};
 }
 
+/// Where an edge between texels is, from -1 to 1 across the face.
+float texel_edge(const ViewVolume& light, std::uint32_t texel, float slack) {
+  return (static_cast<float>(texel) + slack) * 2 / static_cast<float>(light.size) - 1;
+}
+
+/// All that an orthographic view can draw in a rectangle.
+class RectPrism {
+ public:
+  RectPrism(const ViewVolume& light, const Rect& rect)
+      : axes_(light.axes[0]),
+        left_(texel_edge(light, rect.x, -light.spill)),
+        right_(texel_edge(light, rect.x + rect.width, light.spill)),
+        top_(texel_edge(light, rect.y, -light.spill)),
+        bottom_(texel_edge(light, rect.y + rect.height, light.spill)) {}
+
+  /// Negative if the box is wholly outside one side.
+  [[nodiscard]] float overlap(const NearbyBox& box) const {
+    const float x = box.middle(axes_.right);
+    const float y = box.middle(axes_.down);
+    return lesser(box.half_length(axes_.right) + lesser(x - left_, right_ - x),
+                  box.half_length(axes_.down) + lesser(y - top_, bottom_ - y));
+  }
+
+ private:
+  FaceAxes axes_;
+  float left_;
+  float right_;
+  float top_;
+  float bottom_;
+};
+
 /// The four planes through the light and the sides of a rectangle, facing in.
 class RectPyramid {
  public:
   RectPyramid(const ViewVolume& light, std::uint32_t face, const Rect& rect) {
-    const FaceAxes& axes = light.axes(face);
-    const auto at = [&light](std::uint32_t texel, float slack) {
-      return (static_cast<float>(texel) + slack) * 2 / static_cast<float>(light.size) - 1;
-    };
+    const FaceAxes& axes = light.axes[face];
+    const auto at = [&light](std::uint32_t texel, float slack) { return texel_edge(light, texel, slack); };
     normals_ = {weighted_sum(axes.right, 1, axes.forward, -at(rect.x, -light.spill)),
                 weighted_sum(axes.right, -1, axes.forward, at(rect.x + rect.width, light.spill)),
                 weighted_sum(axes.down, 1, axes.forward, -at(rect.y, -light.spill)),
@@ -66,21 +102,22 @@ class RectPyramid {
 /// Exact for a box: it reaches a face if, at its farthest along that face's axis and no farther than the
 /// range, the face is wide enough to take in the box's nearest point across the other two axes.
 SHADOW_CACHE_VECTORISED std::uint32_t sweep_cube(const BoundsTable& bounds, std::size_t first,
-                                                 std::size_t count, const ViewVolume light,
+                                                 std::size_t count, const ViewVolume& light,
                                                  std::uint32_t* __restrict faces) {
+  const std::uint32_t present = light.faces;
   std::uint32_t any = 0;
   for (std::size_t i = 0; i < count; ++i) {
     const NearbyBox box(bounds, first + i, light.position);
     float nearest = light.near_plane;
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      nearest = greater(nearest, std::abs(box.center[axis]) - box.extent[axis]);
+      nearest = greater(nearest, (std::abs(box.center[axis]) - box.extent[axis]) * light.cube_zoom);
     }
     std::uint32_t reached = 0;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       reached |= box.extent[axis] + box.center[axis] >= nearest ? 1U << (2 * axis) : 0U;
       reached |= box.extent[axis] - box.center[axis] >= nearest ? 2U << (2 * axis) : 0U;
     }
-    reached &= nearest <= light.far_plane ? ~0U : 0U;
+    reached &= nearest <= light.far_plane ? present : 0U;
     reached &= (bounds.layers[first + i] & light.caster_mask) != 0 ? ~0U : 0U;
     faces[i] = reached;
     any |= reached;
@@ -89,16 +126,33 @@ SHADOW_CACHE_VECTORISED std::uint32_t sweep_cube(const BoundsTable& bounds, std:
 }
 
 SHADOW_CACHE_VECTORISED std::uint32_t sweep_frustum(const BoundsTable& bounds, std::size_t first,
-                                                    std::size_t count, const ViewVolume light,
+                                                    std::size_t count, const ViewVolume& light,
                                                     std::uint32_t* __restrict faces) {
   const RectPyramid cone(light, 0, light.whole_face());
-  const Vec3 backward = weighted_sum(light.frustum.forward, -1, {}, 0);
+  const Vec3 backward = weighted_sum(light.axes[0].forward, -1, {}, 0);
   std::uint32_t any = 0;
   for (std::size_t i = 0; i < count; ++i) {
     const NearbyBox box(bounds, first + i, light.position);
-    const float depth_overlap = lesser(box.farthest(light.frustum.forward) - light.near_plane,
+    const float depth_overlap = lesser(box.farthest(light.axes[0].forward) - light.near_plane,
                                        box.farthest(backward) + light.far_plane);
     std::uint32_t reached = lesser(cone.overlap(box), depth_overlap) < 0 ? 0U : 1U;
+    reached &= (bounds.layers[first + i] & light.caster_mask) != 0 ? ~0U : 0U;
+    faces[i] = reached;
+    any |= reached;
+  }
+  return any;
+}
+
+SHADOW_CACHE_VECTORISED std::uint32_t sweep_prism(const BoundsTable& bounds, std::size_t first,
+                                                  std::size_t count, const ViewVolume& light,
+                                                  std::uint32_t* __restrict faces) {
+  const RectPrism prism(light, light.region);
+  const Vec3 backward = weighted_sum(light.axes[0].forward, -1, {}, 0);
+  std::uint32_t any = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const NearbyBox box(bounds, first + i, light.position);
+    std::uint32_t reached =
+        lesser(prism.overlap(box), box.farthest(backward) + light.far_plane) < 0 ? 0U : 1U;
     reached &= (bounds.layers[first + i] & light.caster_mask) != 0 ? ~0U : 0U;
     faces[i] = reached;
     any |= reached;
@@ -110,13 +164,15 @@ SHADOW_CACHE_VECTORISED std::uint32_t sweep_frustum(const BoundsTable& bounds, s
 std::uint32_t sweep(const BoundsTable& bounds, std::size_t first, const ViewVolume& light, RunFaces& faces) {
   const std::size_t count = std::min<std::size_t>(SWEEP_RUN, bounds.layers.size() - first);
   if (light.finite) {
-    const auto kernel = light.shape == GroupShape::cube ? sweep_cube : sweep_frustum;
+    const auto kernel = light.shape == VolumeShape::cube      ? sweep_cube
+                        : light.shape == VolumeShape::frustum ? sweep_frustum
+                                                              : sweep_prism;
     return kernel(bounds, first, count, light, faces.data());
   }
   for (std::size_t i = 0; i < count; ++i) {
-    faces[i] = (bounds.layers[first + i] & light.caster_mask) != 0 ? light.all_faces() : 0;
+    faces[i] = (bounds.layers[first + i] & light.caster_mask) != 0 ? light.faces : 0;
   }
-  return light.all_faces();
+  return light.faces;
 }
 
 /// Writes the slots whose entry in `faces` has this face, and returns how many there are.
@@ -145,10 +201,11 @@ std::uint32_t slots_on_face(std::span<const std::uint32_t> slots, const FaceSet*
   return count;
 }
 
-/// Keeps those of at most a run of listed slots whose bounds reach the pyramid, and returns their number.
-SHADOW_CACHE_VECTORISED std::uint32_t keep_inside(const RectPyramid& pyramid, const Vec3 light,
-                                                  const BoundsTable& bounds, std::uint32_t* listed,
-                                                  std::uint32_t count) {
+/// Keeps those of at most a run of listed slots whose bounds reach the solid, and returns their number.
+template <class Solid>
+[[gnu::always_inline]] inline std::uint32_t keep_inside(const Solid& solid, const Vec3 light,
+                                                        const BoundsTable& bounds, std::uint32_t* listed,
+                                                        std::uint32_t count) {
   struct {
     std::array<std::array<float, SWEEP_RUN>, 3> center;
     std::array<std::array<float, SWEEP_RUN>, 3> extent;
@@ -163,13 +220,21 @@ SHADOW_CACHE_VECTORISED std::uint32_t keep_inside(const RectPyramid& pyramid, co
     }
   }
   std::array<float, SWEEP_RUN> overlaps;
-  for (std::uint32_t i = 0; i < padded; ++i) overlaps[i] = pyramid.overlap({run, i, light});
+  for (std::uint32_t i = 0; i < padded; ++i) overlaps[i] = solid.overlap({run, i, light});
   std::uint32_t kept = 0;
   for (std::uint32_t i = 0; i < count; ++i) {
     listed[kept] = listed[i];
     kept += overlaps[i] < 0 ? 0 : 1;
   }
   return kept;
+}
+
+SHADOW_CACHE_VECTORISED std::uint32_t keep_in_rect(const ViewVolume& light, std::uint32_t face,
+                                                   const Rect& rect, const BoundsTable& bounds,
+                                                   std::uint32_t* listed, std::uint32_t count) {
+  return light.shape == VolumeShape::prism
+             ? keep_inside(RectPrism(light, rect), light.position, bounds, listed, count)
+             : keep_inside(RectPyramid(light, face, rect), light.position, bounds, listed, count);
 }
 
 }  // namespace
@@ -216,16 +281,15 @@ std::size_t CasterList::bytes_kept() const {
   return heap_bytes(entries, faces);
 }
 
-void CasterList::add_redraw(Redraw redraw, const BoundsTable& bounds, const ViewVolume& light,
-                            Plan& plan) const {
+void CasterList::add_redraw(Redraw redraw, std::uint32_t face, const BoundsTable& bounds,
+                            const ViewVolume& light, Plan& plan) const {
   redraw.first_caster = static_cast<std::uint32_t>(plan.casters.size());
   std::array<std::uint32_t, SWEEP_RUN> listed;
   for (std::size_t first = 0; first < entries.size(); first += SWEEP_RUN) {
     const std::span run(&entries[first], std::min<std::size_t>(SWEEP_RUN, entries.size() - first));
-    std::uint32_t count = slots_on_face(run, &faces[first], redraw.face, listed.data());
-    if (redraw.rect != light.whole_face()) {
-      count = keep_inside({light, redraw.face, redraw.rect}, light.position, bounds, listed.data(), count);
-    }
+    std::uint32_t count = slots_on_face(run, &faces[first], face, listed.data());
+    if (redraw.rect != light.region && light.finite)
+      count = keep_in_rect(light, face, redraw.rect, bounds, listed.data(), count);
     plan.casters.insert(plan.casters.end(), listed.begin(), listed.begin() + count);
   }
   redraw.caster_count = static_cast<std::uint32_t>(plan.casters.size()) - redraw.first_caster;

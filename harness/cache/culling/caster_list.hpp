@@ -19,9 +19,10 @@ struct CasterList {
   /// Becomes the entries of `bounds` that are in the light's mask and reach a face.
   void select(const BoundsTable& bounds, const ViewVolume& light);
 
-  /// Adds `redraw` to the plan, with each of these entries that reaches its rectangle. `bounds` is the table
-  /// that they were selected from, which has one entry per slot.
-  void add_redraw(Redraw redraw, const BoundsTable& bounds, const ViewVolume& light, Plan& plan) const;
+  /// Adds `redraw` to the plan, with each of these entries that reaches its rectangle on this face of the
+  /// volume. `bounds` is the table that they were selected from, which has one entry per slot.
+  void add_redraw(Redraw redraw, std::uint32_t face, const BoundsTable& bounds, const ViewVolume& light,
+                  Plan& plan) const;
 
   /// Each entry as often as it has faces.
   [[nodiscard]] std::size_t face_count() const;

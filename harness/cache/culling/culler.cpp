@@ -20,18 +20,29 @@ const Plan& Culler::with_casters(const FrameInputs& frame, const Plan& plan) {
   if (plan.lists_casters || !frame.complete) return listed = plan;
   listed.clear();
   listed.lists_casters = true;
+  listed.late = plan.late;
   if (plan.redraws.empty()) return listed;
 
   bounds.compute(frame);
   std::optional<std::uint32_t> selected_light;
-  ViewVolume view;
+  std::optional<ViewRun> run;
+  ViewVolume volume;
   for (const Redraw& redraw : plan.redraws) {
-    if (selected_light != redraw.light) {
+    const bool in_row = redraw.light < frame.lights.count;
+    const std::uint32_t entry = redraw.light - frame.lights.count;
+    if (in_row && selected_light != redraw.light) {
       selected_light = redraw.light;
-      view = ViewVolume(view_group(frame, redraw.light));
-      casters.select(bounds, view);
+      run.reset();
+      volume = ViewVolume(view_group(frame, redraw.light));
+      casters.select(bounds, volume);
+    } else if (!in_row && !(run && run->holds(entry))) {
+      selected_light.reset();
+      run.emplace(frame.views, entry);
+      volume = ViewVolume(frame.views, *run);
+      if (volume.shape == VolumeShape::prism) volume.region = frame.views.entries[entry].window;
+      casters.select(bounds, volume);
     }
-    casters.add_redraw(redraw, bounds, view, listed);
+    casters.add_redraw(redraw, run ? run->face_of(entry) : redraw.face, bounds, volume, listed);
   }
   return listed;
 }

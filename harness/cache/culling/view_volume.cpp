@@ -1,34 +1,136 @@
 #include "culling/view_volume.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <optional>
 
+#include "column_scan.hpp"
 #include "culling/world_box.hpp"
+#include "views/vector_math.hpp"
 
 namespace shadow_cache {
+namespace {
+
+/// One bit for each component that is not zero.
+std::uint32_t components(const Vec3& a) {
+  return (a[0] != 0 ? 1U : 0U) | (a[1] != 0 ? 2U : 0U) | (a[2] != 0 ? 4U : 0U);
+}
+
+/// Which face of a cube the view is, if its three axes are the world's.
+std::optional<std::uint32_t> cube_face(const View& view) {
+  const std::uint32_t right = components(view.axes.right);
+  const std::uint32_t down = components(view.axes.down);
+  const std::uint32_t forward = components(view.axes.forward);
+  const bool aligned = right * down * forward == 8 && (right | down | forward) == 7;
+  if (!aligned || view.projection != Projection::perspective) return std::nullopt;
+  const std::uint32_t axis = forward / 2;
+  if (std::abs(view.axes.forward[axis]) != 1) return std::nullopt;
+  return 2 * axis + (view.axes.forward[axis] < 0 ? 1 : 0);
+}
+
+bool of_one_cube(const View& a, const View& b) {
+  return a.group == b.group && a.origin == b.origin && a.near_plane == b.near_plane &&
+         a.far_plane == b.far_plane && a.caster_mask == b.caster_mask && a.tile.size == b.tile.size;
+}
+
+}  // namespace
+
+ViewRun::ViewRun(const Views& views, std::uint32_t start) : first(start) {
+  const View head = views.entries[first];
+  if (head.projection != Projection::perspective) {
+    shape = VolumeShape::prism;
+    return;
+  }
+  ViewRun cube = *this;
+  cube.shape = VolumeShape::cube;
+  cube.faces = 0;
+  for (cube.count = 0; first + cube.count < views.count; ++cube.count) {
+    const View view = views.entries[first + cube.count];
+    const std::optional<std::uint32_t> face = of_one_cube(head, view) ? cube_face(view) : std::nullopt;
+    if (!face || (cube.faces & face_bit(*face)) != 0) break;
+    cube.faces |= face_bit(*face);
+    cube.offsets[*face] = static_cast<std::uint8_t>(cube.count);
+  }
+  if (cube.count > 1) *this = cube;
+}
+
+std::uint32_t ViewRun::face_of(std::uint32_t entry) const {
+  std::uint32_t found = 0;
+  for_each_bit(faces, [&](std::uint32_t face) { found = first + offsets[face] == entry ? face : found; });
+  return found;
+}
 
 ViewVolume::ViewVolume(const ViewGroup& group)
-    : shape(group.geometry.shape),
-      faces(group.count),
+    : shape(group.geometry.shape == GroupShape::cube ? VolumeShape::cube : VolumeShape::frustum),
+      faces(static_cast<FaceSet>((1U << group.count) - 1)),
       position(group.geometry.origin),
-      near_plane(group.geometry.near_plane * 0.999F),
-      far_plane(group.geometry.far_plane * 1.0001F),
+      near_plane(group.geometry.near_plane),
+      far_plane(group.geometry.far_plane),
       caster_mask(group.caster_mask),
       size(group.size),
-      frustum(group.axes(0)) {
-  // Rounding an offset from the light turns it by a small angle, however small the caster is. A narrow view
-  // magnifies that angle, and a wide one sees offsets much longer than their depth.
-  const Vec3& right = frustum.right;
-  zoom = std::abs(right[0]) + std::abs(right[1]) + std::abs(right[2]);
-  remoteness = std::abs(position[0]) + std::abs(position[1]) + std::abs(position[2]);
-  const float depth_error = ROUNDING_SLACK * (1 + 3 / zoom);
-  spill = TEXEL_SLACK + static_cast<float>(size) / 2 * (ROUNDING_SLACK * (zoom + 2) + depth_error);
-  near_plane *= 1 - depth_error;
-  far_plane *= 1 + depth_error;
+      region(whole_face()),
+      axes(CUBE_AXES) {
+  axes[0] = group.axes(0);
+  zoom = magnitude_sum(axes[0].right);
+  allow_for_rounding(1 + 3 / zoom);
+}
 
-  float sum = spill + std::abs(near_plane) + std::abs(far_plane);
-  for (const Vec3& vector : {position, frustum.right, frustum.down, frustum.forward}) {
-    for (const float value : vector) sum += std::abs(value);
+ViewVolume::ViewVolume(const Views& views, const ViewRun& run) : shape(run.shape), faces(run.faces) {
+  const View head = views.entries[run.first];
+  const double forward_length = length(widened(head.axes.forward));
+  position = narrowed(head.origin);
+  near_plane = static_cast<float>(head.near_plane / forward_length);
+  far_plane = static_cast<float>(head.far_plane / forward_length);
+  caster_mask = head.caster_mask;
+  size = head.tile.size;
+  region = whole_face();
+
+  float slant = 1;
+  if (shape == VolumeShape::cube) {
+    for_each_bit(faces, [&](std::uint32_t face) {
+      axes[face] = views.entries[run.first + run.offsets[face]].axes;
+      const float across = magnitude_sum(axes[face].right);
+      const float down = magnitude_sum(axes[face].down);
+      zoom = std::max({zoom, across, down});
+      cube_zoom = std::min({cube_zoom, across, down});
+    });
+    slant += 3 / cube_zoom;
+  } else {
+    const DoubleAxes given = widened(head.axes);
+    const double scale = shape == VolumeShape::prism ? 1 : 1 / forward_length;
+    const DoubleAxes unit = {given.right * scale, given.down * scale, given.forward * (1 / forward_length)};
+    axes[0] = {narrowed(unit.right), narrowed(unit.down), narrowed(unit.forward)};
+    zoom = std::max(magnitude_sum(axes[0].right), magnitude_sum(axes[0].down));
+    if (shape == VolumeShape::frustum) {
+      const DoubleAxes inverse = unit.inverse();
+      slant = static_cast<float>(magnitude_sum(inverse.right) + magnitude_sum(inverse.down) +
+                                 magnitude_sum(inverse.forward));
+    }
   }
+  allow_for_rounding(slant);
+}
+
+void ViewVolume::allow_for_rounding(float slant) {
+  remoteness = magnitude_sum(position);
+  const float half_size = static_cast<float>(size) / 2;
+  if (shape == VolumeShape::prism) {
+    // Each caster's own slack covers its distance from the world's origin, and this the view's.
+    spill = TEXEL_SLACK + half_size * ROUNDING_SLACK * (zoom * remoteness + 2);
+    far_plane += (std::abs(near_plane) + std::abs(far_plane)) * 0.0001F + ROUNDING_SLACK * remoteness;
+  } else {
+    // Rounding an offset from the light turns it by a small angle, however small the caster is. A narrow view
+    // magnifies that angle, and a wide one sees offsets much longer than their depth.
+    const float depth_error = ROUNDING_SLACK * slant;
+    spill = TEXEL_SLACK + half_size * (ROUNDING_SLACK * (zoom + 2) + depth_error);
+    near_plane = near_plane * 0.999F * (1 - depth_error);
+    far_plane = far_plane * 1.0001F * (1 + depth_error);
+  }
+
+  float sum = spill + remoteness + std::abs(near_plane) + std::abs(far_plane);
+  for_each_bit(faces, [&](std::uint32_t face) {
+    sum +=
+        magnitude_sum(axes[face].right) + magnitude_sum(axes[face].down) + magnitude_sum(axes[face].forward);
+  });
   finite = std::isfinite(sum);
 }
 

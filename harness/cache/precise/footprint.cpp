@@ -100,7 +100,7 @@ class TexelBounds {
   if (placement == UNBOUNDED || !light.finite) return packed_face(light);
   const float slack = placement + light.remoteness * ROUNDING_SLACK;
 
-  const auto [across, down, depth] = corners_of(model, box, light.position, light.axes(face));
+  const auto [across, down, depth] = corners_of(model, box, light.position, light.axes[face]);
   const float near = light.near_plane - slack;
   const float nearest = std::ranges::min(depth);
   if (nearest > light.far_plane + slack || std::ranges::max(depth) < near) return {};
@@ -176,7 +176,7 @@ SHADOW_CACHE_AVX2_COPY PackedRect usual_footprint(const void* model, const void*
       (spread(m[1]) * x + spread(m[5]) * y) + (spread(m[9]) * z + spread(m[13] - light.position[1]));
   const __m256 dz =
       (spread(m[2]) * x + spread(m[6]) * y) + (spread(m[10]) * z + spread(m[14] - light.position[2]));
-  const FaceAxes& axes = light.axes(face);
+  const FaceAxes& axes = light.axes[face];
   const __m256 depth = weighted(axes.forward, dx, dy, dz);
   const int clear_of_near =
       _mm256_movemask_ps(_mm256_cmp_ps(depth, spread(greater(light.near_plane, 2 * slack)), _CMP_GT_OQ));

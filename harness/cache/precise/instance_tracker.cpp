@@ -202,7 +202,7 @@ void InstanceTracker::keep_blocks(const Blocks& blocks) {
 }
 
 FaceSet InstanceTracker::faces_left(const ViewVolume& light) const {
-  return changes_.size() <= MOST_DEPARTURES ? reached_faces(departures_, light) : light.all_faces();
+  return changes_.size() <= MOST_DEPARTURES ? reached_faces(departures_, light) : light.faces;
 }
 
 Cause InstanceTracker::any_cause(const FrameInputs& frame, const Change& change) const {

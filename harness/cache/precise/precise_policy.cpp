@@ -42,6 +42,7 @@ class PrecisePolicy final : public Policy {
         add_whole_views(light, group, *everything, plan_);
         tactics_[light] = Tactic::rebuild;
       });
+      add_whole_windows(frame, *everything, plan_);
       return plan_;
     }
 
@@ -54,6 +55,14 @@ class PrecisePolicy final : public Policy {
       redraw_all(frame, crowd_.crowded() ? Tactic::untracked : Tactic::resume, {Reason::many_changes});
     } else {
       track(frame);
+    }
+    for (std::uint32_t index = 0; index < frame.views.count; ++index) {
+      const View view = frame.views.entries[index];
+      if (view.wanted == 0) continue;
+      const ViewVolume volume(frame.views, ViewRun(frame.views, index));
+      arrived_.select(instances_.bounds(), volume);
+      arrived_.add_redraw({frame.lights.count + index, 0, view.window, Operation::redraw, {Reason::uncached}},
+                          ViewRun(frame.views, index).face_of(index), instances_.bounds(), volume, plan_);
     }
     if (crowd_.crowded()) crowd_.take_sample(frame, plan_.casters);
     known_ = true;
@@ -71,6 +80,8 @@ class PrecisePolicy final : public Policy {
   }
 
   [[nodiscard]] std::span<const Tactic> tactics() const override { return tactics_; }
+
+  [[nodiscard]] Abilities abilities() const override { return {.views = true}; }
 
  private:
   std::optional<Cause> cause_to_redraw_all(const FrameInputs& frame) {

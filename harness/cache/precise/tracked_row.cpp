@@ -19,9 +19,10 @@ std::optional<Cause> TrackedRow::visit(const ViewGroup& group, std::uint64_t fra
 void TrackedRow::redraw(std::uint32_t light, Cause cause, const BoundsTable& bounds, Plan& plan) {
   selected_.select(bounds, volume);
   const std::size_t listed_before = plan.casters.size();
-  const FaceSet blank_before = std::exchange(blank, volume.all_faces() & ~selected_.reached);
-  for_each_bit(volume.all_faces() & ~(blank & blank_before), [&](std::uint32_t face) {
-    selected_.add_redraw({light, face, volume.whole_face(), Operation::redraw, cause}, bounds, volume, plan);
+  const FaceSet blank_before = std::exchange(blank, volume.faces & ~selected_.reached);
+  for_each_bit(volume.faces & ~(blank & blank_before), [&](std::uint32_t face) {
+    selected_.add_redraw({light, face, volume.whole_face(), Operation::redraw, cause}, face, bounds, volume,
+                         plan);
   });
   selected_in_faces_ = plan.casters.size() - listed_before;
   dealt_ = false;
@@ -29,7 +30,7 @@ void TrackedRow::redraw(std::uint32_t light, Cause cause, const BoundsTable& bou
 
 void TrackedRow::deal_selected() {
   const PackedRect whole = packed_face(volume);
-  for (std::uint32_t face = 0; face < volume.faces; ++face) views[face].clear(whole);
+  for (std::uint32_t face = 0; face < MAX_GROUP_VIEWS; ++face) views[face].clear(whole);
   for (std::size_t entry = 0; entry < selected_.entries.size(); ++entry) {
     for_each_bit(selected_.faces[entry], [&](std::uint32_t face) {
       views[face].casters.emplace_back() = {whole, selected_.entries[entry]};
@@ -100,7 +101,7 @@ void TrackedRow::add_arrivals(const FrameInputs& frame, const InstanceTracker& i
 std::size_t TrackedRow::caster_count() const {
   if (!dealt_) return selected_in_faces_;
   std::size_t count = 0;
-  for (std::uint32_t face = 0; face < volume.faces; ++face) count += views[face].casters.size();
+  for (std::uint32_t face = 0; face < MAX_GROUP_VIEWS; ++face) count += views[face].casters.size();
   return count;
 }
 

@@ -15,12 +15,15 @@ class ScenePolicy final : public Policy {
       const auto& cause = stale.in_atlas(group.atlas)[static_cast<std::size_t>(group.row)];
       if (cause) add_whole_views(light, group, *cause, plan_);
     });
+    add_whole_windows(frame, {Reason::uncached}, plan_);
     return plan_;
   }
 
   [[nodiscard]] std::size_t bytes_kept() const override {
     return cache_.bytes_kept() + heap_bytes(plan_.redraws);
   }
+
+  [[nodiscard]] Abilities abilities() const override { return {.views = true}; }
 
  private:
   ShadowRowCache cache_;

@@ -17,15 +17,6 @@ constexpr std::uint32_t face_count(LightKind kind) {
 /// "+x", "-x", "+y", "-y", "+z", "-z", or "spot".
 std::string_view face_name(LightKind kind, std::uint32_t face);
 
-/// A point at offset d from the light falls at x = d·right / d·forward and y = d·down / d·forward, where
-/// (-1, -1) is the face's top left corner and (1, 1) its bottom right. `forward` is a unit vector; the
-/// other two are scaled by the field of view.
-struct FaceAxes {
-  Vec3 right{};
-  Vec3 down{};
-  Vec3 forward{};
-};
-
 /// Oriented as Vulkan orients cube-map faces.
 inline constexpr std::array<FaceAxes, POINT_FACES> CUBE_AXES = {{
     {{0, 0, -1}, {0, -1, 0}, {1, 0, 0}},

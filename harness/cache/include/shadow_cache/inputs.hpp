@@ -2,23 +2,12 @@
 // `count` values.
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 #include "shadow_cache/column.hpp"
+#include "shadow_cache/view.hpp"
 
 namespace shadow_cache {
-
-using Vec2 = std::array<float, 2>;
-using Vec3 = std::array<float, 3>;
-using Vec4 = std::array<float, 4>;
-/// Column-major, with the translation in elements 12 to 14.
-using Matrix = std::array<float, 16>;
-
-struct Box {
-  Vec3 min{};
-  Vec3 max{};
-};
 
 enum class LightKind : std::uint32_t { point, spot };
 enum class AlphaMode : std::uint32_t { opaque, mask, blend };
@@ -120,6 +109,25 @@ struct Lights {
   Column<std::uint32_t> caster_masks;
 };
 
+/// Maps that the caller describes itself, beside those of the lights that own rows.
+struct Views {
+  std::uint32_t count = 0;
+  Column<View> entries;
+};
+
+/// A limit on the work of one frame, for a policy that can put work off. A limit of 0 is no limit.
+struct Budget {
+  /// Tiles drawn into.
+  std::uint32_t faces = 0;
+  /// Casters listed, over all redraws.
+  std::uint32_t draws = 0;
+  /// The most frames in a row on which a wanted view may be left out of date. It outranks both limits.
+  std::uint32_t max_age = 0;
+
+  [[nodiscard]] bool defers() const { return max_age > 0 && (faces > 0 || draws > 0); }
+  bool operator==(const Budget&) const = default;
+};
+
 struct FrameInputs {
   AtlasLayout atlas;
   Lights lights;
@@ -133,6 +141,9 @@ struct FrameInputs {
   bool complete = true;
   /// Nothing nearer to a light than this, along a face's axis, is drawn.
   float near_plane = 0.05F;
+  Views views;
+  CameraView camera;
+  Budget budget;
 
   /// Whether the light at this position in `lights` has a row that the atlas holds.
   [[nodiscard]] bool owns_row(std::uint32_t light) const {

@@ -6,19 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "shadow_cache/view.hpp"
+
 namespace shadow_cache {
-
-/// Texels of one face, counted from its top left corner.
-struct Rect {
-  std::uint32_t x = 0;
-  std::uint32_t y = 0;
-  std::uint32_t width = 0;
-  std::uint32_t height = 0;
-
-  [[nodiscard]] bool empty() const { return width == 0 || height == 0; }
-  [[nodiscard]] std::uint64_t area() const { return std::uint64_t{width} * height; }
-  bool operator==(const Rect&) const = default;
-};
 
 /// Each comment names what Cause::culprit holds. New reasons go last: the values are part of the C interface.
 enum class Reason : std::uint32_t {
@@ -41,6 +31,10 @@ enum class Reason : std::uint32_t {
   static_layer,         ///< Nothing. The static layer is catching up with casters that stopped or started.
   unknown_state,        ///< What Cause::field says: one of Unknown.
   many_changes,         ///< Nothing. So much is moving that the policy has stopped comparing.
+  view_added,           ///< The light's id. The previous frame had no such view.
+  tile_changed,         ///< The light's id. The view's tile has another place or size.
+  view_generation,      ///< The light's id. The view's generation changed.
+  window_grew,          ///< The light's id. The rectangle came into the view's window.
 };
 
 /// Whose id the culprit of Reason::unknown_state is.
@@ -71,10 +65,12 @@ enum class Operation : std::uint32_t {
 };
 
 struct Redraw {
-  /// A position in this frame's Lights. The light owns a row.
+  /// A position in this frame's Lights, and that light owns a row. From `lights.count` on, it is the view at
+  /// `light - lights.count` in the frame's Views, and that view is wanted.
   std::uint32_t light = 0;
-  /// 0 to 5 for +x -x +y -y +z -z, and 0 for a spot.
+  /// 0 to 5 for +x -x +y -y +z -z, and 0 for a spot or one of the Views.
   std::uint32_t face = 0;
+  /// Counted from the tile's corner, and inside the view's window.
   Rect rect;
   Operation operation = Operation::redraw;
   Cause cause;
@@ -85,6 +81,19 @@ struct Redraw {
   bool operator==(const Redraw&) const = default;
 };
 
+/// A wanted view that a plan leaves out of date, to keep to the budget.
+struct LateView {
+  /// The view as its texels were drawn. Look shadows up with this geometry, and not with the frame's.
+  View drawn;
+  /// As in a Redraw.
+  std::uint32_t light = 0;
+  std::uint32_t face = 0;
+  /// The frames in a row on which it has been left out of date, this one included.
+  std::uint32_t age = 0;
+
+  bool operator==(const LateView&) const = default;
+};
+
 /// The built-in policies list redraws light by light and face by face, and never let two rectangles of
 /// one atlas overlap.
 struct Plan {
@@ -93,6 +102,8 @@ struct Plan {
   /// light's mask, culled as it likes, and every operation is `redraw`.
   bool lists_casters = false;
   std::vector<std::uint32_t> casters;
+  /// Every wanted view that is not listed here has an age of 0, and the frame's own geometry.
+  std::vector<LateView> late;
 
   [[nodiscard]] std::span<const std::uint32_t> casters_of(const Redraw& redraw) const {
     return std::span(casters).subspan(redraw.first_caster, redraw.caster_count);
@@ -101,6 +112,7 @@ struct Plan {
   void clear() {
     redraws.clear();
     casters.clear();
+    late.clear();
     lists_casters = false;
   }
   bool operator==(const Plan&) const = default;

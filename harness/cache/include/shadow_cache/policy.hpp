@@ -30,7 +30,17 @@ enum class Tactic : std::uint8_t {
 inline constexpr std::array<std::string_view, 7> TACTIC_NAMES = {
     "keep", "rebuild", "rectangles", "one rectangle", "whole faces", "untracked", "resume"};
 
-/// Decides what to redraw in one pair of atlases, and never draws. Use it from one thread at a time.
+/// What a policy takes account of, beyond lights with rows. Any policy may read the camera.
+struct Abilities {
+  /// It plans the frame's Views. If not, it must be shown none.
+  bool views = false;
+  /// It keeps to the frame's Budget, and lists what it leaves late.
+  bool budget = false;
+
+  bool operator==(const Abilities&) const = default;
+};
+
+/// Decides what to redraw in one set of atlases, and never draws. Use it from one thread at a time.
 class Policy {
  public:
   Policy() = default;
@@ -45,8 +55,11 @@ class Policy {
   /// Heap memory held between frames, or 0 if the policy does not say.
   [[nodiscard]] virtual std::size_t bytes_kept() const { return 0; }
 
-  /// The latest plan's tactic for each light, by position, or none if the policy does not say.
+  /// The latest plan's tactic for each light and then each of the Views, or none if the policy does not say.
   [[nodiscard]] virtual std::span<const Tactic> tactics() const { return {}; }
+
+  /// The same for as long as the policy lives.
+  [[nodiscard]] virtual Abilities abilities() const { return {}; }
 };
 
 std::unique_ptr<Policy> make_uncached_policy();

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include "shadow_cache/faces.hpp"
 #include "shadow_cache/plan.hpp"
@@ -31,16 +33,6 @@ constexpr AtlasShape atlas_shape(const AtlasLayout& layout, std::uint32_t atlas)
   return {"spot", layout.spot_rows, 1, layout.spot_size};
 }
 
-/// Where a view's texels are kept.
-struct Tile {
-  std::uint32_t atlas = 0;
-  std::uint32_t layer = 0;
-  std::uint32_t size = 0;
-
-  [[nodiscard]] Rect whole() const { return {0, 0, size, size}; }
-  bool operator==(const Tile&) const = default;
-};
-
 /// How a group's views lie around their origin, which decides the test of what they reach.
 enum class GroupShape : std::uint8_t {
   /// Six views along the world's axes.
@@ -63,7 +55,17 @@ struct ViewGeometry {
   bool operator==(const ViewGeometry&) const = default;
 };
 
-/// The views of one light. A view is known by its group and its number in it, which plans call its face.
+/// The ids that the helpers give a light's views. A face is a cube's, or a cascade; only a cascade has more
+/// than one sheet.
+constexpr std::uint32_t view_id(std::uint32_t light_id, std::uint32_t face, std::uint32_t sheet = 0) {
+  return light_id * 32 + face * 4 + sheet;
+}
+constexpr std::uint32_t face_of_view_id(std::uint32_t id) {
+  return id % 32 / 4;
+}
+
+/// The views of one point or spot light. A view is known by its group and its number in it, which plans call
+/// its face.
 struct ViewGroup {
   /// The light's id.
   std::uint32_t id = 0;
@@ -77,12 +79,27 @@ struct ViewGroup {
 
   [[nodiscard]] bool has_tiles() const { return row != NO_ROW; }
   [[nodiscard]] Tile tile(std::uint32_t view) const {
-    return {atlas, static_cast<std::uint32_t>(row) * count + view, size};
+    return {atlas, static_cast<std::uint32_t>(row) * count + view, 0, 0, size};
   }
   [[nodiscard]] FaceAxes axes(std::uint32_t view) const {
     return geometry.shape == GroupShape::cube ? CUBE_AXES[view]
                                               : spot_axes(geometry.direction, geometry.half_angle);
   }
+  /// One face in full, in any tile.
+  [[nodiscard]] View view(std::uint32_t face, const Tile& in) const {
+    return {.origin = {geometry.origin[0], geometry.origin[1], geometry.origin[2]},
+            .axes = axes(face),
+            .near_plane = geometry.near_plane,
+            .far_plane = geometry.far_plane,
+            .caster_mask = caster_mask,
+            .tile = in,
+            .window = in.whole(),
+            .id = view_id(id, face),
+            .light = id,
+            .group = view_id(id, 0)};
+  }
+  /// The same in the light's row.
+  [[nodiscard]] View view(std::uint32_t face) const { return view(face, tile(face)); }
   /// From the middle of each view to its edge, at a depth of 1.
   [[nodiscard]] double half_width() const;
   /// Such as "+x" or "spot".
@@ -122,6 +139,22 @@ void for_each_view_group(const FrameInputs& frame, Visit visit) {
     if (const ViewGroup group = view_group(frame, light); group.has_tiles()) visit(light, group);
   }
 }
+
+/// The view that a Redraw or a LateView with this `light` and `face` is of.
+inline View view_of(const FrameInputs& frame, std::uint32_t light, std::uint32_t face) {
+  return light < frame.lights.count ? view_group(frame, light).view(face)
+                                    : frame.views.entries[light - frame.lights.count];
+}
+
+/// The same view as its texels are once the plan is carried out.
+View drawn_view(const FrameInputs& frame, const Plan& plan, std::uint32_t light, std::uint32_t face);
+
+/// Appends a light's views: in `tiles`, one for each face, or in its row if none are given.
+void add_light_views(const ViewGroup& group, std::span<const Tile> tiles, std::uint32_t generation,
+                     std::vector<View>& views);
+
+/// Adds a redraw of the window of each wanted view in the frame's Views, with no casters listed.
+void add_whole_windows(const FrameInputs& frame, Cause cause, Plan& plan);
 
 /// Adds a redraw of the whole of each view, with no casters listed.
 void add_whole_views(std::uint32_t light, const ViewGroup& group, Cause cause, Plan& plan);
