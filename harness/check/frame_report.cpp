@@ -65,6 +65,15 @@ std::string culprit_name(const shadow_cache::Cause& cause, const World& world) {
   }
 }
 
+/// As RedrawCause::object.
+std::string object_name(const shadow_cache::Cause& cause, const World& world) {
+  const InstanceArrays& casters = world.state().casters;
+  if (cause.reason != Reason::vertices_rewritten || std::ranges::count(casters.meshes, cause.culprit) != 1)
+    return "";
+  return world.instance_name(
+      casters.ids[std::ranges::find(casters.meshes, cause.culprit) - casters.meshes.begin()]);
+}
+
 std::vector<std::string> face_names(const ViewGroup& views, const std::set<std::uint32_t>& faces) {
   std::vector<std::string> names;
   names.reserve(faces.size());
@@ -105,6 +114,7 @@ FrameResult report_turn(const Turn& turn, const World& world) {
   struct Blamed {
     std::set<std::uint32_t> faces;
     std::uint64_t texels = 0;
+    shadow_cache::Cause cause;
   };
   const WorldState& state = world.state();
   FrameResult report{.frame = state.frame};
@@ -115,6 +125,7 @@ FrameResult report_turn(const Turn& turn, const World& world) {
     const bool in_atlas = redraw.operation != shadow_cache::Operation::redraw_static;
     const Reason reason = in_atlas ? redraw.cause.reason : Reason::static_layer;
     Blamed& blamed = causes[{redraw.light, reason, culprit_name(redraw.cause, world)}];
+    blamed.cause = redraw.cause;
     blamed.faces.insert(redraw.face);
     blamed.texels += redraw.rect.area();
     if (!in_atlas) continue;
@@ -125,7 +136,8 @@ FrameResult report_turn(const Turn& turn, const World& world) {
     const auto& [light, reason, culprit] = key;
     report.causes.push_back({state.lights[light].name,
                              face_names(views_of(state, state.lights[light]), blamed.faces),
-                             std::string(shadow_cache::reason_name(reason)), culprit, blamed.texels});
+                             std::string(shadow_cache::reason_name(reason)), culprit, blamed.texels,
+                             object_name(blamed.cause, world)});
   }
   FacesByLight stale;
   for (const FaceDifference& difference : turn.stale) stale[difference.light].insert(difference.face);

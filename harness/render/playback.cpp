@@ -34,6 +34,11 @@ FrameSample ShadowMaps::draw(Execution execution, double added_work) {
           &plan};
 }
 
+void ShadowMaps::make_static_layers() {
+  pass_->prepare(playback_.state());
+  pass_->make_static_layers();
+}
+
 double ShadowMaps::time_bare_draws(std::uint64_t count) {
   const WorldState& state = playback_.state();
   pass_->prepare(state);

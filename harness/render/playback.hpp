@@ -65,6 +65,10 @@ class ShadowMaps {
   /// InputError if the scene is past the device's limits.
   FrameSample draw(Execution execution = Execution::submit, double added_work = 0);
 
+  /// Makes the atlases and their static layers now, as an engine would when it loads a level. The playback
+  /// must be on a frame.
+  void make_static_layers();
+
   /// In place of `draw`: the microseconds that ShadowPass::record_bare_draws takes.
   double time_bare_draws(std::uint64_t count);
 

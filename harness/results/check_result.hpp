@@ -30,6 +30,8 @@ struct RedrawCause {
   /// By name, such as "crate" or "hedge.alpha_cutoff". Empty if the reason has none.
   std::string culprit;
   std::uint64_t texels = 0;
+  /// Where the culprit is a mesh that only one instance draws: that instance. Else empty.
+  std::string object;
 };
 
 /// What a policy redrew in the atlas, against what changed in the twin's.

@@ -16,21 +16,6 @@ namespace {
 
 constexpr double NEAREST_SEEN = shadow_cache::FrameInputs().near_plane;
 
-struct Ball {
-  glm::dvec3 centre{0};
-  double radius = 0;
-};
-
-Ball ball_around(const WorldState& state, std::uint32_t slot) {
-  const shadow_cache::Box& box = state.meshes[state.casters.meshes[slot]].bounds;
-  const glm::dmat4 model = state.casters.models[slot];
-  const glm::dvec3 low = glm::make_vec3(box.min.data());
-  const glm::dvec3 high = glm::make_vec3(box.max.data());
-  Ball ball{.centre = model * glm::dvec4((low + high) / 2.0, 1)};
-  for (int axis = 0; axis < 3; ++axis) ball.radius += glm::length(model[axis]) * (high - low)[axis] / 2;
-  return ball;
-}
-
 /// The nearest caster at a grid of one face's texel centres. In the face's space, the ray through a texel is
 /// (x, y, 1), with x and y from -1 to 1.
 class FaceGrid {
@@ -152,6 +137,16 @@ class FaceGrid {
 };
 
 }  // namespace
+
+Ball ball_around(const WorldState& state, std::uint32_t slot) {
+  const shadow_cache::Box& box = state.meshes[state.casters.meshes[slot]].bounds;
+  const glm::dmat4 model = state.casters.models[slot];
+  const glm::dvec3 low = glm::make_vec3(box.min.data());
+  const glm::dvec3 high = glm::make_vec3(box.max.data());
+  Ball ball{.centre = model * glm::dvec4((low + high) / 2.0, 1)};
+  for (int axis = 0; axis < 3; ++axis) ball.radius += glm::length(model[axis]) * (high - low)[axis] / 2;
+  return ball;
+}
 
 std::vector<Sight> find_sights(const WorldState& state) {
   std::vector<Ball> balls(state.casters.models.size());

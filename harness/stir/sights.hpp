@@ -22,6 +22,14 @@ struct Sight {
   glm::dvec3 point{0};
 };
 
+struct Ball {
+  glm::dvec3 centre{0};
+  double radius = 0;
+};
+
+/// Around the caster in a slot, in the world.
+Ball ball_around(const WorldState& state, std::uint32_t slot);
+
 /// In order of light, face and slot. Casters that are masked, cut out or behind others are left out. So may
 /// be those a few texels across, since a face is sampled on a grid, unless nothing larger is seen.
 std::vector<Sight> find_sights(const WorldState& state);

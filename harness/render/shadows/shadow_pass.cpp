@@ -45,6 +45,10 @@ void ShadowPass::prepare(const WorldState& state) {
   if (!atlases_ || atlases_->layout() != state.atlas) atlases_.emplace(graphics_.device(), state.atlas);
 }
 
+void ShadowPass::make_static_layers() {
+  for (std::uint32_t atlas = 0; atlas < shadow_cache::ATLAS_COUNT; ++atlas) atlases_->static_image(atlas);
+}
+
 FrameCounters ShadowPass::record(const WorldState& state, const shadow_cache::Plan& plan) {
   if (plan.redraws.empty()) return {};
   const FrameCounters sorted = sort_redraws(state, plan);

@@ -23,6 +23,8 @@ class ShadowPass {
   /// depth that no clear gives, so a face that is never drawn shows as stale. Throws InputError, with the
   /// numbers, if the scene is past the device's limits.
   void prepare(const WorldState& state);
+  /// After `prepare`. Otherwise each static layer is made by the first plan that needs it.
+  void make_static_layers();
   /// Culls, uploads and records. An empty plan records nothing. Throws PolicyError, before recording
   /// anything, if the plan is out of range.
   FrameCounters record(const WorldState& state, const shadow_cache::Plan& plan);

@@ -17,6 +17,7 @@ void cause_keys(Keys& keys, RedrawCause& cause) {
   keys.value("faces", cause.faces, REQUIRED);
   keys.value("reason", cause.reason, REQUIRED);
   keys.value("culprit", cause.culprit);
+  keys.value("object", cause.object, OMITTED_IF_EMPTY);
   keys.value("texels", cause.texels);
 }
 
