@@ -65,7 +65,8 @@ std::vector<Flag> scene_flags() {
   const GenerateOptions yard;
   for (const SceneCount& count : SCENE_COUNTS) {
     if (!is_generator_flag(count)) continue;
-    flags.push_back({count.flag(), "N", fmt::format("{} (default {})", count.help, yard.*count.field)});
+    flags.push_back({count.flag(), count.field != nullptr ? "N" : "X",
+                     fmt::format("{} (default {})", count.help, count.value(yard))});
   }
   return joined_flags({flags,
                        {{"size", "N", "texels along a face's side (default: the file's own, or 256)"},
@@ -82,8 +83,12 @@ GenerateOptions generate_options(const Arguments& arguments) {
       preset_defaults(PRESET_NAMES.at(arguments.choice("preset", PRESET_NAMES).value_or(0)),
                       arguments.whole_number("meshes", 0, UINT32_MAX).value_or(GenerateOptions{}.meshes));
   for (const SceneCount& count : SCENE_COUNTS) {
-    if (!is_generator_flag(count)) continue;
-    options.*count.field = arguments.whole_number(count.flag(), 0, UINT32_MAX).value_or(options.*count.field);
+    if (!is_generator_flag(count) || !arguments.has(count.flag())) continue;
+    if (count.field != nullptr) {
+      options.*count.field = *arguments.whole_number(count.flag(), 0, UINT32_MAX);
+    } else {
+      options.*count.real_field = *arguments.number(count.flag(), 0, UINT32_MAX);
+    }
   }
   options.size = load_options(arguments).size.value_or(options.size);
   return options;

@@ -33,7 +33,7 @@ std::vector<std::string> listed_values(std::string_view list) {
   if (values.size() > MAX_SWEPT_VALUES)
     refuse_sweep(fmt::format("{} values are more than the limit of {}", values.size(), MAX_SWEPT_VALUES));
   for (const std::string& value : values) {
-    if (value.size() == 3 && value.starts_with('0'))
+    if (value.size() == 3 && value.starts_with('0') && value[1] != '.')
       refuse_sweep(fmt::format("{} looks like the end of a larger number; write that without commas",
                                in_quotes(value)));
   }
@@ -66,7 +66,7 @@ std::optional<SweptWorkloads> selected_sweep(const Arguments& arguments) {
     try {
       const Arguments flags(scene_flags(), words);
       const GenerateOptions scene = generate_options(flags);
-      const std::string value = count != nullptr ? std::to_string(scene.*count->field) : scene.preset;
+      const std::string value = count != nullptr ? fmt::to_string(count->value(scene)) : scene.preset;
       if (std::ranges::count(swept.sweep.points, value, &SweepPoint::value) == 0)
         swept.add(value, scene, load_options(flags));
     } catch (const InputError& error) {

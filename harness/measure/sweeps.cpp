@@ -40,7 +40,7 @@ std::vector<GenerateOptions> scene_sizes(const GenerateOptions& scene) {
 void SweptWorkloads::add(const std::string& value, const GenerateOptions& scene, const LoadOptions& options) {
   GenerateOptions others = scene;
   for (const SceneCount& count : SCENE_COUNTS) {
-    if (count.key == sweep.key && GenerateOptions{}.*count.field == 0) others.*count.field = 0;
+    if (count.key == sweep.key && count.value({}) == 0) count.visit(others, [](auto& number) { number = 0; });
   }
   const std::string name = (others.moves() ? motion_name(others) + "_" : "") + sweep.key + "=" + value;
   workloads.push_back({name, generate_scenario(scene, options)});

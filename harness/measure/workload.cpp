@@ -1,6 +1,7 @@
 #include "measure/workload.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <span>
 
@@ -62,6 +63,8 @@ std::string motion_name(const GenerateOptions& scene) {
   if (scene.moving_lights > 1) parts.push_back(fmt::format("{}_moving_lights", scene.moving_lights));
   if (scene.churn > 0) parts.push_back(fmt::format("{}_churning", scene.churn));
   if (scene.deforming > 0) parts.push_back(fmt::format("{}_deforming", scene.deforming));
+  if (scene.camera_speed > 0) parts.emplace_back("walking");
+  if (scene.sun_speed > 0) parts.emplace_back("turning_sun");
   return parts.empty() ? "still" : fmt::format("{}", fmt::join(parts, "_"));
 }
 
@@ -135,9 +138,11 @@ std::string scene_fingerprint(const std::shared_ptr<const Scenario>& scenario) {
   }
   // The frames above show neither vertices nor how instances are stored.
   for (const SceneCount& count : SCENE_COUNTS) {
-    if (!scenario->generated || !count.omitted_when_zero || count.is_omitted(*scenario->generated)) continue;
+    if (!scenario->generated || !count.omitted_at_default || count.is_omitted(*scenario->generated)) continue;
     for (const char letter : count.key) fingerprint.add(static_cast<std::uint64_t>(letter));
-    fingerprint.add(*scenario->generated.*count.field);
+    const double value = count.value(*scenario->generated);
+    fingerprint.add(count.field != nullptr ? static_cast<std::uint64_t>(value)
+                                           : std::bit_cast<std::uint64_t>(value));
   }
   return fingerprint.digits();
 }

@@ -25,9 +25,17 @@ struct GenerateOptions {
   std::uint32_t deforming = 0;
   /// 0 shows the policy one packed array for each column.
   std::uint32_t stride = 0;
+  std::uint32_t suns = 0;
+  std::uint32_t cascades = 4;
+  /// Degrees a frame.
+  double sun_speed = 0;
+  /// Units a frame.
+  double camera_speed = 0;
 
   /// Whether anything changes from frame to frame.
-  [[nodiscard]] bool moves() const { return movers > 0 || moving_lights > 0 || churn > 0 || deforming > 0; }
+  [[nodiscard]] bool moves() const {
+    return movers > 0 || moving_lights > 0 || churn > 0 || deforming > 0 || sun_speed > 0 || camera_speed > 0;
+  }
   bool operator==(const GenerateOptions&) const = default;
 };
 

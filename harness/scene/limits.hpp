@@ -17,6 +17,17 @@ inline constexpr std::uint32_t STRIDE = 4096;
 inline constexpr std::uint32_t STRUCT_BYTES = 1U << 30U;
 /// Also rows of each kind.
 inline constexpr std::uint32_t LIGHTS = 4096;
+inline constexpr std::uint32_t SUNS = 16;
+inline constexpr std::uint32_t CASCADES = 8;
+inline constexpr std::uint32_t LEAST_CASCADE_SIZE = 8;
+inline constexpr double LEAST_SUN_DISTANCE = 0.1;
+inline constexpr double SUN_DISTANCE = 1e6;
+inline constexpr double DIRECTION_STEP = 90;
+inline constexpr double SUN_SPEED = 360;
+inline constexpr double CAMERA_SPEED = 1000;
+inline constexpr double DEPTH_BIAS = 0.5;
+/// Of one object.
+inline constexpr std::uint32_t LODS = 16;
 inline constexpr std::uint32_t FACE_SIZE = 8192;
 inline constexpr std::uint32_t VIEW_SIZE = 8192;
 /// One side of a texture that is not read from a file.

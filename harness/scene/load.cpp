@@ -49,8 +49,12 @@ GenerateOptions read_generate_table(const JsonValue& table) {
     options.preset = PRESET_NAMES.at(preset->word(PRESET_NAMES));
   fields.optional("meshes", options.meshes, options.meshes, as::Count{});
   options = preset_defaults(options.preset, options.meshes);
-  for (const SceneCount& count : SCENE_COUNTS)
-    fields.optional(count.key, options.*count.field, options.*count.field, as::Count{});
+  for (const SceneCount& count : SCENE_COUNTS) {
+    const std::optional<JsonValue> value = fields.given(count.key);
+    if (value && count.field != nullptr) options.*count.field = as::Count{}(*value);
+    if (value && count.field == nullptr)
+      options.*count.real_field = value->number(0, scene_limits::MAGNITUDE);
+  }
   if (const auto problem = find_generate_problem(options))
     table.find(problem->key).value_or(table).fail(problem->cause);
   return options;

@@ -13,10 +13,12 @@ namespace shadowbench {
 struct SceneCount {
   /// As a scenario or a result spells it.
   std::string_view key;
+  /// Null for a number that may have a fraction.
   std::uint32_t GenerateOptions::* field;
   std::string_view help;
   /// Version 0.1.0 does not know it, so files, names and fingerprints hold it only when it is set.
-  bool omitted_when_zero = false;
+  bool omitted_at_default = false;
+  double GenerateOptions::* real_field = nullptr;
 
   /// As a command line spells it, without the dashes in front.
   [[nodiscard]] std::string flag() const {
@@ -24,8 +26,16 @@ struct SceneCount {
     std::ranges::replace(name, '_', '-');
     return name;
   }
+  [[nodiscard]] double value(const GenerateOptions& scene) const {
+    return field != nullptr ? scene.*field : scene.*real_field;
+  }
+  /// Calls `use` with the member, which is a std::uint32_t or a double.
+  template <class Options, class Visit>
+  void visit(Options& scene, const Visit& use) const {
+    field != nullptr ? use(scene.*field) : use(scene.*real_field);
+  }
   [[nodiscard]] bool is_omitted(const GenerateOptions& scene) const {
-    return omitted_when_zero && scene.*field == 0;
+    return omitted_at_default && value(scene) == value({});
   }
 };
 
@@ -43,6 +53,11 @@ inline constexpr auto SCENE_COUNTS = std::to_array<SceneCount>({
     {"churn", &GenerateOptions::churn, "instances added, and as many removed, on every frame", true},
     {"deforming", &GenerateOptions::deforming, "meshes whose vertices are rewritten on every frame", true},
     {"stride", &GenerateOptions::stride, "bytes in each instance's struct, or 0 for packed arrays", true},
+    {"suns", &GenerateOptions::suns, "directional lights", true},
+    {"cascades", &GenerateOptions::cascades, "cascades of each sun", true},
+    {"sun_speed", nullptr, "degrees that the suns turn on every frame", true, &GenerateOptions::sun_speed},
+    {"camera_speed", nullptr, "units that the camera walks on every frame", true,
+     &GenerateOptions::camera_speed},
 });
 
 }  // namespace shadowbench

@@ -10,6 +10,7 @@
 
 #include "scene/generating/patterns.hpp"
 #include "scene/importing/imported_model.hpp"
+#include "scene/limits.hpp"
 #include "scene/playing/churn.hpp"
 #include "scene/scenario.hpp"
 #include "scene/transform.hpp"
@@ -45,11 +46,19 @@ struct Drawable {
   bool has_mesh = true;
 };
 
+struct LevelOfDetail {
+  std::uint32_t mesh = 0;
+  /// From this far from the camera on, the object has this mesh.
+  float distance = 0;
+};
+
 struct ObjectEntry : Drawable {
   Transform transform;
   std::shared_ptr<const Motion> motion;
   /// Set for an imported node. It stands in for `transform`.
   std::shared_ptr<const NodeLink> link;
+  /// Nearest first, or null for none.
+  SharedArray<LevelOfDetail> lods;
 };
 
 struct BlockEntry : Drawable {
@@ -59,7 +68,7 @@ struct BlockEntry : Drawable {
   std::optional<std::uint32_t> node;
 };
 
-/// `id` and `inner_angle` are the World's to fill in.
+/// `id`, `inner_angle` and `generation` are the World's to fill in.
 struct LightEntry : LightState {
   bool shadows = true;
   std::optional<std::uint32_t> asked_row;
@@ -68,6 +77,8 @@ struct LightEntry : LightState {
   /// The imported node that gives each, until a patch does.
   std::optional<std::uint32_t> position_node;
   std::optional<std::uint32_t> direction_node;
+  /// False for a light that has only ever been a sun, and so has no position or range.
+  bool placed = true;
 };
 
 struct SceneSettings {
@@ -80,9 +91,11 @@ struct SceneSettings {
   std::optional<Camera> camera;
   /// The imported node that carries the camera, until a patch places it.
   std::optional<std::uint32_t> camera_node;
+  std::shared_ptr<const Motion> camera_motion;
 
-  [[nodiscard]] std::optional<std::uint32_t> rows(LightKind kind) const {
-    return kind == LightKind::point ? point_rows : spot_rows;
+  [[nodiscard]] std::optional<std::uint32_t> rows(LightType type) const {
+    if (type == LightType::directional) return scene_limits::SUNS;
+    return type == LightType::point ? point_rows : spot_rows;
   }
 };
 
@@ -125,6 +138,8 @@ struct Script {
   std::vector<Timed<SceneSettings>> settings;
   /// Whether LoadOptions::size changed the faces of an atlas that has rows.
   bool resized = false;
+  SunAtlas sun_atlas;
+  bool rows_need_views = false;
   std::vector<Timed<CookieCall>> cookie_calls;
   /// The frames before which the atlases lose their contents, in order.
   std::vector<std::uint32_t> atlas_losses;

@@ -44,9 +44,9 @@ glm::mat4 model_matrix(const Transform& transform) {
 
 Transform moved(Transform transform, const Motion& motion, std::uint32_t frame) {
   const glm::dvec2 round = unit_circle(motion.phase + 360.0 * frame / motion.period);
-  transform.position = glm::dvec3(transform.position) +
-                       glm::dvec3(round.x, 0, round.y) * double{motion.orbit} +
-                       glm::dvec3(motion.swing) * round.y;
+  transform.position =
+      glm::dvec3(transform.position) + glm::dvec3(round.x, 0, round.y) * double{motion.orbit} +
+      glm::dvec3(motion.swing) * round.y + glm::dvec3(motion.velocity) * static_cast<double>(frame);
   for (int axis = 0; axis < 3; ++axis) {
     if (motion.spin[axis] == 0) continue;
     transform.rotation[axis] =

@@ -29,6 +29,8 @@ struct Motion {
   float period = 120;
   /// Degrees into that round on frame 0.
   float phase = 0;
+  /// Units a frame, in a straight line.
+  glm::vec3 velocity{0};
 };
 
 /// (cosine, sine), exact at multiples of 90.

@@ -49,11 +49,28 @@ void move_light(LightState& light, const LightEntry& entry, const ModelPlayer& m
   light.direction = rotation_matrix(pose.rotation) * glm::dvec3(light.direction);
 }
 
+/// The target is carried along, and `spin` turns the line of sight.
+void move_camera(Camera& camera, const Motion& motion, std::uint32_t frame) {
+  const Transform pose = moved({.position = camera.position}, motion, frame);
+  glm::dvec3 sight =
+      rotation_matrix(pose.rotation) * (glm::dvec3(camera.target) - glm::dvec3(camera.position));
+  camera.position = pose.position;
+  // Far from the origin, a near target would round to the position.
+  constexpr double LEAST_SIGHT = 1e-5;
+  const double least = glm::length(glm::dvec3(camera.position)) * LEAST_SIGHT;
+  sight *= std::max(1.0, least / glm::length(sight));
+  camera.target = glm::dvec3(camera.position) + sight;
+}
+
 }  // namespace
 
 class World::Player {
  public:
-  explicit Player(std::shared_ptr<const Script> played) : script(std::move(played)) { play(); }
+  explicit Player(std::shared_ptr<const Script> played) : script(std::move(played)) {
+    state.sun_atlas = script->sun_atlas;
+    state.rows_need_views = script->rows_need_views;
+    play();
+  }
 
   void play() {
     play_model();
@@ -89,17 +106,18 @@ class World::Player {
     if (atlas != state.atlas) ++atlas.generation;
     state.atlas = atlas;
     state.max_objects = settings->max_objects;
-    state.camera = settings->camera;
     settings_in_force_ = settings;
   }
 
   void play_camera() {
-    const std::optional<std::uint32_t> node = settings_in_force_->camera_node;
-    if (!node) return;
-    const Camera& staged = *settings_in_force_->camera;
-    state.camera->position = model_.position(*node);
-    state.camera->target =
-        state.camera->position + model_.direction(*node) * glm::distance(staged.position, staged.target);
+    state.camera = settings_in_force_->camera;
+    if (const std::optional<std::uint32_t> node = settings_in_force_->camera_node) {
+      const float sight = glm::distance(state.camera->position, state.camera->target);
+      state.camera->position = model_.position(*node);
+      state.camera->target = state.camera->position + model_.direction(*node) * sight;
+    }
+    if (settings_in_force_->camera_motion)
+      move_camera(*state.camera, *settings_in_force_->camera_motion, state.frame);
   }
 
   [[nodiscard]] MeshSlot posed(MeshSlot mesh, std::uint32_t node) const {
@@ -143,7 +161,11 @@ class World::Player {
   void play_lights() {
     bool edited = false;
     while (const auto* change = light_changes_.take(state.frame)) {
-      slot_at(lights_, change->index) = change->entry;
+      const LightEntry* before = std::exchange(slot_at(lights_, change->index), change->entry);
+      std::uint32_t& generation = slot_at(light_generations_, change->index);
+      if (state.frame > 0 && before != nullptr && change->entry != nullptr &&
+          before->depth_bias != change->entry->depth_bias)
+        ++generation;
       edited = true;
     }
     if (edited) list_lights();
@@ -164,6 +186,7 @@ class World::Player {
         moving_lights_.push_back(static_cast<std::uint32_t>(state.lights.size()));
       LightState& light = state.lights.emplace_back(*entry);
       light.id = id;
+      light.generation = light_generations_[id];
       light.inner_angle = std::min(entry->asked_inner_angle.value_or(light.outer_angle * DEFAULT_INNER_SHARE),
                                    light.outer_angle);
     }
@@ -185,6 +208,7 @@ class World::Player {
   std::vector<std::uint32_t> live_textures_;
   /// By id.
   std::vector<const LightEntry*> lights_;
+  std::vector<std::uint32_t> light_generations_;
   /// Places in `state.lights`.
   std::vector<std::uint32_t> moving_lights_;
 };

@@ -1,11 +1,13 @@
 // One frame of a scene, as the flat arrays that policies and passes read.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <glm/mat4x4.hpp>
@@ -73,12 +75,40 @@ struct MaterialSlot {
   float roughness = 0.5F;
 };
 
+enum class LightType : std::uint8_t { point, spot, directional };
+/// As a scenario spells them.
+inline constexpr std::array<std::string_view, 3> LIGHT_TYPE_NAMES = {"point", "spot", "directional"};
+
+/// What only a directional light has.
+struct Sun {
+  std::uint32_t cascades = 4;
+  /// How far from the camera the cascades reach.
+  float distance = 60;
+  /// Texels along one side of a cascade.
+  std::uint32_t size = 1024;
+  /// Degrees that the light may turn before its cascades follow.
+  float direction_step = 0;
+  /// Its place in the cascades' atlas, or NO_ROW if it casts no shadows.
+  std::int32_t row = shadow_cache::NO_ROW;
+
+  bool operator==(const Sun&) const = default;
+};
+
+/// Room for the cascades of every sun on every frame, so that editing one sun never wipes an atlas. A sun's
+/// row is `cascades` layers, of which it may use fewer and smaller tiles.
+struct SunAtlas {
+  std::uint32_t rows = 0;
+  std::uint32_t cascades = 0;
+  std::uint32_t size = 0;
+};
+
 struct LightState {
   std::string name;
   /// Kept while the light exists, and never given to another.
   std::uint32_t id = 0;
+  /// Policies know two kinds, so they see a sun as a point light with no row.
   LightKind kind = LightKind::point;
-  /// NO_ROW if the light casts no shadows or the atlas is full.
+  /// NO_ROW if the light casts no shadows, the atlas is full, or it is a sun.
   std::int32_t row = shadow_cache::NO_ROW;
   glm::vec3 position{0};
   float range = 1;
@@ -92,8 +122,16 @@ struct LightState {
   std::uint32_t caster_mask = ~0U;
   std::optional<CookieComponent> cookie;
   std::int32_t cookie_layer = -1;
+  std::optional<Sun> sun;
+  /// The pass scales the reversed depths that it stores by 1 - depth_bias. No policy is shown it.
+  float depth_bias = 0;
+  /// Of the light's views. It advances whenever `depth_bias` changes.
+  std::uint32_t generation = 0;
 
-  [[nodiscard]] bool has_map() const { return row != shadow_cache::NO_ROW; }
+  [[nodiscard]] LightType type() const { return sun ? LightType::directional : static_cast<LightType>(kind); }
+  /// In the atlas of its type.
+  [[nodiscard]] std::int32_t own_row() const { return sun ? sun->row : row; }
+  [[nodiscard]] bool has_map() const { return own_row() != shadow_cache::NO_ROW; }
 };
 
 struct BlockRange {
@@ -131,6 +169,8 @@ struct Camera {
   std::uint32_t width = 640;
   std::uint32_t height = 360;
   float ambient = 0.03F;
+  /// Whether views that cannot affect the picture are not wanted.
+  bool cull_lights = false;
 };
 
 /// Meshes, textures and materials keep their slot while they exist, and a freed slot is used again.
@@ -138,6 +178,11 @@ struct Camera {
 struct WorldState {
   std::uint32_t frame = 0;
   shadow_cache::AtlasLayout atlas;
+  /// The same on every frame.
+  SunAtlas sun_atlas;
+  /// Whether any frame culls lights or advances a point or spot light's generation, which rows cannot
+  /// express.
+  bool rows_need_views = false;
   std::vector<MeshSlot> meshes;
   std::vector<TextureSlot> textures;
   std::vector<MaterialSlot> materials;

@@ -28,7 +28,8 @@ std::string source_text(const Scenario& scenario) {
   const GenerateOptions& flags = scenario.generated.value();
   nlohmann::json table = {{"preset", flags.preset}};
   for (const SceneCount& count : SCENE_COUNTS) {
-    if (!count.is_omitted(flags)) table[std::string(count.key)] = flags.*count.field;
+    if (!count.is_omitted(flags))
+      count.visit(flags, [&](auto value) { table[std::string(count.key)] = value; });
   }
   return fmt::format(R"({{"generate": {}}})", table.dump());
 }

@@ -41,7 +41,11 @@ void scene_keys(Keys& keys, SceneSummary& scene) {
   keys.value("preset", flags->preset);
   for (const SceneCount& count : SCENE_COUNTS) {
     if (count.key == "meshes" || count.key == "point_lights" || count.key == "spot_lights") continue;
-    keys.value(count.key, flags->*count.field, count.omitted_when_zero ? OMITTED_IF_EMPTY : KeyRules{});
+    const bool omitted = !keys.source() && count.is_omitted(*flags);
+    count.visit(*flags, [&](auto& number) {
+      std::remove_reference_t<decltype(number)> empty = 0;
+      keys.value(count.key, omitted ? empty : number, omitted ? OMITTED_IF_EMPTY : KeyRules{});
+    });
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "scene/generating/outdoors.hpp"
 #include "scene/generating/presets.hpp"
 #include "scene/generating/shapes.hpp"
 #include "scene/random.hpp"
@@ -34,8 +35,18 @@ std::vector<std::uint32_t> picking_order(const PresetLayout& layout, SeededRando
   return order;
 }
 
+/// A place that some light sees, or none if there are no lights.
+std::optional<glm::vec3> lit_place(const PresetLayout& layout, const GenerateOptions& options) {
+  if (!layout.light_positions.empty()) return layout.light_positions[0];
+  return options.suns > 0 ? std::optional(generated_camera(options, layout.width).target) : std::nullopt;
+}
+
 bool is_lit_prop(std::uint32_t caster, const PresetLayout& layout, const GenerateOptions& options) {
-  if (caster >= layout.props || layout.light_positions.empty()) return false;
+  constexpr float NEAR_TARGET = 4;
+  const std::optional<glm::vec3> place = lit_place(layout, options);
+  if (caster >= layout.props || !place) return false;
+  if (layout.light_positions.empty())
+    return glm::length(on_ground(layout.casters[caster].transform.position - *place)) < NEAR_TARGET;
   const std::size_t lights = options.point_lights > 0 ? options.point_lights : options.spot_lights;
   const float reach = options.point_lights > 0 ? layout.light_reach : layout.light_positions[0].y * 0.3F;
   return std::ranges::any_of(std::span(layout.light_positions).first(lights), [&](glm::vec3 light) {
@@ -47,7 +58,8 @@ bool is_lit_prop(std::uint32_t caster, const PresetLayout& layout, const Generat
 /// there is none.
 void lead_with_lit_prop(std::vector<std::uint32_t>& order, PresetLayout& layout,
                         const GenerateOptions& options, bool walker = false) {
-  if (order.empty() || layout.light_positions.empty()) return;
+  const std::optional<glm::vec3> place = lit_place(layout, options);
+  if (order.empty() || !place) return;
   const auto lit = std::ranges::find_if(order, [&](std::uint32_t caster) {
     return walker ? caster == 0 : is_lit_prop(caster, layout, options);
   });
@@ -56,7 +68,7 @@ void lead_with_lit_prop(std::vector<std::uint32_t>& order, PresetLayout& layout,
     return;
   }
   glm::vec3& position = layout.casters[order[0]].transform.position;
-  position = {layout.light_positions[0].x, position.y, layout.light_positions[0].z};
+  position = {place->x, position.y, place->z};
 }
 
 /// Shifts `position` so that the motion starts where it was.
@@ -252,15 +264,11 @@ void add_lights(const GenerateOptions& options, const PresetLayout& layout, Scen
   }
 }
 
-void add_ground_and_camera(const PresetLayout& layout, SceneBuilder& scene) {
+void add_ground(const PresetLayout& layout, SceneBuilder& scene) {
   const std::uint32_t material = scene.materials.add("ground", {.albedo = {layout.ground_color, 1}});
   const float side = layout.width + 2 * layout.light_range;
   scene.objects.add("ground", {{.mesh = *scene.meshes.find("plane"), .material = material, .casts = false},
                                {.scale = {side, 1, side}}});
-  const float distance = std::clamp(layout.width, 12.0F, 120.0F);
-  scene.settings.camera = {.position = glm::vec3(0.22F, 0.52F, 0.62F) * distance,
-                           .target = glm::vec3(0.03F, 0, 0.09F) * distance,
-                           .fov = 50};
 }
 
 }  // namespace
@@ -293,6 +301,8 @@ std::optional<GenerateProblem> find_generate_problem(const GenerateOptions& opti
         {"point_lights", options.point_lights, scene_limits::LIGHTS, "the limit"},
         {"spot_lights", options.spot_lights, scene_limits::LIGHTS - options.point_lights,
          "what the limit on lights leaves"},
+        {"suns", options.suns, scene_limits::LIGHTS - options.point_lights - options.spot_lights,
+         "what the limit on lights leaves"},
         {"movers", options.movers, options.meshes, "the number of meshes"},
         {"cutouts", options.cutouts, options.meshes, "the number of meshes"},
         {"churn", options.churn, options.meshes, "the number of meshes"},
@@ -312,7 +322,7 @@ std::optional<GenerateProblem> find_generate_problem(const GenerateOptions& opti
     if (bound.value > bound.most)
       return {{bound.key, fmt::format("{} is more than {}, {}", bound.value, bound.what, bound.most)}};
   }
-  return std::nullopt;
+  return find_sun_or_camera_problem(options);
 }
 
 void generate_scene(const GenerateOptions& options, SceneBuilder& scene) {
@@ -321,7 +331,8 @@ void generate_scene(const GenerateOptions& options, SceneBuilder& scene) {
   choose_cutouts(options, layout, scene);
   add_casters(options, layout, scene);
   add_lights(options, layout, scene);
-  add_ground_and_camera(layout, scene);
+  add_ground(layout, scene);
+  add_camera_and_suns(options, layout.width, scene);
   scene.set_stride(options.stride);
   scene.settings.point_size = options.size;
   scene.settings.spot_size = options.size;

@@ -12,8 +12,10 @@ namespace {
 void patch_atlas(const JsonValue& patch, SceneSettings& settings) {
   const SceneSettings defaults;
   if (patch.is_null()) {
-    settings = {
-        .max_objects = settings.max_objects, .camera = settings.camera, .camera_node = settings.camera_node};
+    settings.point_rows.reset();
+    settings.spot_rows.reset();
+    settings.point_size = defaults.point_size;
+    settings.spot_size = defaults.spot_size;
     return;
   }
   const Fields fields(patch, {"point_rows", "spot_rows", "point_size", "spot_size"});
@@ -24,10 +26,17 @@ void patch_atlas(const JsonValue& patch, SceneSettings& settings) {
   fields.optional("spot_size", settings.spot_size, defaults.spot_size, as::Count{1, scene_limits::FACE_SIZE});
 }
 
-Camera patched_camera(const JsonValue& patch, const std::optional<Camera>& before) {
+void patch_camera(const JsonValue& patch, SceneSettings& settings) {
+  if (patch.is_null() || patch.find("position") || patch.find("target")) settings.camera_node.reset();
+  if (patch.is_null()) {
+    settings.camera.reset();
+    settings.camera_motion.reset();
+    return;
+  }
   const Camera defaults;
-  Camera camera = before.value_or(defaults);
-  const Fields fields(patch, {"position", "target", "fov", "size", "ambient"}, !before);
+  Camera camera = settings.camera.value_or(defaults);
+  const Fields fields(patch, {"position", "target", "fov", "size", "ambient", "motion", "cull_lights"},
+                      !settings.camera);
   fields.required("position", camera.position, as::POINT);
   fields.required("target", camera.target, as::POINT);
   fields.optional("fov", camera.fov, defaults.fov, as::Real{0.01, 179});
@@ -38,7 +47,9 @@ Camera patched_camera(const JsonValue& patch, const std::optional<Camera>& befor
   camera.width = size.x;
   camera.height = size.y;
   if (camera.position == camera.target) patch.fail("the position and the target are the same point");
-  return camera;
+  fields.optional("cull_lights", camera.cull_lights, defaults.cull_lights, as::flag);
+  read_motion(fields, settings.camera_motion);
+  settings.camera = camera;
 }
 
 template <class Entry>
@@ -117,11 +128,7 @@ std::vector<JsonValue> all_entry_patches(const JsonValue& root, std::string_view
 void apply_patch(const JsonValue& patch, const std::filesystem::path& folder, SceneBuilder& scene) {
   SceneSettings& settings = scene.settings;
   if (const auto atlas = patch.find("atlas")) patch_atlas(*atlas, settings);
-  if (const auto camera = patch.find("camera")) {
-    settings.camera =
-        camera->is_null() ? std::nullopt : std::optional(patched_camera(*camera, settings.camera));
-    if (camera->is_null() || camera->find("position") || camera->find("target")) settings.camera_node.reset();
-  }
+  if (const auto camera = patch.find("camera")) patch_camera(*camera, settings);
   if (const auto limit = patch.find("max_objects")) {
     settings.max_objects = limit->is_null() ? std::nullopt : std::optional(limit->integer<std::uint32_t>());
   }

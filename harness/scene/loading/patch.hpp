@@ -42,6 +42,9 @@ Fields object_fields(const JsonValue& patch, bool is_new);
 void read_drawable_flags(const Fields& fields, Drawable& entry);
 void read_drawable_material(const Fields& fields, Drawable& entry, SceneBuilder& scene);
 
+/// Reads `motion`.
+void read_motion(const Fields& owner, std::shared_ptr<const Motion>& field);
+
 /// Reads `texture`, `layer`, `gain` and `tint`.
 void read_cookie_fill(const Fields& fields, CookieFill& fill, SceneBuilder& scene);
 

@@ -1,6 +1,8 @@
 #include "scene/loading/scene_builder.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -18,12 +20,23 @@ template <class Target, class User>
                                in_quotes(users.name(user))));
 }
 
+template <class Entry, class Visit>
+void for_each_mesh(const Entry& entry, const Visit& visit) {
+  visit(entry.mesh);
+  if constexpr (requires { entry.lods; }) {
+    if (!entry.lods) return;
+    for (const LevelOfDetail& lod : *entry.lods) visit(lod.mesh);
+  }
+}
+
 template <class Entry>
 void check_drawables(const SceneBuilder& scene, const EntryTable<Entry>& table, const std::string& place) {
   for (std::uint32_t index = 0; index < table.size(); ++index) {
-    const Drawable* entry = table[index];
+    const Entry* entry = table[index];
     if (entry == nullptr) continue;
-    if (scene.meshes[entry->mesh] == nullptr) fail_dangling(place, scene.meshes, entry->mesh, table, index);
+    for_each_mesh(*entry, [&](std::uint32_t mesh) {
+      if (scene.meshes[mesh] == nullptr) fail_dangling(place, scene.meshes, mesh, table, index);
+    });
     if (scene.materials[entry->material] == nullptr)
       fail_dangling(place, scene.materials, entry->material, table, index);
   }
@@ -79,12 +92,18 @@ void refuse_instances(const std::string& place, std::size_t instances) {
 void SceneBuilder::commit(const std::string& place) {
   count_users();
   check_references(place);
+  check_camera(place);
+  script_->rows_need_views |= settings.camera && settings.camera->cull_lights;
+  for (const auto& [before, after] : lights.edits()) {
+    script_->rows_need_views |= frame_ > 0 && before != nullptr && after != nullptr && !after->sun &&
+                                before->depth_bias != after->depth_bias;
+  }
   meshes.reuse_removed();
   textures.reuse_removed();
   materials.reuse_removed();
   if (rows_may_change()) {
-    assign_rows(LightKind::point, place);
-    assign_rows(LightKind::spot, place);
+    for (const LightType type : {LightType::point, LightType::spot, LightType::directional})
+      assign_rows(type, place);
   }
   script_->settings.push_back({frame_, settings});
   [](auto&... tables) { (tables.commit(), ...); }(meshes, textures, materials, objects, blocks, lights);
@@ -94,12 +113,18 @@ void SceneBuilder::count_users() {
   mesh_users_.resize(meshes.size());
   material_users_.resize(materials.size());
   texture_users_.resize(textures.size());
-  const auto count_drawable = [this](const Drawable& entry, std::int32_t change) {
-    mesh_users_[entry.mesh] += change;
+  const auto count_drawable = [this](const auto& entry, std::int32_t change) {
+    for_each_mesh(entry, [&](std::uint32_t mesh) { mesh_users_[mesh] += change; });
     material_users_[entry.material] += change;
   };
   count_edits(objects, count_drawable);
   count_edits(blocks, count_drawable);
+  count_edits(objects, [this](const ObjectEntry& object, std::int32_t change) {
+    if (object.lods) objects_with_lods_ += change;
+  });
+  count_edits(lights, [this](const LightEntry& light, std::int32_t change) {
+    if (light.sun) suns_ += change;
+  });
   count_edits(materials, [this](const MaterialSlot& material, std::int32_t change) {
     if (material.albedo_tex != shadow_cache::NO_TEXTURE)
       texture_users_[static_cast<std::size_t>(material.albedo_tex)] += change;
@@ -128,23 +153,42 @@ void SceneBuilder::check_references(const std::string& place) {
   }
 }
 
+void SceneBuilder::check_camera(const std::string& place) const {
+  if (suns_ > static_cast<std::int32_t>(scene_limits::SUNS)) {
+    throw InputError(
+        fmt::format("{}: {} directional lights is past the limit of {}", place, suns_, scene_limits::SUNS));
+  }
+  if (settings.camera) return;
+  for (std::uint32_t index = 0; suns_ > 0 && index < lights.size(); ++index) {
+    if (lights[index] == nullptr || !lights[index]->sun) continue;
+    throw InputError(
+        fmt::format(R"({}: the directional light {} needs a "camera", which its cascades follow)", place,
+                    in_quotes(lights.name(index))));
+  }
+  for (std::uint32_t index = 0; objects_with_lods_ > 0 && index < objects.size(); ++index) {
+    if (objects[index] == nullptr || !objects[index]->lods) continue;
+    throw InputError(fmt::format(R"({}: the object {} has "lods", which need a "camera" to measure from)",
+                                 place, in_quotes(objects.name(index))));
+  }
+}
+
 bool SceneBuilder::rows_may_change() const {
   if (script_->settings.empty()) return true;
   const SceneSettings& last = script_->settings.back().value;
   if (last.point_rows != settings.point_rows || last.spot_rows != settings.spot_rows) return true;
   const auto claim = [](const LightEntry* light) {
-    return std::tie(light->kind, light->shadows, light->asked_row, light->row);
+    return std::tuple(light->type(), light->shadows, light->asked_row, light->own_row());
   };
   return std::ranges::any_of(lights.edits(), [&claim](const auto& edit) {
     return edit.before == nullptr || edit.after == nullptr || claim(edit.before) != claim(edit.after);
   });
 }
 
-void SceneBuilder::assign_rows(LightKind kind, const std::string& place) {
-  const std::uint32_t rows = settings.rows(kind).value_or(scene_limits::LIGHTS);
+void SceneBuilder::assign_rows(LightType type, const std::string& place) {
+  const std::uint32_t rows = settings.rows(type).value_or(scene_limits::LIGHTS);
   std::vector<std::uint32_t> of_kind;
   for (std::uint32_t index = 0; index < lights.size(); ++index) {
-    if (lights[index] != nullptr && lights[index]->kind == kind) of_kind.push_back(index);
+    if (lights[index] != nullptr && lights[index]->type() == type) of_kind.push_back(index);
   }
 
   // Rows asked for come first, then rows already held, then the lowest free ones.
@@ -166,7 +210,7 @@ void SceneBuilder::assign_rows(LightKind kind, const std::string& place) {
   for (const std::uint32_t index : of_kind) {
     const LightEntry& light = *lights[index];
     if (!light.shadows || light.asked_row) continue;
-    const auto held = static_cast<std::uint32_t>(light.row);
+    const auto held = static_cast<std::uint32_t>(light.own_row());
     if (!light.has_map() || held >= rows || !take(held, index)) waiting.push_back(index);
   }
   std::uint32_t lowest = 0;
@@ -175,17 +219,49 @@ void SceneBuilder::assign_rows(LightKind kind, const std::string& place) {
   }
 
   std::vector<std::int32_t> new_rows(lights.size(), shadow_cache::NO_ROW);
-  std::uint32_t& needed = rows_needed_.at(static_cast<std::size_t>(kind));
+  std::uint32_t& needed = rows_needed_.at(static_cast<std::size_t>(type));
   for (std::uint32_t row = 0; row < owners.size() && row < rows; ++row) {
     if (owners[row] == NOBODY) continue;
     new_rows[owners[row]] = static_cast<std::int32_t>(row);
     needed = std::max(needed, row + 1);
   }
   for (const std::uint32_t index : of_kind) {
-    if (lights[index]->row == new_rows[index]) continue;
+    if (lights[index]->own_row() == new_rows[index]) continue;
     LightEntry light = *lights[index];
-    light.row = new_rows[index];
+    (light.sun ? light.sun->row : light.row) = new_rows[index];
     lights.set(index, std::move(light));
+  }
+}
+
+void SceneBuilder::size_suns(std::optional<std::uint32_t> face_size) {
+  std::map<std::string_view, std::uint32_t> first_sizes;
+  for (const auto& [frame, index, light] : script_->lights.changes) {
+    if (light != nullptr && light->sun && (frame == 0 || !first_sizes.contains(light->name)))
+      first_sizes[light->name] = light->sun->size;
+  }
+  if (face_size && *face_size < scene_limits::LEAST_CASCADE_SIZE && !first_sizes.empty()) {
+    throw InputError(fmt::format("--size: {} is too small for a sun: the least is {}", *face_size,
+                                 scene_limits::LEAST_CASCADE_SIZE));
+  }
+  for (LightEntry& light : script_->lights.versions) {
+    if (!light.sun || !face_size) continue;
+    const std::uint32_t first = first_sizes.at(light.name);
+    script_->resized |= first != *face_size;
+    light.sun->size =
+        std::max(rescaled_size(light.sun->size, first, *face_size), scene_limits::LEAST_CASCADE_SIZE);
+  }
+
+  // Only the last version of a light on each frame is ever played.
+  SunAtlas& atlas = script_->sun_atlas;
+  atlas.rows = rows_needed_.at(static_cast<std::size_t>(LightType::directional));
+  std::set<std::pair<std::uint32_t, std::uint32_t>> played;
+  for (auto change = script_->lights.changes.rbegin(); change != script_->lights.changes.rend(); ++change) {
+    const LightEntry* light = change->entry;
+    if (!played.emplace(change->frame, change->index).second || light == nullptr || !light->sun ||
+        !light->has_map())
+      continue;
+    atlas.cascades = std::max(atlas.cascades, light->sun->cascades);
+    atlas.size = std::max(atlas.size, light->sun->size);
   }
 }
 
@@ -204,6 +280,7 @@ std::shared_ptr<const Script> SceneBuilder::finish(std::optional<std::uint32_t> 
     value.point_size = rescaled_size(value.point_size, first.point_size, *face_size);
     value.spot_size = rescaled_size(value.spot_size, first.spot_size, *face_size);
   }
+  size_suns(face_size);
 
   std::vector<std::size_t> largest(blocks.size());
   for (const auto& change : script_->blocks.changes) {

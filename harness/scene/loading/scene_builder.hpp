@@ -42,7 +42,7 @@ class SceneBuilder {
   /// Counts a texture's pixels against the limit on all of them.
   void reserve_texels(std::uint64_t texels, const std::string& place);
 
-  /// Ends one patch: refuses names that now dangle, hands out rows and frees slots.
+  /// Ends one patch: refuses names that now dangle and what lacks its camera, hands out rows and frees slots.
   void commit(const std::string& place);
 
   /// `face_size` replaces the first face sizes, and later ones keep their ratio to those.
@@ -52,14 +52,18 @@ class SceneBuilder {
   void count_users();
   void check_references(const std::string& place);
   [[nodiscard]] bool rows_may_change() const;
-  void assign_rows(LightKind kind, const std::string& place);
+  void check_camera(const std::string& place) const;
+  void size_suns(std::optional<std::uint32_t> face_size);
+  void assign_rows(LightType type, const std::string& place);
 
   /// By slot: how many entries name it.
   std::vector<std::int32_t> mesh_users_;
   std::vector<std::int32_t> material_users_;
   std::vector<std::int32_t> texture_users_;
-  /// By LightKind.
-  std::array<std::uint32_t, 2> rows_needed_{};
+  std::int32_t suns_ = 0;
+  std::int32_t objects_with_lods_ = 0;
+  /// By LightType.
+  std::array<std::uint32_t, LIGHT_TYPE_NAMES.size()> rows_needed_{};
   std::uint64_t texels_ = 0;
 };
 

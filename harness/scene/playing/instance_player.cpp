@@ -5,6 +5,8 @@
 #include <numeric>
 #include <span>
 
+#include <glm/geometric.hpp>
+
 namespace shadowbench {
 namespace {
 
@@ -20,6 +22,16 @@ void write_slots(InstanceArrays& arrays, std::uint32_t first, std::uint32_t coun
   std::fill_n(arrays.materials.begin() + first, count, entry.material);
   std::fill_n(arrays.layers.begin() + first, count, entry.layers);
   std::iota(arrays.ids.begin() + first, arrays.ids.begin() + first + count, first_id);
+}
+
+std::uint32_t mesh_at_distance(const ObjectEntry& object, double distance) {
+  const auto beyond = std::ranges::upper_bound(*object.lods, distance, {}, &LevelOfDetail::distance);
+  return beyond == object.lods->begin() ? object.mesh : beyond[-1].mesh;
+}
+
+/// Whether its slot may change on a frame that does not edit it.
+bool changes_by_itself(const ObjectEntry* object) {
+  return object != nullptr && (object->motion || object->lods);
 }
 
 void resize_slots(InstanceArrays& arrays, std::uint32_t count) {
@@ -60,9 +72,7 @@ void InstancePlayer::play(WorldState& state) {
     pack(state);
   } else {
     for (const std::uint32_t index : movers_) {
-      InstanceArrays& arrays = *home_of(state, objects_[index]);
-      arrays.models[object_slots_[index]] = object_model(index, state.frame);
-      write_structs(state, arrays, object_slots_[index], 1);
+      place_object(state, *home_of(state, objects_[index]), index);
     }
   }
   if (state.frame > 0) churn(state);
@@ -93,11 +103,10 @@ void InstancePlayer::move_object(WorldState& state, std::uint32_t index, std::ui
 }
 
 void InstancePlayer::take_object_changes(WorldState& state) {
-  const auto moves = [](const ObjectEntry* object) { return object != nullptr && object->motion; };
   while (const auto* change = object_changes_.take(state.frame)) {
     const ObjectEntry*& object = objects_[change->index];
-    needs_packing_ |=
-        home_of(state, object) != home_of(state, change->entry) || moves(object) != moves(change->entry);
+    needs_packing_ |= home_of(state, object) != home_of(state, change->entry) ||
+                      changes_by_itself(object) != changes_by_itself(change->entry);
     if (object == nullptr) present_objects_.push_back(change->index);
     object = change->entry;
     if (!needs_packing_) write_object(state, change->index);
@@ -148,7 +157,7 @@ void InstancePlayer::pack(WorldState& state) {
       if (home_of(state, objects_[index]) != arrays) continue;
       object_slots_[index] = slots++;
       if (arrays == &state.casters && !churned_.empty()) casting_objects_.push_back(index);
-      if (objects_[index]->motion) movers_.push_back(index);
+      if (changes_by_itself(objects_[index])) movers_.push_back(index);
     }
     arrays->blocks.clear();
     for (const std::uint32_t index : present_blocks_) {
@@ -170,10 +179,20 @@ void InstancePlayer::pack(WorldState& state) {
 void InstancePlayer::write_object(WorldState& state, std::uint32_t index) const {
   InstanceArrays* arrays = home_of(state, objects_[index]);
   if (arrays == nullptr) return;
-  arrays->models[object_slots_[index]] = object_model(index, state.frame);
   write_slots(*arrays, object_slots_[index], 1, *objects_[index],
               churned_.empty() ? index : churned_[index].id);
-  write_structs(state, *arrays, object_slots_[index], 1);
+  place_object(state, *arrays, index);
+}
+
+void InstancePlayer::place_object(WorldState& state, InstanceArrays& arrays, std::uint32_t index) const {
+  const std::uint32_t slot = object_slots_[index];
+  arrays.models[slot] = object_model(index, state.frame);
+  if (objects_[index]->lods) {
+    const glm::dvec3 position(arrays.models[slot][3]);
+    arrays.meshes[slot] =
+        mesh_at_distance(*objects_[index], glm::distance(position, glm::dvec3(state.camera->position)));
+  }
+  write_structs(state, arrays, slot, 1);
 }
 
 void InstancePlayer::write_block(WorldState& state, std::uint32_t index) const {

@@ -36,6 +36,8 @@ class InstancePlayer {
   void move_object(WorldState& state, std::uint32_t index, std::uint32_t slot);
   [[nodiscard]] glm::mat4 object_model(std::uint32_t index, std::uint32_t frame) const;
   void write_object(WorldState& state, std::uint32_t index) const;
+  /// Writes what motion and the camera decide: the matrix and the level of detail.
+  void place_object(WorldState& state, InstanceArrays& arrays, std::uint32_t index) const;
   void write_block(WorldState& state, std::uint32_t index) const;
 
   const Script& script_;
@@ -48,7 +50,7 @@ class InstancePlayer {
   /// The objects and blocks that exist, in order, and those removed since the last packing.
   std::vector<std::uint32_t> present_objects_;
   std::vector<std::uint32_t> present_blocks_;
-  /// The visible objects that have a motion.
+  /// The visible objects that have a motion or levels of detail.
   std::vector<std::uint32_t> movers_;
   /// By object, and empty without churn.
   std::vector<Churn::Instance> churned_;
