@@ -27,6 +27,11 @@ class RandomEditor {
 
   TestScene scene;
 
+ protected:
+  std::uint32_t below(std::size_t bound) { return static_cast<std::uint32_t>(random_() % bound); }
+
+  float within(float reach) { return reach * (static_cast<float>(below(20001)) / 10000 - 1); }
+
  private:
   void edit() {
     TestScene::Instance& instance = scene.instances[below(scene.instances.size())];
@@ -70,10 +75,6 @@ class RandomEditor {
         [&] { light.row = static_cast<std::int32_t>(below(3)) - 1; }};
     edits[below(edits.size())]();
   }
-
-  std::uint32_t below(std::size_t bound) { return static_cast<std::uint32_t>(random_() % bound); }
-
-  float within(float reach) { return reach * (static_cast<float>(below(20001)) / 10000 - 1); }
 
   /// Mirrored and sheared as often as not.
   Matrix any_model() {

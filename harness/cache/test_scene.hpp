@@ -65,6 +65,8 @@ struct TestScene {
   std::vector<std::uint32_t> textures = {0, 0, 0};
   std::vector<BlockState> blocks;
   bool complete = true;
+  std::vector<View> views;
+  Budget budget;
 
   [[nodiscard]] FrameInputs inputs() const {
     const auto count = [](const auto& entries) { return static_cast<std::uint32_t>(entries.size()); };
@@ -104,7 +106,9 @@ struct TestScene {
                           {materials, &Material::uv_offset},
                           {materials, &Material::uv_scale}},
             .textures = {count(textures), textures},
-            .complete = complete};
+            .complete = complete,
+            .views = {count(views), views},
+            .budget = budget};
   }
 };
 

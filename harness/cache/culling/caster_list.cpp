@@ -51,30 +51,50 @@ float texel_edge(const ViewVolume& light, std::uint32_t texel, float slack) {
   return (static_cast<float>(texel) + slack) * 2 / static_cast<float>(light.size) - 1;
 }
 
+/// A box along the axes of an orthographic view.
+struct FlatBox {
+  float left;
+  float right;
+  float top;
+  float bottom;
+  float nearest;
+
+  FlatBox(const NearbyBox& box, const FaceAxes& axes)
+      : left(box.middle(axes.right) - box.half_length(axes.right)),
+        right(box.middle(axes.right) + box.half_length(axes.right)),
+        top(box.middle(axes.down) - box.half_length(axes.down)),
+        bottom(box.middle(axes.down) + box.half_length(axes.down)),
+        nearest(box.middle(axes.forward) - box.half_length(axes.forward)) {}
+};
+
 /// All that an orthographic view can draw in a rectangle.
 class RectPrism {
  public:
-  RectPrism(const ViewVolume& light, const Rect& rect)
-      : axes_(light.axes[0]),
-        left_(texel_edge(light, rect.x, -light.spill)),
-        right_(texel_edge(light, rect.x + rect.width, light.spill)),
-        top_(texel_edge(light, rect.y, -light.spill)),
-        bottom_(texel_edge(light, rect.y + rect.height, light.spill)) {}
+  RectPrism() = default;
+  RectPrism(const ViewVolume& light, std::uint32_t face, const Rect& rect) : axes_(light.axes[0]) {
+    const ViewVolume::Sheet& sheet = light.sheets[face];
+    left_ = sheet.middle[0] + texel_edge(light, rect.x, -sheet.spill);
+    right_ = sheet.middle[0] + texel_edge(light, rect.x + rect.width, sheet.spill);
+    top_ = sheet.middle[1] + texel_edge(light, rect.y, -sheet.spill);
+    bottom_ = sheet.middle[1] + texel_edge(light, rect.y + rect.height, sheet.spill);
+    far_ = sheet.far_plane;
+  }
 
   /// Negative if the box is wholly outside one side.
-  [[nodiscard]] float overlap(const NearbyBox& box) const {
-    const float x = box.middle(axes_.right);
-    const float y = box.middle(axes_.down);
-    return lesser(box.half_length(axes_.right) + lesser(x - left_, right_ - x),
-                  box.half_length(axes_.down) + lesser(y - top_, bottom_ - y));
+  [[nodiscard]] float overlap(const FlatBox& box) const {
+    return lesser(
+        lesser(lesser(box.right - left_, right_ - box.left), lesser(box.bottom - top_, bottom_ - box.top)),
+        far_ - box.nearest);
   }
+  [[nodiscard]] float overlap(const NearbyBox& box) const { return overlap(FlatBox(box, axes_)); }
 
  private:
   FaceAxes axes_;
-  float left_;
-  float right_;
-  float top_;
-  float bottom_;
+  float left_ = 0;
+  float right_ = 0;
+  float top_ = 0;
+  float bottom_ = 0;
+  float far_ = 0;
 };
 
 /// The four planes through the light and the sides of a rectangle, facing in.
@@ -143,21 +163,31 @@ SHADOW_CACHE_VECTORISED std::uint32_t sweep_frustum(const BoundsTable& bounds, s
   return any;
 }
 
-SHADOW_CACHE_VECTORISED std::uint32_t sweep_prism(const BoundsTable& bounds, std::size_t first,
-                                                  std::size_t count, const ViewVolume& light,
-                                                  std::uint32_t* __restrict faces) {
-  const RectPrism prism(light, light.region);
-  const Vec3 backward = weighted_sum(light.axes[0].forward, -1, {}, 0);
+template <std::uint32_t SHEETS>
+[[gnu::always_inline]] inline std::uint32_t sweep_sheets(const BoundsTable& bounds, std::size_t first,
+                                                         std::size_t count, const ViewVolume& light,
+                                                         std::uint32_t* __restrict faces) {
+  std::array<RectPrism, SHEETS> prisms;
+  for (std::uint32_t face = 0; face < SHEETS; ++face) prisms[face] = {light, face, light.sheets[face].region};
+  const std::uint32_t present = light.faces;
   std::uint32_t any = 0;
   for (std::size_t i = 0; i < count; ++i) {
-    const NearbyBox box(bounds, first + i, light.position);
-    std::uint32_t reached =
-        lesser(prism.overlap(box), box.farthest(backward) + light.far_plane) < 0 ? 0U : 1U;
-    reached &= (bounds.layers[first + i] & light.caster_mask) != 0 ? ~0U : 0U;
+    const FlatBox box(NearbyBox(bounds, first + i, {}), light.axes[0]);
+    std::uint32_t reached = 0;
+    for (std::uint32_t face = 0; face < SHEETS; ++face)
+      reached |= prisms[face].overlap(box) < 0 ? 0U : 1U << face;
+    reached &= (bounds.layers[first + i] & light.caster_mask) != 0 ? present : 0U;
     faces[i] = reached;
     any |= reached;
   }
   return any;
+}
+
+SHADOW_CACHE_VECTORISED std::uint32_t sweep_prism(const BoundsTable& bounds, std::size_t first,
+                                                  std::size_t count, const ViewVolume& light,
+                                                  std::uint32_t* __restrict faces) {
+  return light.faces == 1 ? sweep_sheets<1>(bounds, first, count, light, faces)
+                          : sweep_sheets<MAX_SHEETS>(bounds, first, count, light, faces);
 }
 
 /// Writes the faces that each entry of a run reaches, and returns those that any does.
@@ -220,7 +250,7 @@ template <class Solid>
     }
   }
   std::array<float, SWEEP_RUN> overlaps;
-  for (std::uint32_t i = 0; i < padded; ++i) overlaps[i] = solid.overlap({run, i, light});
+  for (std::uint32_t i = 0; i < padded; ++i) overlaps[i] = solid.overlap(NearbyBox(run, i, light));
   std::uint32_t kept = 0;
   for (std::uint32_t i = 0; i < count; ++i) {
     listed[kept] = listed[i];
@@ -233,7 +263,7 @@ SHADOW_CACHE_VECTORISED std::uint32_t keep_in_rect(const ViewVolume& light, std:
                                                    const Rect& rect, const BoundsTable& bounds,
                                                    std::uint32_t* listed, std::uint32_t count) {
   return light.shape == VolumeShape::prism
-             ? keep_inside(RectPrism(light, rect), light.position, bounds, listed, count)
+             ? keep_inside(RectPrism(light, face, rect), light.position, bounds, listed, count)
              : keep_inside(RectPyramid(light, face, rect), light.position, bounds, listed, count);
 }
 
@@ -288,7 +318,7 @@ void CasterList::add_redraw(Redraw redraw, std::uint32_t face, const BoundsTable
   for (std::size_t first = 0; first < entries.size(); first += SWEEP_RUN) {
     const std::span run(&entries[first], std::min<std::size_t>(SWEEP_RUN, entries.size() - first));
     std::uint32_t count = slots_on_face(run, &faces[first], face, listed.data());
-    if (redraw.rect != light.region && light.finite)
+    if (redraw.rect != light.region(face) && light.finite)
       count = keep_in_rect(light, face, redraw.rect, bounds, listed.data(), count);
     plan.casters.insert(plan.casters.end(), listed.begin(), listed.begin() + count);
   }

@@ -39,7 +39,8 @@ const Plan& Culler::with_casters(const FrameInputs& frame, const Plan& plan) {
       selected_light.reset();
       run.emplace(frame.views, entry);
       volume = ViewVolume(frame.views, *run);
-      if (volume.shape == VolumeShape::prism) volume.region = frame.views.entries[entry].window;
+      for (std::uint32_t face = 0; volume.shape == VolumeShape::prism && face < run->count; ++face)
+        volume.sheets[face].region = frame.views.entries[entry + face].window;
       casters.select(bounds, volume);
     }
     casters.add_redraw(redraw, run ? run->face_of(entry) : redraw.face, bounds, volume, listed);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "shadow_cache/cascades.hpp"
 #include "shadow_cache/views.hpp"
 
 namespace shadow_cache {
@@ -21,12 +22,14 @@ enum class VolumeShape : std::uint8_t {
   cube,
   /// One perspective view.
   frustum,
-  /// One orthographic view, with no end toward the light.
+  /// Up to four orthographic views with the same axes, and no end toward the light.
   prism
 };
 
-/// Consecutive entries of a frame's Views that share a reach test: some faces of a cube, or else one view.
+/// Consecutive entries of a frame's Views that share a reach test: some faces of a cube, some sheets of a
+/// cascade, or else one view.
 struct ViewRun {
+  ViewRun() = default;
   /// The run that starts at this entry.
   ViewRun(const Views& views, std::uint32_t start);
 
@@ -63,14 +66,31 @@ struct ViewVolume {
   float remoteness = 0;
   /// For a cube, the least zoom of any face, or 1 if that is less. Below 1, its faces overlap.
   float cube_zoom = 1;
-  /// Reach is tested against this part of the face. It is all of it, unless a prism's user narrows it.
-  Rect region;
-  /// Each `forward` is a unit vector.
+  /// Each `forward` is a unit vector. A prism has only the first.
   std::array<FaceAxes, MAX_GROUP_VIEWS> axes;
 
+  /// One face of a prism. It is measured from the world's origin, and so tests alike in any company.
+  struct Sheet {
+    /// The middle of its tile, along `right` and `down`.
+    Vec2 middle{};
+    float far_plane = 0;
+    float spill = 0;
+    /// Reach is tested against this part of the tile. It is all of it, unless the user narrows it.
+    Rect region;
+  };
+  std::array<Sheet, MAX_SHEETS> sheets;
+
   [[nodiscard]] Rect whole_face() const { return {0, 0, size, size}; }
+  [[nodiscard]] Rect region(std::uint32_t face) const {
+    return shape == VolumeShape::prism ? sheets[face].region : whole_face();
+  }
+  /// Whether a view that is a face of both would be found to reach exactly the same boxes.
+  [[nodiscard]] bool tests_like(const ViewVolume& other) const {
+    return finite && other.finite && shape == other.shape && cube_zoom == other.cube_zoom;
+  }
 
  private:
+  void place_sheets(const Views& views, const ViewRun& run);
   /// `slant` bounds the sum of an offset's magnitudes over its depth, for any offset that is in view.
   void allow_for_rounding(float slant);
 };

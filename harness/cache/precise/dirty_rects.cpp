@@ -21,10 +21,21 @@ inline std::uint32_t DirtyRects::partner_of(PackedRect rect) const {
   return cheapest;
 }
 
+void DirtyRects::keep_within(PackedRect window) {
+  if (held_.empty()) return;
+  hold(held_.within(window));
+  std::uint32_t kept = 0;
+  for (const Entry& entry : entries()) {
+    if (const PackedRect rect = entry.rect.within(held_); !rect.empty())
+      entries_[kept++] = {rect, entry.change};
+  }
+  count_ = kept;
+}
+
 void DirtyRects::merge(PackedRect rect, std::uint32_t change) {
   for (;;) {
     // A whole face needs no scissor of its own.
-    if (rect.area() > most_area_) rect = face_;
+    if (rect.area() > most_area_) rect = held_;
     const std::uint32_t partner = partner_of(rect);
     if (partner == count_) break;
     rect = rect.around(entries_[partner].rect);

@@ -53,6 +53,49 @@ float term_sizes(const Matrix& m, const Box& box) {
   return row_size(0) + row_size(1) + row_size(2);
 }
 
+/// How far from the box's outline the device may put a vertex. It can be UNBOUNDED or DRAWS_NOTHING.
+float placement_slack(const Matrix& model, const Box& box) {
+  const float size = term_sizes(model, box);
+  return is_affine(model) && size < UNBOUNDED ? size * ROUNDING_SLACK : irregular_slack(model, box, size);
+}
+
+PackedRect sheet_footprint(const void* model_bytes, const void* box_bytes, const ViewVolume& light,
+                           std::uint32_t face) {
+  const Matrix m = Column<Matrix>(model_bytes, 0)[0];
+  const Box box = Column<Box>(box_bytes, 0)[0];
+  const float slack = placement_slack(m, box);
+  if (slack == DRAWS_NOTHING) return {};
+  if (slack == UNBOUNDED || !light.finite) return packed_face(light);
+  const auto ends_along = [&](const Vec3& axis) -> Vec2 {
+    const auto column = [&](std::size_t index) {
+      return axis[0] * m[4 * index] + axis[1] * m[4 * index + 1] + axis[2] * m[4 * index + 2];
+    };
+    const float margin = slack * (std::abs(axis[0]) + std::abs(axis[1]) + std::abs(axis[2]));
+    Vec2 ends = {column(3) - margin, column(3) + margin};
+    for (std::size_t index = 0; index < 3; ++index) {
+      const float a = column(index) * box.min[index];
+      const float b = column(index) * box.max[index];
+      ends = {ends[0] + lesser(a, b), ends[1] + greater(a, b)};
+    }
+    return ends;
+  };
+  const ViewVolume::Sheet& sheet = light.sheets[face];
+  if (ends_along(light.axes[0].forward)[0] > sheet.far_plane) return {};
+  const Vec2 across = ends_along(light.axes[0].right);
+  const Vec2 down = ends_along(light.axes[0].down);
+  if (!std::isfinite(across[0] + across[1] + down[0] + down[1])) return packed_face(light);
+
+  const auto side = static_cast<float>(light.size);
+  const auto texel = [side](float offset, float spill) {
+    return static_cast<std::uint32_t>(lesser(greater(offset * (side / 2) + (side / 2 + spill), 0), side));
+  };
+  const std::uint32_t left = texel(across[0] - sheet.middle[0], -sheet.spill);
+  const std::uint32_t top = texel(down[0] - sheet.middle[1], -sheet.spill);
+  const std::uint32_t right = texel(across[1] - sheet.middle[0], 1 + sheet.spill);
+  const std::uint32_t bottom = texel(down[1] - sheet.middle[1], 1 + sheet.spill);
+  return left < right && top < bottom ? PackedRect(left, top, right, bottom) : PackedRect();
+}
+
 /// The texels around some points, each of which the device may put up to `slack` from where we do.
 class TexelBounds {
  public:
@@ -93,9 +136,7 @@ class TexelBounds {
                                            const ViewVolume& light, std::uint32_t face) {
   const Matrix model = Column<Matrix>(model_bytes, 0)[0];
   const Box box = Column<Box>(box_bytes, 0)[0];
-  const float size = term_sizes(model, box);
-  const float placement =
-      is_affine(model) && size < UNBOUNDED ? size * ROUNDING_SLACK : irregular_slack(model, box, size);
+  const float placement = placement_slack(model, box);
   if (placement == DRAWS_NOTHING) return {};
   if (placement == UNBOUNDED || !light.finite) return packed_face(light);
   const float slack = placement + light.remoteness * ROUNDING_SLACK;
@@ -212,7 +253,8 @@ SHADOW_CACHE_PLAIN_COPY PackedRect usual_footprint(const void* model, const void
 }  // namespace
 
 PackedRect footprint(const void* model, const void* box, const ViewVolume& light, std::uint32_t face) {
-  return usual_footprint(model, box, light, face);
+  return light.shape == VolumeShape::prism ? sheet_footprint(model, box, light, face)
+                                           : usual_footprint(model, box, light, face);
 }
 
 }  // namespace shadow_cache

@@ -74,6 +74,13 @@ class InstanceTracker {
     return any_cause(frame, change);
   }
 
+  [[nodiscard]] static PackedRect footprint_now(const FrameInputs& frame, std::uint32_t slot,
+                                                const ViewVolume& light, std::uint32_t face) {
+    const std::uint32_t mesh = frame.instances.meshes[slot];
+    return footprint(frame.instances.models.address(slot),
+                     mesh < frame.meshes.count ? frame.meshes.bounds.address(mesh) : &UNKNOWN_BOX, light,
+                     face);
+  }
   [[nodiscard]] PackedRect footprint_before(std::uint32_t slot, const ViewVolume& light,
                                             std::uint32_t face) const;
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "precise/crowd_watch.hpp"
-#include "precise/static_layer.hpp"
-#include "precise/tracked_row.hpp"
+#include "precise/group_tracker.hpp"
+#include "precise/scheduler.hpp"
 #include "shadow_cache/policy.hpp"
 
 namespace shadow_cache {
@@ -28,167 +28,145 @@ class PrecisePolicy final : public Policy {
 
   const Plan& plan(const FrameInputs& frame) override {
     plan_.clear();
-    ++frame_number_;
+    plan_.lists_casters = frame.complete;
+    scheduler_.clear();
     const std::optional<Cause> everything = cause_to_redraw_all(frame);
     // Until this frame is through, so that an exception leaves nothing half known.
-    known_ = false;
-    tactics_.resize(frame.lights.count);
+    if (std::exchange(previous_, Previous::interrupted) == Previous::interrupted) groups_ = {};
+    tactics_.resize(std::size_t{frame.lights.count} + frame.views.count);
     std::ranges::fill(tactics_, Tactic::keep);
-    for (std::uint32_t atlas = 0; atlas < ATLAS_COUNT; ++atlas)
-      rows_[atlas].resize(atlas_shape(frame.atlas, atlas).rows);
 
-    if (!frame.complete) {
-      for_each_view_group(frame, [&](std::uint32_t light, const ViewGroup& group) {
-        add_whole_views(light, group, *everything, plan_);
-        tactics_[light] = Tactic::rebuild;
-      });
-      add_whole_windows(frame, *everything, plan_);
-      return plan_;
-    }
-
-    plan_.lists_casters = true;
+    const PlanWriter writer = {frame, instances_, static_layer_ ? &*static_layer_ : nullptr, plan_, tactics_};
     if (everything) {
-      crowd_.reset();
-      redraw_all(frame, Tactic::rebuild, *everything);
+      start_over(writer, *everything);
     } else if (crowd_.crowded()) {
-      crowd_.compare_sample(frame);
-      redraw_all(frame, crowd_.crowded() ? Tactic::untracked : Tactic::resume, {Reason::many_changes});
+      redraw_crowd(writer);
     } else {
-      track(frame);
+      track(writer);
     }
-    for (std::uint32_t index = 0; index < frame.views.count; ++index) {
-      const View view = frame.views.entries[index];
-      if (view.wanted == 0) continue;
-      const ViewVolume volume(frame.views, ViewRun(frame.views, index));
-      arrived_.select(instances_.bounds(), volume);
-      arrived_.add_redraw({frame.lights.count + index, 0, view.window, Operation::redraw, {Reason::uncached}},
-                          ViewRun(frame.views, index).face_of(index), instances_.bounds(), volume, plan_);
-    }
+    if (frame.budget.defers()) sort_redraws(plan_.redraws);
     if (crowd_.crowded()) crowd_.take_sample(frame, plan_.casters);
-    known_ = true;
+    previous_ = frame.complete ? Previous::complete : Previous::incomplete;
     return plan_;
   }
 
   [[nodiscard]] std::size_t bytes_kept() const override {
-    std::size_t bytes =
-        instances_.bytes_kept() + arrived_.bytes_kept() + heap_bytes(plan_.redraws, plan_.casters, tactics_);
-    for (const std::vector<TrackedRow>& rows : rows_) {
-      bytes += heap_bytes(rows);
-      for (const TrackedRow& row : rows) bytes += row.bytes_kept();
-    }
-    return bytes + (static_layer_ ? static_layer_->bytes_kept() : 0);
+    return instances_.bytes_kept() + groups_.bytes_kept() + scheduler_.bytes_kept() + arrived_.bytes_kept() +
+           heap_bytes(plan_.redraws, plan_.casters, plan_.late, tactics_) +
+           (static_layer_ ? static_layer_->bytes_kept() : 0);
   }
 
   [[nodiscard]] std::span<const Tactic> tactics() const override { return tactics_; }
 
-  [[nodiscard]] Abilities abilities() const override { return {.views = true}; }
+  [[nodiscard]] Abilities abilities() const override { return {.views = true, .budget = true}; }
 
  private:
+  enum class Previous : std::uint8_t { none, interrupted, incomplete, complete };
+
   std::optional<Cause> cause_to_redraw_all(const FrameInputs& frame) {
     const AtlasLayout atlas = std::exchange(atlas_, frame.atlas);
     const float near_plane = std::exchange(near_plane_, frame.near_plane);
-    if (frame_number_ == 1) return Cause{Reason::first_frame};
+    if (previous_ == Previous::none) return Cause{Reason::first_frame};
     if (!atlas.keeps_contents_in(frame.atlas) || near_plane != frame.near_plane)
       return Cause{Reason::atlas_resized};
-    if (!known_ || !frame.complete) return Cause{Reason::unknown_state};
+    if (previous_ != Previous::complete || !frame.complete) return Cause{Reason::unknown_state};
     return std::nullopt;
   }
 
-  TrackedRow& row_of(const ViewGroup& group) {
-    return rows_[group.atlas][static_cast<std::size_t>(group.row)];
+  /// Calls `update(group)` for each group, and plans the work that the budget allows.
+  template <class Update>
+  void plan_groups(const PlanWriter& writer, Update update) {
+    const bool defers = writer.frame.budget.defers();
+    groups_.for_each(writer.frame, [&](TrackedGroup& group) {
+      update(group);
+      if ((group.waiting & group.wanted) != 0) plan_group(writer, group, defers);
+    });
+    if (defers) scheduler_.spend(writer);
   }
 
-  void redraw_all(const FrameInputs& frame, Tactic tactic, Cause cause) {
-    if (tactic == Tactic::untracked) {
-      instances_.bound_only(frame);
-    } else {
-      instances_.restart(frame);
-      if (static_layer_) static_layer_->restart(frame.instances.count);
+  [[gnu::noinline]] void plan_group(const PlanWriter& writer, TrackedGroup& group, bool defers) {
+    if (defers) {
+      scheduler_.add(group);
+      return;
     }
-    for_each_view_group(frame, [&](std::uint32_t light, const ViewGroup& group) {
-      TrackedRow& row = row_of(group);
-      const std::optional<Cause> own_cause = row.visit(group, frame_number_);
-      if (own_cause || tactic == Tactic::rebuild) row.forget(group);
-      redraw_row(light, row, tactic, tactic == Tactic::rebuild ? cause : own_cause.value_or(cause));
+    const bool rebuilt = group.known() == 0;
+    for_each_bit(group.waiting & group.wanted, [&](std::uint32_t face) { writer.draw(group, face); });
+    if (rebuilt && counts_.moved >= CrowdWatch::LEAST_CROWD) count_rebuilt(group);
+  }
+
+  void restart_instances(const FrameInputs& frame) {
+    instances_.restart(frame);
+    if (static_layer_) static_layer_->restart(frame.instances.count);
+  }
+
+  void start_over(const PlanWriter& writer, Cause cause) {
+    crowd_.reset();
+    counts_ = {};
+    if (writer.frame.complete) restart_instances(writer.frame);
+    plan_groups(writer,
+                [&](TrackedGroup& group) { group.start_over(cause, cause.reason == Reason::unknown_state); });
+  }
+
+  void redraw_crowd(const PlanWriter& writer) {
+    // A budget is there to spare the device, which following the changes does best.
+    if (writer.frame.budget.defers()) {
+      start_over(writer, {Reason::unknown_state});
+      return;
+    }
+    crowd_.compare_sample(writer.frame);
+    const bool resuming = !crowd_.crowded();
+    resuming ? restart_instances(writer.frame) : instances_.bound_only(writer.frame);
+    plan_groups(writer, [&](TrackedGroup& group) {
+      group.doubt({Reason::many_changes}, instances_.bounds(), resuming);
+      for_each_bit(group.wanted, [&](std::uint32_t face) {
+        tactics_[group.light_of(face)] = resuming ? Tactic::resume : Tactic::untracked;
+      });
     });
   }
 
-  void redraw_row(std::uint32_t light, TrackedRow& row, Tactic tactic, Cause cause) {
-    tactics_[light] = tactic;
-    row.redraw(light, cause, instances_.bounds(), plan_);
-  }
-
-  void track(const FrameInputs& frame) {
+  void track(const PlanWriter& writer) {
+    const FrameInputs& frame = writer.frame;
     instances_.find_changes(frame);
     if (static_layer_) static_layer_->follow(instances_.changes(), frame.instances.count);
     counts_ = {.instances = frame.instances.count, .moved = instances_.moved_count()};
-    for_each_view_group(frame, [&](std::uint32_t light, const ViewGroup& group) {
-      TrackedRow& row = row_of(group);
+    plan_groups(writer, [&](TrackedGroup& group) {
       ++counts_.lights;
-      if (const std::optional<Cause> cause = row.visit(group, frame_number_)) {
-        row.forget(group);
-        redraw_row(light, row, Tactic::rebuild, *cause);
-        count_rebuilt(row);
-      } else if (!instances_.changes().empty()) {
-        follow_row(frame, light, row);
-      }
+      if (!instances_.changes().empty() && group.known() != 0) follow(frame, group);
     });
     if (static_layer_) static_layer_->finish(plan_);
     instances_.finish(frame);
-    crowd_.count(counts_);
+    frame.budget.defers() ? crowd_.reset() : crowd_.count(counts_);
   }
 
-  void count_rebuilt(const TrackedRow& row) {
-    if (counts_.moved < CrowdWatch::LEAST_CROWD) return;
-    const std::size_t casters = row.caster_count();
+  void count_rebuilt(TrackedGroup& group) {
+    const std::size_t casters = group.caster_count();
     counts_.in_view += casters;
     counts_.in_dirty_faces += casters;
-    arrived_.select(instances_.arrivals(), row.volume);
+    arrived_.select(instances_.arrivals(), group.volume);
     counts_.changed_in_view += arrived_.face_count();
   }
 
-  void follow_row(const FrameInputs& frame, std::uint32_t light, TrackedRow& row) {
-    arrived_.select(instances_.arrivals(), row.volume);
+  void follow(const FrameInputs& frame, TrackedGroup& group) {
+    arrived_.select(instances_.arrivals(), group.volume);
     const std::size_t changed = arrived_.face_count();
-    const std::size_t casters = row.caster_count();
+    const std::size_t casters = group.caster_count();
     counts_.in_view += casters;
     counts_.changed_in_view += changed;
-
-    const Tactic tactic = tactic_for(changed, casters, row.volume);
-    for_each_bit(row.follow(frame, instances_, arrived_, tactic, dirty_), [&](std::uint32_t face) {
-      TrackedView& view = row.views[face];
-      tactics_[light] = tactic;
-      counts_.in_dirty_faces += view.casters.size();
-      const bool layered = static_layer_ && tactic != Tactic::whole_faces;
-      if (layered) static_layer_->bake_settled(view);
-      for (const auto& [rect, change] : dirty_[face].entries()) {
-        Redraw& redraw = plan_.redraws.emplace_back();
-        redraw.light = light;
-        redraw.face = face;
-        redraw.rect = tactic == Tactic::whole_faces ? row.volume.whole_face() : rect.unpacked();
-        redraw.cause = instances_.cause(frame, instances_.changes()[change]);
-        if (layered) {
-          static_layer_->restore(rect, view, plan_);
-        } else {
-          view.list_casters(rect, TrackedView::Listed::all, plan_);
-        }
-      }
-    });
+    for_each_bit(group.follow(frame, instances_, arrived_, tactic_for(changed, casters, group.volume)),
+                 [&](std::uint32_t face) { counts_.in_dirty_faces += group.views[face].casters.size(); });
   }
 
-  std::uint64_t frame_number_ = 0;
-  /// Whether the previous frame was seen whole.
-  bool known_ = false;
+  Previous previous_ = Previous::none;
   AtlasLayout atlas_;
   float near_plane_ = 0;
   InstanceTracker instances_;
-  std::array<std::vector<TrackedRow>, ATLAS_COUNT> rows_;
+  GroupTracker groups_;
   std::optional<StaticLayerPlanner> static_layer_;
   CrowdWatch crowd_;
+  Scheduler scheduler_;
 
   CrowdWatch::Counts counts_;
   CasterList arrived_;
-  FaceRects dirty_;
   std::vector<Tactic> tactics_;
   Plan plan_;
 };

@@ -1,5 +1,9 @@
 #include "precise/static_layer.hpp"
 
+#include <algorithm>
+
+#include "views/view_changes.hpp"
+
 namespace shadow_cache {
 
 void StaticLayerPlanner::restart(std::uint32_t instance_count) {
@@ -8,7 +12,7 @@ void StaticLayerPlanner::restart(std::uint32_t instance_count) {
 
 void StaticLayerPlanner::follow(std::span<const Change> changes, std::uint32_t instance_count) {
   ++frame_number_;
-  copying_ = false;
+  first_copy_ = NO_COPY;
   either_way_.clear();
   if (changes.empty()) return;
   resize_with_room(changed_rests_, changes.size());
@@ -38,32 +42,38 @@ void StaticLayerPlanner::bake_settled(TrackedView& view) const {
 
 void StaticLayerPlanner::restore(PackedRect rect, TrackedView& view, Plan& plan) {
   const bool under_baked = view.list_casters(rect, TrackedView::Listed::unbaked, plan);
-  const bool up_to_date = view.static_dirty.entries().empty();
+  const bool up_to_date =
+      view.static_dirty.entries().empty() && rect.within(view.static_dirty.held()) == rect;
   if (!under_baked) {
     if (up_to_date) either_way_.push_back(plan.redraws.size() - 1);
     return;
   }
-  copying_ = true;
+  first_copy_ = std::min(first_copy_, plan.redraws.size() - 1);
   plan.redraws.back().operation = Operation::restore;
   if (up_to_date) return;
 
   const Redraw restoring = plan.redraws.back();
   plan.redraws.pop_back();
-  for (const DirtyRects::Entry& stale : view.static_dirty.entries()) {
-    plan.redraws.push_back({restoring.light,
-                            restoring.face,
-                            stale.rect.unpacked(),
-                            Operation::redraw_static,
-                            {Reason::static_layer}});
-    view.list_casters(stale.rect, TrackedView::Listed::baked, plan);
-  }
+  const auto redraw_static = [&](const Rect& stale) {
+    plan.redraws.push_back(
+        {restoring.light, restoring.face, stale, Operation::redraw_static, {Reason::static_layer}});
+    view.list_casters(PackedRect::of(stale), TrackedView::Listed::baked, plan);
+  };
+  for_each_part_outside(view.view.window, view.static_dirty.held().unpacked(), redraw_static);
+  for (const DirtyRects::Entry& stale : view.static_dirty.entries()) redraw_static(stale.rect.unpacked());
+  view.static_dirty.hold(view.window);
   view.static_dirty.clear();
   plan.redraws.push_back(restoring);
 }
 
+void StaticLayerPlanner::take_back(std::size_t first_redraw) {
+  if (first_copy_ >= first_redraw) first_copy_ = NO_COPY;
+  while (!either_way_.empty() && either_way_.back() >= first_redraw) either_way_.pop_back();
+}
+
 void StaticLayerPlanner::finish(Plan& plan) {
   // Copies need barriers that clears do not. Once those are paid for, more copies spare the clears' command.
-  if (!copying_) return;
+  if (first_copy_ == NO_COPY) return;
   for (const std::size_t index : either_way_) plan.redraws[index].operation = Operation::restore;
 }
 

@@ -27,6 +27,8 @@ class StaticLayerPlanner {
   void bake_settled(TrackedView& view) const;
   /// Completes the plan's last redraw, which is of this rectangle, and adds what the layer needs before it.
   void restore(PackedRect rect, TrackedView& view, Plan& plan);
+  /// The plan's redraws from this one on have been taken back.
+  void take_back(std::size_t first_redraw);
   void finish(Plan& plan);
 
   [[nodiscard]] std::size_t bytes_kept() const { return heap_bytes(rests_, changed_rests_, either_way_); }
@@ -44,9 +46,10 @@ class StaticLayerPlanner {
   /// By change, since slots may trade places.
   std::vector<Rest> changed_rests_;
 
-  /// Whether this frame copies from the layer, and the redraws for which a copy would do just what a clear
+  static constexpr std::size_t NO_COPY = ~std::size_t{0};
+  /// This frame's first redraw that needs the layer, and those for which a copy would do just what a clear
   /// does.
-  bool copying_ = false;
+  std::size_t first_copy_ = NO_COPY;
   std::vector<std::size_t> either_way_;
 };
 

@@ -55,23 +55,52 @@ bool TrackedView::list_casters(PackedRect rect, Listed listed, Plan& plan) const
   return left_out;
 }
 
-void TrackedView::clear(PackedRect whole) {
-  casters.clear();
-  all_measured = false;
-  static_dirty.reset(whole, DirtyRects::MAX_RECTS);
-  static_dirty.add(whole, 0);
+void TrackedView::become(const View& now, const std::optional<Cause>& new_key) {
+  if (new_key) outdate(*new_key);
+  // A sun's old texels are not shown under another matrix, since its sheets would no longer meet.
+  if (outdated && (now.tile != view.tile || now.window != view.window || now.wanted == 0 ||
+                   (now.projection != Projection::perspective && !now.same_geometry(view)))) {
+    outdated.reset();
+  }
+  if (now.window != view.window) {
+    window = PackedRect::of(now.window);
+    dirty.keep_within(window);
+    static_dirty.keep_within(window);
+  }
+  view = now;
+  if (!has_work()) age = 0;
 }
 
-void TrackedView::measure(const InstanceTracker& instances, const ViewVolume& light, std::uint32_t face) {
-  for (Caster& caster : casters) {
-    if (!caster.measured) caster = {instances.footprint_before(caster.slot, light, face), caster.slot, true};
+void TrackedView::outdate(Cause cause) {
+  if (!lacks_texels() && view.wanted != 0) outdated = view;
+  dirty.forget();
+  static_dirty.forget();
+  lack_cause = cause;
+}
+
+void TrackedView::lose(Cause cause) {
+  dirty.forget();
+  outdate(cause);
+  outdated.reset();
+}
+
+void TrackedView::keep_causes(const FrameInputs& frame, const InstanceTracker& instances) {
+  std::array<Cause, DirtyRects::MAX_RECTS> causes;
+  for (std::uint32_t index = 0; index < dirty.entries().size(); ++index) {
+    causes[index] = cause_of(dirty.entries()[index], frame, instances);
+    dirty.renumber(index, FIRST_KEPT_CAUSE + index);
   }
-  std::erase_if(casters, [](const Caster& caster) { return caster.rect.empty(); });
-  all_measured = true;
+  kept_causes = causes;
+}
+
+void TrackedView::clear_casters() {
+  casters.clear();
+  all_measured = false;
+  static_dirty.forget();
 }
 
 void TrackedView::drop_changed(const FrameInputs& frame, const InstanceTracker& instances,
-                               std::uint32_t caster_mask, DirtyRects& dirty) {
+                               std::uint32_t caster_mask) {
   const std::uint32_t* const numbers = instances.change_numbers();
   const auto changed = [numbers](const Caster& caster) { return numbers[caster.slot] != 0; };
   // What changes is added again at the end, so the list soon starts with a long stretch that does not.

@@ -35,6 +35,7 @@ const StaleRows& ShadowRowCache::stale_rows(const FrameInputs& frame) {
     std::swap(geometry_.tables, new_tables_);
   }
 
+  stale_.geometry = geometry;
   caster_row_keys(frame, new_keys_);
   judge_rows(keys_.point, new_keys_.point, geometry, stale_.point);
   judge_rows(keys_.spot, new_keys_.spot, geometry, stale_.spot);

@@ -13,6 +13,8 @@ namespace shadow_cache {
 struct StaleRows {
   std::vector<std::optional<Cause>> point;
   std::vector<std::optional<Cause>> spot;
+  /// The difference in geometry that made all of them stale, if there was one.
+  std::optional<Cause> geometry;
 
   /// The rows of the atlas with this number in views.hpp.
   [[nodiscard]] const std::vector<std::optional<Cause>>& in_atlas(std::uint32_t atlas) const {
