@@ -10,6 +10,7 @@
 #include "check/edit_kinds.hpp"
 #include "check/frame_report.hpp"
 #include "check/goldens/golden_check.hpp"
+#include "check/lateness.hpp"
 #include "check/pictures.hpp"
 #include "check/play_limits.hpp"
 #include "check/stirring.hpp"
@@ -62,7 +63,8 @@ class ScenarioCheck {
                           .cache = contender.policy.name,
                           .recorder = std::string(recorder_name(contender.recorder)),
                           .triangles = triangle_count(twin_.world().state()),
-                          .skipped = skipped});
+                          .skipped = skipped,
+                          .ages = no_ages_yet()});
     }
     if (options.goldens == GoldenUse::approve ||
         (options.goldens == GoldenUse::compare && !scenario_.golden_frames.empty() && !resized_)) {
@@ -75,41 +77,42 @@ class ScenarioCheck {
     remove_all(failure_folder(options.out, scenario_.name), ignored);
   }
 
-  [[nodiscard]] std::uint32_t frames() const { return stirring_.played->frames; }
+  [[nodiscard]] std::uint32_t frames() const { return twin_.frames(); }
 
   void play_frame() {
-    if (played_++ == scenario_.frames) start_stirring();
+    if (played_++ == scenario_.frames && stirring_.scene) start_stirring();
     twin_.step();
-    const Step* step = step_on(*stirring_.played, frame());
-    view_.step(step != nullptr ? step->expect : Expectation{});
-    if (step != nullptr && !step->summary.empty()) last_edit_ = step;
+    const Step* step = twin_.is_still() ? nullptr : step_on(*stirring_.played, frame());
+    if (!twin_.is_still()) view_.step(step != nullptr ? step->expect : Expectation{});
     for (const LightMap& map : twin_.maps()) {
       if (std::ranges::count(lights_, map.light.name) == 0) lights_.push_back(map.light.name);
     }
 
     const std::vector<LightFaces> changed = visible_changes(twin_.previous_maps(), twin_.maps());
-    const std::set<std::string_view> edits = watcher_.next(twin_.world().state());
+    const std::set<std::string_view> edits =
+        twin_.is_still() ? std::set<std::string_view>() : watcher_.next(twin_.world().state());
     const bool has_goldens = std::ranges::binary_search(scenario_.golden_frames, frame());
     bool passed_twin = !view_.misled();
     for (std::size_t contender = 0; contender < entries_.size(); ++contender) {
       const Turn& turn = twin_.turn(contender);
-      passed_twin = passed_twin && twin_.playing(contender) && turn.stale.empty();
+      passed_twin = passed_twin && twin_.playing(contender) && turn.failing.empty();
       if (turn.error) fail_policy(contender, *turn.error);
       if (!twin_.playing(contender)) continue;
 
       FrameResult report = report_turn(turn, twin_.world());
+      report.frame = frame();
       report.edit = step != nullptr ? step->summary : "";
       report.changed = changed;
       report.cookies = view_.layers();
       report.waste += needed_redraws(twin_.changes());
-      if (!report.stale.empty()) fail_if_first_stale(contender, report);
+      if (!turn.failing.empty()) fail_if_first_stale(contender);
       if (has_goldens && turn.stale.empty() && !hold_view_to_twin(contender)) passed_twin = false;
       if (step != nullptr) hold_to_expectation(contender, step->expect, report);
       if (frame() > 0) entries_[contender].waste += report.waste;
       if (!changed.empty()) {
         for (const std::string_view kind : edits) ++entries_[contender].edits[std::string(kind)];
       }
-      entries_[contender].frames.push_back(std::move(report));
+      add_frame(entries_[contender], std::move(report), turn.lateness);
     }
     if (goldens_ && has_goldens) hold_to_goldens(passed_twin);
   }
@@ -131,7 +134,18 @@ class ScenarioCheck {
  private:
   using Clock = std::chrono::steady_clock;
 
-  [[nodiscard]] std::uint32_t frame() const { return twin_.world().state().frame; }
+  [[nodiscard]] std::uint32_t frame() const { return twin_.frame(); }
+
+  void add_frame(ScenarioResult& entry, FrameResult report, const Lateness& lateness) const {
+    entry.frames.push_back(std::move(report));
+    entry.still_frames += twin_.is_still() ? 1 : 0;
+    if (entry.ages) entry.ages->add(lateness.late, lateness.age_sum, lateness.oldest);
+  }
+
+  [[nodiscard]] std::optional<AgeSummary> no_ages_yet() const {
+    const std::uint32_t allowed = scenario_.budget.max_age;
+    return allowed > 0 ? std::optional(AgeSummary{allowed}) : std::nullopt;
+  }
 
   [[nodiscard]] std::vector<std::string> skipped_parts() const {
     std::vector<std::string> lines = cut_off_parts(scenario_);
@@ -173,6 +187,7 @@ class ScenarioCheck {
       entry.stirred_from = scenario_.name;
       entry.first_stirred_frame = scenario_.frames;
       entry.waste = {};
+      entry.ages = no_ages_yet();
       entry.untested.clear();
       entry.skipped.clear();
       entry.edits.clear();
@@ -219,13 +234,13 @@ class ScenarioCheck {
                        entry.recorder);
   }
 
-  Failure& fail(std::size_t contender, const char* kind, std::string_view cause) {
+  /// `age` is how long ago the cause lies.
+  Failure& fail(std::size_t contender, const char* kind, std::string_view cause, std::uint32_t age = 0) {
     std::string message =
         fmt::format("{}: frame {}, {}", printable(entries_[contender].name), frame(), cause);
-    if (last_edit_ != nullptr) {
-      message +=
-          fmt::format(", after frame {}'s edit to {}", last_edit_->frame, printable(last_edit_->summary));
-    }
+    if (const Step* edit =
+            last_edit_by(*stirring_.played, std::min(frame() - age, twin_.world().state().frame)))
+      message += fmt::format(", after frame {}'s edit to {}", edit->frame, printable(edit->summary));
     return entries_[contender].failures.emplace_back(
         Failure{.kind = kind,
                 .frame = frame(),
@@ -238,16 +253,20 @@ class ScenarioCheck {
   }
 
   /// A stale texel stays, so later frames are listed in the result but make no more failures.
-  void fail_if_first_stale(std::size_t contender, const FrameResult& report) {
+  void fail_if_first_stale(std::size_t contender) {
     const ScenarioResult& entry = entries_[contender];
     if (std::ranges::count(entry.failures, "stale", &Failure::kind) > 0) return;
-    std::uint64_t texels = 0;
-    for (const FaceDifference& face : twin_.turn(contender).stale) texels += face.texels;
+    const Turn& turn = twin_.turn(contender);
+    const std::uint64_t texels = texel_count(turn.failing);
+    const std::vector<LightFaces> faces = named_faces(turn.failing, twin_.world().state());
     Failure& failure = fail(contender, "stale",
                             fmt::format("{} is first stale in light {} ({} {})", printable(entry.cache),
-                                        faces_text(report.stale), texels, texels == 1 ? "texel" : "texels"));
+                                        faces_text(faces), texels, texels == 1 ? "texel" : "texels"),
+                            turn.lateness.wrong > 0 ? 0 : scenario_.budget.max_age);
+    failure.staleness = diagnose(graphics_, comparer_, stirring_.played, contenders_[contender], frame());
+    failure.message += staleness_text(failure.staleness, scenario_.budget.max_age);
 
-    const std::string& light = report.stale.front().light;
+    const std::string& light = faces.front().light;
     const std::vector<LightMap> cached = read_light_maps(twin_.shadows(contender), twin_.world().state());
     const auto index =
         std::ranges::find_if(cached, [&](const LightMap& map) { return map.light.name == light; }) -
@@ -316,7 +335,6 @@ class ScenarioCheck {
   std::vector<ScenarioResult> entries_;
   std::vector<ScenarioResult> finished_;
   std::vector<std::string> lights_;
-  const Step* last_edit_ = nullptr;
 };
 
 }  // namespace

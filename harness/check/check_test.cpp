@@ -114,7 +114,7 @@ TEST_F(TwinCheck, FailsOnceOnTheFirstStaleFrame) {
   EXPECT_EQ(
       entry.failures[0].message,
       "jump: frame 2, precise is first stale in light \"lamp\" +x -z (32 texels), after frame 2's edit to "
-      "objects.crate.position");
+      "objects.crate.position: never repaired");
   EXPECT_TRUE(std::filesystem::exists(entry.failures[0].images.at(0).difference));
   EXPECT_THAT(entry.frames[1].stale, IsEmpty());
   EXPECT_THAT(entry.frames[3].stale, ElementsAre(LightFaces{"lamp", {"+x", "-z"}}));

@@ -110,6 +110,26 @@ const Step* step_on(const Scenario& scenario, std::uint32_t frame) {
   return step != scenario.steps.end() && step->frame == frame ? &*step : nullptr;
 }
 
+const Step* last_edit_by(const Scenario& scenario, std::uint32_t frame) {
+  const Step* last = nullptr;
+  for (const Step& step : scenario.steps) {
+    if (step.frame <= frame && !step.summary.empty()) last = &step;
+  }
+  return last;
+}
+
+std::vector<LightFaces> named_faces(std::span<const FaceDifference> faces, const WorldState& state) {
+  FacesByLight lights;
+  for (const FaceDifference& face : faces) lights[face.light].insert(face.face);
+  return named_faces(lights, state);
+}
+
+std::uint64_t texel_count(std::span<const FaceDifference> faces) {
+  std::uint64_t texels = 0;
+  for (const FaceDifference& face : faces) texels += face.texels;
+  return texels;
+}
+
 FrameResult report_turn(const Turn& turn, const World& world) {
   struct Blamed {
     std::set<std::uint32_t> faces;
@@ -139,10 +159,18 @@ FrameResult report_turn(const Turn& turn, const World& world) {
                              std::string(shadow_cache::reason_name(reason)), culprit, blamed.texels,
                              object_name(blamed.cause, world)});
   }
-  FacesByLight stale;
-  for (const FaceDifference& difference : turn.stale) stale[difference.light].insert(difference.face);
+  FacesByLight late;
+  for (const FaceDifference& face : turn.stale) {
+    const auto same = [&face](const FaceDifference& other) {
+      return other.light == face.light && other.face == face.face;
+    };
+    if (turn.lateness.late > 0 && std::ranges::none_of(turn.failing, same))
+      late[face.light].insert(face.face);
+  }
   report.redrawn = named_faces(redrawn, state);
-  report.stale = named_faces(stale, state);
+  report.stale = named_faces(turn.stale, state);
+  report.late = named_faces(late, state);
+  report.age = turn.lateness.oldest;
   return report;
 }
 

@@ -13,8 +13,14 @@ namespace shadowbench {
 /// The step that takes effect on this frame, or null.
 const Step* step_on(const Scenario& scenario, std::uint32_t frame);
 
-/// Fills in `frame`, `redrawn`, `causes`, `stale`, and the redrawn half of `waste`.
+/// The latest step up to this frame that edits something, or null.
+const Step* last_edit_by(const Scenario& scenario, std::uint32_t frame);
+
+/// Fills in `frame`, `redrawn`, `causes`, `stale`, `late`, `age` and the redrawn half of `waste`.
 FrameResult report_turn(const Turn& turn, const World& world);
+
+std::vector<LightFaces> named_faces(std::span<const FaceDifference> faces, const WorldState& state);
+std::uint64_t texel_count(std::span<const FaceDifference> faces);
 
 /// The changed half of a frame's waste.
 Waste needed_redraws(std::span<const FaceChange> changes);

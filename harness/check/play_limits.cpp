@@ -24,9 +24,9 @@ void refuse_oversized_play(const Graphics& graphics, const Scenario& scenario, c
 }
 
 void refuse_oversized_twin(const Graphics& graphics, const Scenario& scenario, const WorldState& state,
-                           std::span<const Contender> contenders) {
+                           std::span<const Contender> contenders, RecorderKind recorder) {
   std::vector<Contender> all(contenders.begin(), contenders.end());
-  all.push_back({built_in_policy(std::string(UNCACHED_POLICY)), RecorderKind::direct});
+  all.push_back({built_in_policy(std::string(UNCACHED_POLICY)), recorder});
   refuse_oversized_play(graphics, scenario, state, all, scenario.frames);
 }
 

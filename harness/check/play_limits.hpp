@@ -14,7 +14,8 @@ void refuse_oversized_play(const Graphics& graphics, const Scenario& scenario, c
 
 /// The same for all its frames, with the twin drawing beside the contenders.
 void refuse_oversized_twin(const Graphics& graphics, const Scenario& scenario, const WorldState& state,
-                           std::span<const Contender> contenders);
+                           std::span<const Contender> contenders,
+                           RecorderKind recorder = RecorderKind::direct);
 
 /// Texels along the side of the largest face that the atlases can hold.
 std::uint32_t largest_face(const shadow_cache::AtlasLayout& layout);

@@ -1,5 +1,6 @@
 #include "check/stirring.hpp"
 
+#include <algorithm>
 #include <chrono>
 
 #include <fmt/format.h>
@@ -30,7 +31,7 @@ Stirring stirring_for(const std::shared_ptr<const Scenario>& scenario, bool allo
 void save_stirred_failure(Graphics& graphics, AtlasComparer& comparer, StirredScene scene,
                           const Contender& contender, const Failure& failure) {
   constexpr std::chrono::seconds LONGEST_SHRINKING(30);
-  scene.end_after(failure.frame);
+  scene.end_after(std::min(failure.frame, scene.frames - 1));
   scene.save(failure.scenario);
   const auto deadline = std::chrono::steady_clock::now() + LONGEST_SHRINKING;
   shrink(

@@ -9,30 +9,46 @@
 namespace shadowbench {
 
 Twin::Twin(Graphics& graphics, AtlasComparer& comparer, const std::shared_ptr<const Scenario>& scenario,
-           std::span<const Contender> contenders, Readback readback)
+           std::span<const Contender> contenders, Readback readback, RecorderKind recorder)
     : comparer_(comparer),
       playback_(graphics, scenario),
-      uncached_(playback_, RecorderKind::direct),
-      readback_(readback) {
-  refuse_oversized_twin(graphics, *scenario, playback_.state(), contenders);
-  for (const auto& [policy, recorder] : contenders) {
+      uncached_(playback_, recorder),
+      readback_(readback),
+      budget_(scenario->budget),
+      script_frames_(scenario->frames) {
+  refuse_oversized_twin(graphics, *scenario, playback_.state(), contenders, recorder);
+  for (const auto& [policy, own_recorder] : contenders) {
     ContenderState& contender = contenders_.emplace_back();
     try {
-      contender.shadows = std::make_unique<ShadowMaps>(playback_, recorder, policy.make());
+      contender.shadows = std::make_unique<ShadowMaps>(playback_, own_recorder, policy.make());
     } catch (const PolicyError& error) {
       contender.error = error.what();
     }
   }
+  if (budget_.max_age > 0) follow_ages();
+}
+
+void Twin::follow_ages() {
+  for (ContenderState& contender : contenders_) {
+    contender.ages = std::make_unique<AtlasAges>(playback_.graphics());
+    contender.age_summary.allowed = budget_.max_age;
+  }
 }
 
 void Twin::step() {
-  playback_.advance();
-  uncached_.draw();
-  if (readback_ == Readback::every_frame || std::ranges::any_of(contenders_, &ContenderState::witness))
-    read_back();
+  ++played_;
+  if (is_still()) {
+    if (played_ == script_frames_ + 1) previous_maps_ = maps_;
+    changes_.clear();
+  } else {
+    playback_.advance();
+    uncached_.draw();
+    if (readback_ == Readback::every_frame || std::ranges::any_of(contenders_, &ContenderState::witness))
+      read_back();
+  }
   for (ContenderState& contender : contenders_) {
-    contender.turn = {.error = std::exchange(contender.error, std::nullopt)};
-    if (contender.shadows) play(contender);
+    Turn before = std::exchange(contender.turn, {.error = std::exchange(contender.error, std::nullopt)});
+    if (contender.shadows) play(contender, std::move(before.stale));
   }
 }
 
@@ -43,21 +59,39 @@ void Twin::read_back() {
   changes_ = raw_changes(previous_maps_, maps_, atlas_lost);
 }
 
-void Twin::play(ContenderState& contender) {
+void Twin::play(ContenderState& contender, std::vector<FaceDifference> stale_before) {
   if (ChangeWitness* witness = contender.witness()) witness->witness(changes_);
+  Turn& turn = contender.turn;
   try {
     const FrameSample drawn = contender.shadows->draw();
-    contender.turn = {drawn.plan, drawn.counters,
-                      comparer_.compare(uncached_, *contender.shadows, playback_.state())};
+    turn.plan = drawn.plan;
+    turn.counters = drawn.counters;
   } catch (const PolicyError& error) {
-    contender.turn.error = error.what();
+    turn.error = error.what();
     contender.shadows.reset();
+    return;
   }
+  const WorldState& state = playback_.state();
+  const bool unchanged = is_still() && turn.plan->redraws.empty();
+  turn.stale = unchanged ? std::move(stale_before) : comparer_.compare(uncached_, *contender.shadows, state);
+  if (!contender.ages) {
+    turn.failing = turn.stale;
+    return;
+  }
+  const std::vector<FaceLateness>& faces =
+      unchanged ? contender.ages->repeat()
+                : contender.ages->judge(uncached_, *contender.shadows, state, *turn.plan, turn.stale);
+  for (std::size_t index = 0; index < faces.size(); ++index) {
+    turn.lateness += faces[index];
+    if (faces[index].breaks(budget_.max_age)) turn.failing.push_back(turn.stale[index]);
+  }
+  contender.age_summary.add(turn.lateness.late, turn.lateness.age_sum, turn.lateness.oldest);
 }
 
 void Twin::retire(std::size_t contender) {
   contenders_.at(contender).turn.plan = nullptr;
   contenders_.at(contender).shadows.reset();
+  contenders_.at(contender).ages.reset();
 }
 
 std::optional<std::string> Twin::close(std::size_t contender) {
@@ -73,17 +107,17 @@ std::optional<std::string> Twin::close(std::size_t contender) {
 
 std::string_view failure_kind(const Turn& turn) {
   if (turn.error) return "policy";
-  return turn.stale.empty() ? "" : "stale";
+  return turn.failing.empty() ? "" : "stale";
 }
 
 std::optional<std::uint32_t> first_failing_frame(Graphics& graphics, AtlasComparer& comparer,
                                                  const std::shared_ptr<const Scenario>& scenario,
                                                  const Contender& contender, std::string_view kind) {
   Twin twin(graphics, comparer, scenario, {&contender, 1});
-  for (std::uint32_t frame = 0; frame < scenario->frames; ++frame) {
+  for (std::uint32_t frame = 0; frame < twin.frames(); ++frame) {
     twin.step();
     const std::string_view found = failure_kind(twin.turn(0));
-    if (!found.empty()) return found == kind ? std::optional(frame) : std::nullopt;
+    if (!found.empty()) return found == kind ? std::optional(twin.world().state().frame) : std::nullopt;
   }
   return twin.close(0) && kind == "policy" ? std::optional(scenario->frames - 1) : std::nullopt;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -9,6 +10,7 @@
 
 #include "check/map_changes.hpp"
 #include "plugin/policy_source.hpp"
+#include "render/atlas_ages.hpp"
 #include "render/atlas_comparer.hpp"
 #include "render/playback.hpp"
 
@@ -29,6 +31,10 @@ struct Turn {
   std::vector<FaceDifference> stale;
   /// The PolicyError that put the contender out on this frame.
   std::optional<std::string> error;
+  /// Those of `stale` with a texel that is wrong or past the allowed age.
+  std::vector<FaceDifference> failing;
+  /// Over all faces, if ages are followed.
+  Lateness lateness;
 };
 
 enum class Readback : std::uint8_t { never, every_frame };
@@ -40,10 +46,25 @@ class Twin {
   /// `comparer` is slow to make, so twins share it. It and `graphics` must outlive the twin. Throws
   /// InputError for a scenario that is too large to play.
   Twin(Graphics& graphics, AtlasComparer& comparer, const std::shared_ptr<const Scenario>& scenario,
-       std::span<const Contender> contenders, Readback readback = Readback::never);
+       std::span<const Contender> contenders, Readback readback = Readback::never,
+       RecorderKind recorder = RecorderKind::direct);
 
-  /// Draws and compares the next frame; the first call draws frame 0. It can go on past the last frame.
+  /// Draws and compares the next frame; the first call draws frame 0. After the script's last frame the
+  /// scene stands still, and so does the world's frame number.
   void step();
+  /// Makes the latest frame the script's last.
+  void end_script() { script_frames_ = std::min(script_frames_, played_); }
+  /// The script's frames, and the still ones that the allowed age asks for.
+  [[nodiscard]] std::uint32_t frames() const { return script_frames_ + budget_.still_frames(); }
+  [[nodiscard]] std::uint32_t frame() const { return played_ - 1; }
+  [[nodiscard]] bool is_still() const { return played_ > script_frames_; }
+
+  /// Before the first step: follows ages even if none is allowed.
+  void follow_ages();
+  /// Over the frames so far.
+  [[nodiscard]] const AgeSummary& ages(std::size_t contender) const {
+    return contenders_.at(contender).age_summary;
+  }
 
   /// Stops playing a contender, and frees its policy and atlases.
   void retire(std::size_t contender);
@@ -76,6 +97,9 @@ class Twin {
     /// Why the policy could not be made, held for the first frame's turn.
     std::optional<std::string> error;
     Turn turn;
+    /// Null unless ages are followed.
+    std::unique_ptr<AtlasAges> ages;
+    AgeSummary age_summary;
 
     [[nodiscard]] ChangeWitness* witness() const {
       return shadows ? dynamic_cast<ChangeWitness*>(&shadows->policy()) : nullptr;
@@ -83,13 +107,16 @@ class Twin {
   };
 
   void read_back();
-  void play(ContenderState& contender);
+  void play(ContenderState& contender, std::vector<FaceDifference> stale_before);
 
   AtlasComparer& comparer_;
   Playback playback_;
   ShadowMaps uncached_;
   std::vector<ContenderState> contenders_;
   Readback readback_;
+  Budget budget_;
+  std::uint32_t script_frames_;
+  std::uint32_t played_ = 0;
   std::uint32_t atlas_generation_ = 0;
   std::vector<LightMap> maps_;
   std::vector<LightMap> previous_maps_;
@@ -100,7 +127,7 @@ class Twin {
 std::string_view failure_kind(const Turn& turn);
 
 /// Plays a scenario under one contender, and gives the first frame on which it fails, if that failure is of
-/// this kind.
+/// this kind. A failure on a still frame counts as one on the script's last.
 std::optional<std::uint32_t> first_failing_frame(Graphics& graphics, AtlasComparer& comparer,
                                                  const std::shared_ptr<const Scenario>& scenario,
                                                  const Contender& contender, std::string_view kind);

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "check/lateness.hpp"
 #include "cli/check_flags.hpp"
 #include "cli/common_flags.hpp"
 #include "io/text.hpp"
@@ -22,6 +23,32 @@ std::string bench_case_command(const CaseId& id, const Scenario& scenario, const
                                 : shell_word(("." / scenario.file).string());
   return fmt::format("{} bench {} --cache {} --recorder {}{}", shell_word(program_invocation_name), scene,
                      shell_word(id.cache), id.recorder, flags_to_repeat(arguments, repeated));
+}
+
+/// Where no age is allowed, only the cases that ended stale are played again, to say what became of them.
+void add_ages(Graphics& graphics, const Workload& workload, const BenchOptions& options,
+              BenchResult& result) {
+  const bool allows_age = workload.scenario->budget.max_age > 0;
+  std::vector<Contender> contenders;
+  std::vector<CaseResult*> rows;
+  for (const CaseSpec& spec : options.cases) {
+    const auto row = std::ranges::find(result.cases, case_id(workload.name, spec), &CaseResult::id);
+    if (row == result.cases.end() || row->id.is_uncached() || (!allows_age && row->stale_texels == 0))
+      continue;
+    contenders.push_back({spec.policy, spec.recorder});
+    rows.push_back(&*row);
+  }
+  if (rows.empty()) return;
+  if (options.progress) options.progress(1, "measuring ages in " + workload.name);
+  const std::vector<AgeSurvey> surveys =
+      survey_ages(graphics, workload.scenario, contenders, options.frames.value_or(0));
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    CaseResult& row = *rows[index];
+    if (allows_age) row.ages = surveys[index].ages;
+    row.staleness = surveys[index].failure;
+    if (!row.staleness.empty() && row.stale_texels == 0)
+      row.stale_texels = std::max<std::uint64_t>(surveys[index].failing_texels, 1);
+  }
 }
 
 }  // namespace
@@ -59,6 +86,9 @@ BenchOptions bench_options(const Arguments& arguments, ProgressLine& line) {
 BenchResult bench_with_commands(Graphics& graphics, std::span<const Workload> workloads,
                                 const BenchOptions& options, const Arguments& arguments) {
   BenchResult result = run_bench(graphics, workloads, options);
+  for (const Workload& workload : workloads) {
+    if (!result.record_only) add_ages(graphics, workload, options, result);
+  }
   const auto command = [&](const CaseId& id) {
     const Scenario& scenario = *std::ranges::find(workloads, id.workload, &Workload::name)->scenario;
     std::string text = bench_case_command(id, scenario, arguments);

@@ -122,8 +122,9 @@ CheckOptions check_options(const Arguments& arguments, ProgressLine& line) {
           .stir = !arguments.has("no-stir"),
           .out = out_folder(arguments),
           .program = shell_word(program_invocation_name),
-          .flags = flags_to_repeat(arguments, device_flags()),
-          .scene_flags = flags_to_repeat(arguments, joined_flags({scene_flags(), {no_stir_flag()}})),
+          .flags = flags_to_repeat(arguments, joined_flags({budget_flags(), device_flags()})),
+          .scene_flags =
+              flags_to_repeat(arguments, joined_flags({scene_flags_without_budget(), {no_stir_flag()}})),
           .progress = [&line](double done, std::string_view scenario) { line.show(done, scenario); },
           .warn = warning_printer(line)};
 }

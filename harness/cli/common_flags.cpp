@@ -58,7 +58,19 @@ Flag outside_files_flag() {
   return {"allow-outside-files", "", "let a glTF model read files outside its own folder"};
 }
 
+std::vector<Flag> budget_flags() {
+  return {{"max-age", "N", "frames by which a texel may be late (default: the scenario's, or 0)"}};
+}
+
+BudgetFlags budget_overrides(const Arguments& arguments) {
+  return {.max_age = arguments.whole_number("max-age", 0, scene_limits::MAX_AGE)};
+}
+
 std::vector<Flag> scene_flags() {
+  return joined_flags({scene_flags_without_budget(), budget_flags()});
+}
+
+std::vector<Flag> scene_flags_without_budget() {
   std::vector<Flag> flags = {
       {"preset", "NAME",
        fmt::format("the generated scene: {} (default yard)", fmt::join(PRESET_NAMES, ", "))}};
@@ -97,7 +109,8 @@ GenerateOptions generate_options(const Arguments& arguments) {
 LoadOptions load_options(const Arguments& arguments) {
   return {.size = arguments.whole_number("size", 1, scene_limits::FACE_SIZE),
           .frames = arguments.whole_number("frames", 1, scene_limits::FRAMES),
-          .allow_outside_files = arguments.has("allow-outside-files")};
+          .allow_outside_files = arguments.has("allow-outside-files"),
+          .budget = budget_overrides(arguments)};
 }
 
 std::shared_ptr<const Scenario> scenario_from_file(const std::filesystem::path& file,

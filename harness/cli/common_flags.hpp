@@ -21,8 +21,12 @@ std::vector<Flag> device_flags();
 DeviceOptions device_options(const Arguments& arguments);
 
 Flag outside_files_flag();
-/// The flags that describe a generated scene, with --frames and --allow-outside-files.
+/// --max-age. A scenario that a command saves holds what they say.
+std::vector<Flag> budget_flags();
+BudgetFlags budget_overrides(const Arguments& arguments);
+/// The flags that describe a generated scene, with the budget's, --frames and --allow-outside-files.
 std::vector<Flag> scene_flags();
+std::vector<Flag> scene_flags_without_budget();
 /// Whether any flag that only a generated scene takes was given.
 bool describes_scene(const Arguments& arguments);
 GenerateOptions generate_options(const Arguments& arguments);

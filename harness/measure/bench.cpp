@@ -82,6 +82,10 @@ class SampledCase {
     attempt([this] { timed_->play_frame(); });
   }
 
+  void catch_up() {
+    attempt([this] { timed_->play_still_frames(); });
+  }
+
   void take_turn(Block block) {
     attempt([&] { sample(block); });
   }
@@ -174,7 +178,8 @@ class WorkloadBench {
                        .floor_us = summarize(yardsticks_.front().samples).median};
     if (options_.bare_loop) result.bare_loop_us = summarize(yardsticks_.back().samples).median;
     std::vector<const TimedCase*> finished;
-    for (const SampledCase& sampled : cases_) {
+    for (SampledCase& sampled : cases_) {
+      if (!result.record_only) sampled.catch_up();
       if (sampled.failed()) {
         result.errors.push_back(sampled.failure());
       } else {

@@ -60,6 +60,10 @@ FrameSample TimedCase::play_counted_frame(double added_work) {
   return sample.frame == 0 ? play_frame(added_work) : sample;
 }
 
+void TimedCase::play_still_frames() {
+  for (std::uint32_t frame = 0; frame < scenario_->budget.still_frames(); ++frame) maps_->draw(execution_);
+}
+
 double TimedCase::time_bare_draws() {
   advance();
   return maps_->time_bare_draws(direct_draws_per_frame(state()));

@@ -43,6 +43,9 @@ class TimedCase {
   /// Plays past frame 0, if that is next.
   FrameSample play_counted_frame(double added_work = 0);
 
+  /// Draws the latest frame again, untimed, for as long as a cache may take to catch up.
+  void play_still_frames();
+
   /// Moves on a frame and times a bare loop of as many draw calls as `none` with `direct` makes, in
   /// microseconds. Nothing is submitted, so keep a case for this alone.
   double time_bare_draws();

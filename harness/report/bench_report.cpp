@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "io/text.hpp"
+#include "report/age_report.hpp"
 #include "report/savings.hpp"
 #include "report/sweep_report.hpp"
 
@@ -34,11 +35,16 @@ bool has_speedup(const CaseResult& row) {
   return row.speedup.has_value();
 }
 
+bool has_ages(const CaseResult& row) {
+  return row.ages.has_value();
+}
+
 Table bench_table(const BenchResult& result) {
   const bool intervals = std::ranges::any_of(result.cases, has_interval);
   const bool speedups = std::ranges::any_of(result.cases, has_speedup);
   const bool gpu =
       std::ranges::any_of(result.cases, [](const CaseResult& row) { return row.gpu_us.has_value(); });
+  const bool ages = std::ranges::any_of(result.cases, has_ages);
 
   Table table{.word_columns = 3};
   for (const CaseResult& row : result.cases) {
@@ -64,6 +70,8 @@ Table bench_table(const BenchResult& result) {
     for (std::size_t index = 0; index < COUNTER_NAMES.size(); ++index) {
       add(COUNTER_NAMES.at(index), count_figure(row.counters.at(index)));
     }
+    if (ages) add("worst age", worst_age_cell(row.ages));
+    if (ages) add("mean age", mean_age_cell(row.ages));
     add("policy KiB", count_figure(std::ceil(static_cast<double>(row.policy_bytes) / 1024)));
   }
   return table;
@@ -133,10 +141,12 @@ std::vector<FailedCase> bench_failures(const BenchResult& result) {
   std::vector<FailedCase> failures = result.errors;
   for (const CaseResult& row : result.cases) {
     if (row.stale_texels.value_or(0) == 0) continue;
-    failures.push_back(
-        {row.id,
-         fmt::format("it ended with {} texels that differ from an uncached redraw", *row.stale_texels),
-         row.reproduce});
+    const std::string ending =
+        fmt::format("it ended with {} texels that differ from an uncached redraw", *row.stale_texels);
+    const bool by_age = row.ages && !row.staleness.empty();
+    failures.push_back({row.id,
+                        by_age ? row.staleness : ending + (row.staleness.empty() ? "" : "; " + row.staleness),
+                        row.reproduce});
   }
   return failures;
 }
@@ -152,6 +162,8 @@ std::string bench_text(const BenchResult& result) {
     if (!failed.reproduce.empty()) text += "  reproduce  " + printable(failed.reproduce) + "\n";
   }
   if (result.record_only || !result.passed()) return text;
+  if (std::ranges::any_of(result.cases, has_ages))
+    return text + "Every case kept to the allowed age, and then caught up with an uncached redraw.\n";
   return text + "Every case ended with the same atlas as an uncached redraw.\n";
 }
 

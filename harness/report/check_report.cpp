@@ -1,12 +1,14 @@
 #include "report/check_report.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "io/text.hpp"
+#include "report/age_report.hpp"
 #include "report/check_coverage.hpp"
 
 namespace shadowbench {
@@ -58,6 +60,13 @@ std::string explanation_lines(std::span<const ScenarioResult> entries) {
   return table.rows.empty() ? "" : terminal_table(table);
 }
 
+/// Empty if no map was late.
+std::string lateness_remark(std::span<const ScenarioResult> entries) {
+  AgeSummary all;
+  for (const ScenarioResult& entry : entries) all += entry.ages.value_or(AgeSummary());
+  return all.late_texels > 0 ? fmt::format(" ({})", ages_text(all)) : "";
+}
+
 /// For a scenario that did not fail.
 std::string scenario_standing(std::span<const ScenarioResult> entries) {
   const ScenarioResult& first = entries.front();
@@ -66,7 +75,7 @@ std::string scenario_standing(std::span<const ScenarioResult> entries) {
     return fmt::format("untested  {}: {}", first.name, first.untested);
   if (!last.stirred_from.empty()) {
     return fmt::format("ok    {}, stirred for {}", first.name,
-                       counted(last.frames.size() - last.first_stirred_frame, "frame"));
+                       counted(last.frames.size() - last.first_stirred_frame - last.still_frames, "frame"));
   }
   std::vector<std::string> untested;
   for (const ScenarioResult& entry : entries) {
@@ -120,21 +129,24 @@ std::string scenario_text(std::span<const ScenarioResult> entries, bool explain)
   }
   if (explain) details += explanation_lines(entries);
   const std::string& name = entries.front().name;
-  return printable(failing.empty() ? scenario_standing(entries)
+  return printable(failing.empty() ? scenario_standing(entries) + lateness_remark(entries)
                                    : fmt::format("FAIL  {} under {}", name, fmt::join(failing, ", "))) +
          "\n" + details;
 }
 
 Table waste_table(const CheckResult& check) {
   std::vector<std::pair<std::string, Waste>> policies;
+  std::map<std::string, AgeSummary> ages;
   for (const ScenarioResult& entry : check.scenarios) {
     const std::string title = contender_title(entry);
     auto policy = std::ranges::find(policies, title, &std::pair<std::string, Waste>::first);
     if (policy == policies.end()) policy = policies.insert(policy, {title, {}});
     policy->second += entry.waste;
+    if (entry.ages) ages[title] += *entry.ages;
   }
   Table table{{"cache", "faces redrawn", "changed", "waste", "texels redrawn", "changed", "waste",
                "over their rectangles"}};
+  if (!ages.empty()) table.headings.insert(table.headings.end(), {"worst age", "mean age"});
   const auto count = [](std::uint64_t value) { return count_figure(static_cast<double>(value)); };
   for (const auto& [title, waste] : policies) {
     table.rows.push_back({title, count(waste.faces_redrawn), count(waste.faces_changed),
@@ -142,6 +154,9 @@ Table waste_table(const CheckResult& check) {
                           count(waste.texels_changed),
                           waste_ratio(waste.texels_redrawn, waste.texels_changed),
                           waste_ratio(waste.texels_redrawn, waste.texels_bounded)});
+    if (!ages.empty())
+      table.rows.back().insert(table.rows.back().end(),
+                               {worst_age_cell(ages[title]), mean_age_cell(ages[title])});
   }
   return table;
 }

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "io/text.hpp"
+#include "report/age_report.hpp"
 #include "report/bench_report.hpp"
 #include "report/unique_names.hpp"
 
@@ -32,6 +33,7 @@ Finding scenario_finding(const ScenarioResult& scenario) {
     finding.standing = Standing::untested;
     finding.message = scenario.untested;
   }
+  if (scenario.ages) finding.message += (finding.message.empty() ? "" : "\n") + ages_text(*scenario.ages);
   for (const std::string& line : scenario.skipped)
     finding.message += (finding.message.empty() ? "" : "\n") + line;
   return finding;

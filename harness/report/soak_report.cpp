@@ -7,6 +7,7 @@
 #include <shadow_cache/policy.hpp>
 
 #include "io/text.hpp"
+#include "report/age_report.hpp"
 #include "report/check_coverage.hpp"
 #include "report/check_report.hpp"
 #include "report/table.hpp"
@@ -27,10 +28,15 @@ Table soak_table(const SoakResult& result) {
   Table table{{"cache", "recorder", "frames reused", "texels redrawn", "partial redraws", "restores",
                "most bytes kept"},
               2};
+  const bool has_ages = !result.entries.empty() && result.entries.front().ages;
+  if (has_ages) table.headings.insert(table.headings.end(), {"worst age", "mean age"});
   for (const SoakEntry& entry : result.entries) {
     table.rows.push_back({entry.cache, entry.recorder, soak_share(entry.frames_reused, result.frames),
                           soak_share(entry.texels_redrawn, result.texels), soak_count(entry.partial_redraws),
                           soak_count(entry.restores), soak_count(entry.policy_bytes)});
+    if (has_ages)
+      table.rows.back().insert(table.rows.back().end(),
+                               {worst_age_cell(entry.ages), mean_age_cell(entry.ages)});
   }
   return table;
 }
@@ -104,7 +110,10 @@ std::string soak_coverage_text(const SoakResult& result) {
 std::string soak_verdict_text(const SoakResult& result) {
   if (result.failure) return soak_failure_text(*result.failure);
   if (!result.untested.empty()) return fmt::format("untested  {}\n", result.untested);
-  return soak_coverage_text(result) + "ok    no stale texel\n";
+  const bool late = std::ranges::any_of(
+      result.entries, [](const SoakEntry& entry) { return entry.ages && entry.ages->worst > 0; });
+  return soak_coverage_text(result) +
+         (late ? "ok    no stale texel past its allowed age\n" : "ok    no stale texel\n");
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "results/ages.hpp"
 #include "results/environment.hpp"
 #include "results/policy_names.hpp"
 #include "results/statistics.hpp"
@@ -42,10 +43,15 @@ struct CaseResult {
   std::optional<double> speedup;
   CounterMeans counters{};
   std::uint64_t policy_bytes = 0;
-  /// Texels of the last frame's atlas that differ from an uncached redraw. Absent if nothing was submitted.
+  /// Texels of the last frame's atlas that differ from an uncached redraw, after the still frames that an
+  /// allowed age asks for. Absent if nothing was submitted.
   std::optional<std::uint64_t> stale_texels;
   /// For a stale atlas, a shell command that fails in the same way.
   std::string reproduce;
+  /// From an untimed run. Absent if no age is allowed, or nothing was submitted.
+  std::optional<AgeSummary> ages;
+  /// How that run broke the allowed age, if it did. `stale_texels` is then not 0.
+  std::string staleness;
 };
 
 /// A case whose policy crashed, hung or gave a plan that cannot be carried out. It has no figures.

@@ -7,8 +7,10 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "results/ages.hpp"
 #include "results/environment.hpp"
 
 namespace shadowbench {
@@ -72,6 +74,10 @@ struct FrameResult {
   std::vector<LightFaces> stale;
   std::vector<CookieLayerResult> cookies;
   Waste waste;
+  /// Those of `stale` that are within the allowed age.
+  std::vector<LightFaces> late;
+  /// The highest age of a texel, if any is allowed.
+  std::uint32_t age = 0;
 };
 
 /// Paths of PNGs that a person can read, of one size if all three exist. One that was not written is empty.
@@ -81,6 +87,19 @@ struct FailureImages {
   std::string expected;
   std::string actual;
   std::string difference;
+};
+
+/// What became of a map that broke the allowed age.
+struct Staleness {
+  static constexpr std::string_view LATE = "late";
+  static constexpr std::string_view NEVER_REPAIRED = "never repaired";
+  static constexpr std::string_view WRONG = "wrong";
+
+  /// One of the three, or empty if it is not known.
+  std::string verdict;
+  /// For a late map: the age that it reached, and the least that lets the scenario pass, or 0 if none does.
+  std::uint32_t late_by = 0;
+  std::uint32_t enough_age = 0;
 };
 
 struct Failure {
@@ -96,6 +115,7 @@ struct Failure {
   std::vector<FailureImages> images;
   /// For a failure on a stirred frame, the small scenario file that `reproduce` plays. Else empty.
   std::string scenario;
+  Staleness staleness;
 };
 
 /// One scenario under one policy and recorder.
@@ -129,6 +149,10 @@ struct ScenarioResult {
   /// The first of those frames, or 0. `waste` and `edits` leave out the frames before it, which the scene's
   /// own entry counts.
   std::uint32_t first_stirred_frame = 0;
+  /// Absent if no age is allowed.
+  std::optional<AgeSummary> ages;
+  /// The last of `frames`, on which the scene stood still after its script.
+  std::uint32_t still_frames = 0;
 
   /// No failure, which an entry that tested nothing has too.
   [[nodiscard]] bool passed() const { return failures.empty(); }

@@ -38,6 +38,8 @@ struct SoakEntry {
   /// The most that the policy said it kept.
   std::uint64_t policy_bytes = 0;
   TacticCounts tactics;
+  /// Absent if no episode allowed an age.
+  std::optional<AgeSummary> ages;
 };
 
 struct SoakSample {

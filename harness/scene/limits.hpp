@@ -7,6 +7,7 @@ namespace shadowbench::scene_limits {
 
 inline constexpr std::uint32_t FORMAT_VERSION = 1;
 inline constexpr std::uint32_t FRAMES = 1'000'000;
+inline constexpr std::uint32_t MAX_AGE = 10'000;
 /// Objects and the instances of blocks, removed ones included.
 inline constexpr std::uint32_t INSTANCES = 4'000'000;
 /// Each of meshes, textures, materials and blocks.

@@ -30,6 +30,7 @@ void check_overrides(const LoadOptions& options) {
 std::shared_ptr<const Scenario> finish_scenario(Scenario scenario, SceneBuilder& scene,
                                                 const LoadOptions& options) {
   scenario.frames = options.frames.value_or(scenario.frames);
+  scenario.budget = overridden(scenario.budget, options.budget);
   std::vector<std::uint32_t>& goldens = scenario.golden_frames;
   const auto first_cut = std::ranges::lower_bound(goldens, scenario.frames);
   scenario.cut_golden_frames.assign(first_cut, goldens.end());
@@ -70,7 +71,7 @@ void check_top_level(const JsonValue& root) {
   if (root.find("asset") && root.find("meshes")) root.fail("this is a glTF model; name it .gltf");
   if (root.find("version")) root.format_version("version", scene_limits::FORMAT_VERSION);
   std::vector<std::string_view> keys = {"$schema", "version", "frames", "generate",
-                                        "import",  "steps",   "golden"};
+                                        "import",  "steps",   "golden", "budget"};
   keys.insert(keys.end(), SCENE_KEYS.begin(), SCENE_KEYS.end());
   root.allow_keys(keys);
   if (const auto schema = root.find("$schema")) (void)schema->text();
@@ -151,6 +152,7 @@ std::shared_ptr<const Scenario> parse_scenario(std::string_view text, const std:
     scenario.scripted |= step.frame > 0 && !step.summary.empty();
   }
   scenario.frames = frames.value_or(scenario.frames);
+  if (const auto budget = root.find("budget")) scenario.budget = read_budget(*budget);
   if (const auto golden = root.find("golden")) {
     std::set<std::uint32_t> listed;
     for (const JsonValue& frame : golden->items()) listed.insert(read_frame_number(frame, scenario.frames));

@@ -21,6 +21,7 @@ struct LoadOptions {
   std::optional<std::uint32_t> frames;
   /// Lets a glTF model read files outside its own folder.
   bool allow_outside_files = false;
+  BudgetFlags budget;
 };
 
 /// Whether its name says that it is a glTF model.

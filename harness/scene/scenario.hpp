@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "scene/budget.hpp"
 #include "scene/generate.hpp"
 
 namespace shadowbench {
@@ -54,6 +55,7 @@ struct Scenario {
   /// What loading skipped or assumed, each to be said once.
   std::vector<std::string> notes;
   std::shared_ptr<const Script> script;
+  Budget budget;
 };
 
 }  // namespace shadowbench

@@ -11,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include "scene/budget.hpp"
 #include "scene/generating/patterns.hpp"
 #include "scene/transform.hpp"
 
@@ -82,6 +83,7 @@ struct Episode {
   /// Each scene stands from its frame until the next one's. The first is on frame 0.
   std::map<std::uint32_t, Draft> scenes;
   std::uint32_t frames = 1;
+  Budget budget;
 
   /// Every entry that some scene holds, in file order.
   [[nodiscard]] std::vector<Key> keys() const;

@@ -132,6 +132,7 @@ EpisodeFile episode_file(const Episode& episode, const GeneratedScene& generated
   Members members = scene_patch(generated.scene, *previous, one_per_line);
   if (!generated.table.empty()) members.insert(members.begin(), "\"generate\": " + generated.table);
   if (previous->keys(Section::lights).empty()) members.emplace_back(R"("lights": {})");
+  if (episode.budget != Budget()) members.push_back(budget_member(episode.budget));
 
   Members steps;
   for (const auto& [frame, scene] : episode.scenes) {

@@ -118,6 +118,7 @@ class Soak {
     if (stirrer_) return played_episode(stirrer_->episode(options_.seed, number, options_.shape.frames));
     RandomEpisode made = random_episode(options_.seed, number, options_.shape);
     invented_edits_ = std::move(made.edits);
+    made.episode.budget = overridden(made.episode.budget, options_.check.overrides.budget);
     return played_episode(std::move(made.episode), episode_name());
   }
 
@@ -154,6 +155,10 @@ class Soak {
       if (options_.check.progress)
         options_.check.progress(share_done(), fmt::format("{} frames, {}", result_.frames, name));
     }
+    for (twin.end_script(); twin.frame() + 1 < twin.frames();) {
+      twin.step();
+      if (std::optional<FailedTurn> failed = judge(twin, name)) return failed;
+    }
     return close_policies(twin, name);
   }
 
@@ -176,7 +181,11 @@ class Soak {
     for (std::size_t contender = 0; contender < contenders_.size(); ++contender) {
       const Turn& turn = twin.turn(contender);
       SoakEntry& entry = result_.entries[contender];
-      if (twin.playing(contender)) {
+      if (const std::uint32_t allowed = twin.ages(contender).allowed; allowed > 0) {
+        entry.ages = entry.ages.value_or(AgeSummary()) += {allowed};
+        entry.ages->add(turn.lateness.late, turn.lateness.age_sum, turn.lateness.oldest);
+      }
+      if (twin.playing(contender) && !twin.is_still()) {
         tally(*turn.plan, state, entry);
         const shadow_cache::Policy& policy = twin.shadows(contender).policy();
         entry.policy_bytes = std::max<std::uint64_t>(entry.policy_bytes, policy.bytes_kept());

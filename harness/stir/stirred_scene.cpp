@@ -57,7 +57,8 @@ class SceneWriter {
     atlas.push_back(
         fmt::format(R"("point_size": {}, "spot_size": {})", source_.point_size, source_.spot_size));
     std::vector<std::string> members =
-        members_but(root, {"$schema", "version", "frames", "atlas", "steps", "golden"});
+        members_but(root, {"$schema", "version", "frames", "atlas", "steps", "golden", "budget"});
+    if (source_.budget != Budget()) members.push_back(budget_member(source_.budget));
     members.push_back(fmt::format(R"("atlas": {{{}}})", fmt::join(atlas, ", ")));
     return fmt::format("{{\n  \"version\": {},\n  \"frames\": {},\n  {},\n  \"steps\": [\n    {}\n  ]\n}}\n",
                        scene_limits::FORMAT_VERSION, scene_.frames, fmt::join(members, ",\n  "),
@@ -123,6 +124,7 @@ SceneSource::SceneSource(const Scenario& scenario, bool outside_files)
     : name(scenario.name),
       file(scenario.file),
       document(source_text(scenario), scenario.file.string()),
+      budget(scenario.budget),
       allow_outside_files(outside_files) {
   FrameCursor<Timed<SceneSettings>> settings(scenario.script->settings);
   while (const auto* first = settings.take(0)) {

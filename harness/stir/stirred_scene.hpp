@@ -25,6 +25,7 @@ struct SceneSource {
   /// As loaded, so with --size.
   std::uint32_t point_size = 0;
   std::uint32_t spot_size = 0;
+  Budget budget;
   bool allow_outside_files = false;
 };
 

@@ -52,7 +52,8 @@ Caches wrong_caches() {
 extern "C" {
 
 shadow_cache_status test_cache_create(const char* name, void** policy) {
-  for (const test_caches::Caches& caches : {test_caches::right_caches(), test_caches::wrong_caches()}) {
+  for (const test_caches::Caches& caches :
+       {test_caches::right_caches(), test_caches::wrong_caches(), test_caches::late_caches()}) {
     for (const test_caches::NamedCache& cache : caches) {
       if (cache.name == name) *policy = cache.make().release();
     }

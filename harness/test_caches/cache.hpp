@@ -58,6 +58,8 @@ using Caches = std::vector<NamedCache>;
 
 Caches right_caches();
 Caches wrong_caches();
+/// Those that put work off, rightly or wrongly. Only --max-age tells which.
+Caches late_caches();
 
 // The wrong ones, by the kind of their mistake.
 Caches comparison_mistakes();

@@ -24,13 +24,15 @@ bool is_tile_size(std::uint32_t size) {
 
 void validate_requests(const TileFrame& frame, std::size_t tiles) {
   if (!is_tile_size(frame.size))
-    throw std::invalid_argument("the atlas's size, " + std::to_string(frame.size) + ", is not a power of two up to " + std::to_string(MAX_TILE_SIZE));
+    throw std::invalid_argument("the atlas's size, " + std::to_string(frame.size) +
+                                ", is not a power of two up to " + std::to_string(MAX_TILE_SIZE));
   for (const TileRequest& request : frame.requests) {
     if (request.faces == 0 || request.faces > MAX_LIGHT_TILES)
       refuse_request(request, "has " + std::to_string(request.faces) + " faces");
     for (const std::uint32_t size : {request.size, request.least_size}) {
       if (!is_tile_size(size))
-        refuse_request(request, "has the size " + std::to_string(size) + ", which is not a power of two up to " + std::to_string(MAX_TILE_SIZE));
+        refuse_request(request, "has the size " + std::to_string(size) +
+                                    ", which is not a power of two up to " + std::to_string(MAX_TILE_SIZE));
     }
     if (request.least_size > request.size) refuse_request(request, "has a least size above its size");
   }
@@ -51,7 +53,8 @@ std::uint32_t fitting_size_cap(const TileFrame& frame) {
       if (request.wanted == 0) continue;
       const std::uint64_t size = capped_size(request, cap);
       area += request.faces * size * size;
-      if (size > request.least_size) largest_flexible = std::max(largest_flexible, static_cast<std::uint32_t>(size));
+      if (size > request.least_size)
+        largest_flexible = std::max(largest_flexible, static_cast<std::uint32_t>(size));
     }
     if (largest_flexible == 0 || area <= std::uint64_t{frame.size} * frame.size) break;
     cap = largest_flexible / 2;
@@ -128,13 +131,16 @@ void TilePacker::serve(std::span<const TileRequest> requests) {
     const int need = holder.size > holder.asked_size ? 2 : holder.size == 0 ? 1 : 0;
     return std::pair(need, std::isnan(requests[index].priority) ? 0 : requests[index].priority);
   };
-  std::ranges::sort(due_, [&](std::uint32_t a, std::uint32_t b) { return std::pair(urgency(a), b) > std::pair(urgency(b), a); });
+  std::ranges::sort(due_, [&](std::uint32_t a, std::uint32_t b) {
+    return std::pair(urgency(a), b) > std::pair(urgency(b), a);
+  });
 
   evictable_.clear();
   for (std::uint32_t index = 0; index < holders_.size(); ++index) {
     if (holders_[index].size > 0 && holders_[index].last_wanted != frame_) evictable_.push_back(index);
   }
-  std::ranges::sort(evictable_, std::greater<>(), [this](std::uint32_t index) { return std::pair(holders_[index].last_wanted, index); });
+  std::ranges::sort(evictable_, std::greater<>(),
+                    [this](std::uint32_t index) { return std::pair(holders_[index].last_wanted, index); });
 
   // By number of faces. What was refused to a light without tiles would be refused to the next such light.
   std::array<std::uint32_t, MAX_LIGHT_TILES + 1> refused{};
@@ -142,7 +148,8 @@ void TilePacker::serve(std::span<const TileRequest> requests) {
   for (const std::uint32_t index : due_) {
     Holder& holder = holders_[index];
     const std::uint32_t held = holder.size;
-    const std::uint32_t least = held > holder.asked_size ? holder.asked_size : std::max(requests[index].least_size, held * 2);
+    const std::uint32_t least =
+        held > holder.asked_size ? holder.asked_size : std::max(requests[index].least_size, held * 2);
     std::uint32_t size = holder.asked_size;
     while (size >= least && ((held == 0 && size >= refused[holder.faces]) || !try_size(holder, size))) {
       if (held == 0) refused[holder.faces] = std::min(refused[holder.faces], size);

@@ -18,19 +18,23 @@ class TexelGrid {
   /// Says whether the square is inside, and all its texels were the other way.
   bool mark(const Rect& square, bool used) {
     if (square.within({0, 0, side_, side_}) != square || count(square, used) > 0) return false;
-    for (std::uint32_t y = 0; y < square.height; ++y) std::fill_n(&used_[index(square.x, square.y + y)], square.width, used ? 1 : 0);
+    for (std::uint32_t y = 0; y < square.height; ++y)
+      std::fill_n(&used_[index(square.x, square.y + y)], square.width, used ? 1 : 0);
     return true;
   }
   [[nodiscard]] std::uint64_t room_for(std::uint32_t size) const {
     std::uint64_t room = 0;
     for (std::uint32_t y = 0; y + size <= side_; y += size) {
-      for (std::uint32_t x = 0; x + size <= side_; x += size) room += count({x, y, size, size}, true) == 0 ? 1 : 0;
+      for (std::uint32_t x = 0; x + size <= side_; x += size)
+        room += count({x, y, size, size}, true) == 0 ? 1 : 0;
     }
     return room;
   }
 
  private:
-  [[nodiscard]] std::size_t index(std::uint32_t x, std::uint32_t y) const { return std::size_t{y} * side_ + x; }
+  [[nodiscard]] std::size_t index(std::uint32_t x, std::uint32_t y) const {
+    return std::size_t{y} * side_ + x;
+  }
   [[nodiscard]] std::int64_t count(const Rect& square, bool used) const {
     std::int64_t found = 0;
     for (std::uint32_t y = 0; y < square.height; ++y) {
@@ -87,7 +91,8 @@ TEST(TileAllocator, RefusesBadSizesAndSquares) {
   TileAllocator allocator(8);
   EXPECT_THROW(allocator.allocate(0), std::invalid_argument);
   ASSERT_EQ(allocator.allocate(4), (Rect{0, 0, 4, 4}));
-  for (const Rect& square : {Rect{4, 0, 4, 4}, Rect{0, 0, 2, 2}, Rect{1, 0, 4, 4}, Rect{0, 0, 4, 2}, Rect{0, 0, 16, 16}, Rect{1U << 18U, 0, 4, 4}})
+  for (const Rect& square : {Rect{4, 0, 4, 4}, Rect{0, 0, 2, 2}, Rect{1, 0, 4, 4}, Rect{0, 0, 4, 2},
+                             Rect{0, 0, 16, 16}, Rect{1U << 18U, 0, 4, 4}})
     EXPECT_THROW(allocator.release(square), std::invalid_argument);
   EXPECT_EQ(allocator.free_area(), 48);
 }
@@ -112,7 +117,8 @@ LightTiles packed_tiles(TilePacker& packer, std::uint32_t side, const std::vecto
 void edit_requests(std::mt19937& random, std::vector<TileRequest>& requests, std::uint32_t new_light) {
   const std::uint32_t size = 1U << random() % 4;
   if (requests.size() < 12)
-    requests.push_back({new_light, std::array{1U, 4U, 6U}[random() % 3], size, size, static_cast<float>(random() % 3)});
+    requests.push_back(
+        {new_light, std::array{1U, 4U, 6U}[random() % 3], size, size, static_cast<float>(random() % 3)});
   TileRequest& request = requests[random() % requests.size()];
   const auto edit = random() % 12;
   if (edit < 6) request.wanted ^= 1U;
@@ -140,7 +146,8 @@ TEST(TilePacker, KeepsItsPromisesUnderRandomRequests) {
       const LightTiles now = packed_tiles(packer, SIDE, requests);
       TexelGrid grid(SIDE);
       for (const auto& [light, tiles] : now) {
-        for (const Tile& tile : tiles) ASSERT_TRUE(tile.size == tiles[0].size && grid.mark(tile.in_layer(tile.whole()), true));
+        for (const Tile& tile : tiles)
+          ASSERT_TRUE(tile.size == tiles[0].size && grid.mark(tile.in_layer(tile.whole()), true));
       }
       int newest_evicted = -1;
       int oldest_kept = frame;
@@ -198,7 +205,8 @@ TEST(TilePacker, SharesACrowdedAtlasAndEvictsNobodyInVain) {
 TEST(SizeOnScreen, HalvesAsTheDistanceDoubles) {
   const CameraView camera{.half_width = 1, .half_height = 1, .height = 1024};
   std::vector<std::uint32_t> sizes;
-  for (const float distance : {0.0F, 4.0F, 8.0F, 16.0F, 1e6F}) sizes.push_back(size_on_screen(camera, {distance, 0, 0}, 1, 16, 256));
+  for (const float distance : {0.0F, 4.0F, 8.0F, 16.0F, 1e6F})
+    sizes.push_back(size_on_screen(camera, {distance, 0, 0}, 1, 16, 256));
   EXPECT_THAT(sizes, testing::ElementsAre(256, 128, 64, 32, 16));
   EXPECT_EQ(size_on_screen({}, {1, 0, 0}, 1, 16, 256), 256);
 }

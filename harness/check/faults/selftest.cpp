@@ -20,8 +20,10 @@ namespace {
 std::optional<FaultCatch> catch_on_frame(const Scenario& scenario, const Twin& twin, std::size_t contender,
                                          const std::string& policy, bool expectations_count) {
   const FrameResult report = report_turn(twin.turn(contender), twin.world());
-  if (!report.stale.empty()) return FaultCatch{scenario.name, report.frame, true, faces_text(report.stale)};
-  const Step* step = step_on(scenario, report.frame);
+  if (const std::vector<FaceDifference>& failing = twin.turn(contender).failing; !failing.empty())
+    return FaultCatch{scenario.name, twin.frame(), true,
+                      faces_text(named_faces(failing, twin.world().state()))};
+  const Step* step = twin.is_still() ? nullptr : step_on(scenario, report.frame);
   if (step == nullptr || !expectations_count) return std::nullopt;
   const std::string broken = broken_redrawn(step->expect, policy, report);
   return broken.empty() ? std::nullopt
@@ -45,7 +47,7 @@ void seek_in_scenario(Graphics& graphics, AtlasComparer& comparer,
   for (const std::string& policy : policies) contenders.push_back({built_in_policy(policy)});
 
   Twin twin(graphics, comparer, scenario, contenders);
-  for (std::uint32_t frame = 0; frame < scenario->frames; ++frame) {
+  for (std::uint32_t frame = 0; frame < twin.frames(); ++frame) {
     twin.step();
     for (std::size_t contender = 0; contender < contenders.size(); ++contender) {
       if (!twin.playing(contender)) continue;

@@ -30,8 +30,9 @@ std::filesystem::path real_folder(const std::filesystem::path& file) {
   return end_of_links(absolute(file)).value_or(absolute(file)).parent_path();
 }
 
-std::vector<Workload> saved_workloads(const Baseline& baseline) {
-  Words words = baseline.scene_flags;
+/// Any `budget` flags take the place of the saved ones.
+std::vector<Workload> saved_workloads(const Baseline& baseline, const Words& budget = {}) {
+  Words words;
   if (!baseline.scene_file.empty()) {
     const std::filesystem::path near =
         "." / std::filesystem::path(baseline.file).parent_path() / baseline.scene_file;
@@ -39,6 +40,10 @@ std::vector<Workload> saved_workloads(const Baseline& baseline) {
     words.push_back(exists(near, ignored) ? near : real_folder(baseline.file) / baseline.scene_file);
   }
   try {
+    const Arguments saved(scene_flags(), baseline.scene_flags);
+    for (const Words& more : {given_words(saved, scene_flags_without_budget()),
+                              budget.empty() ? given_words(saved, budget_flags()) : budget})
+      words.insert(words.begin(), more.begin(), more.end());
     return gated_workloads(Arguments(scene_flags(), words));
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: scene_flags{}: {}", printable(baseline.file),
@@ -131,12 +136,16 @@ Outcome hold_to_baseline(const Arguments& arguments) {
     throw InputError(fmt::format("--frames: {} was saved over {} frames", printable(file), baseline.frames));
   }
   ProgressLine line;
-  const BaselineOptions options = baseline_options(
-      arguments, scene_words(arguments).empty() ? saved_workloads(baseline) : gated_workloads(arguments),
-      line);
+  const BaselineOptions options =
+      baseline_options(arguments,
+                       given_words_and_operands(arguments, scene_flags_without_budget()).empty()
+                           ? saved_workloads(baseline, given_words(arguments, budget_flags()))
+                           : gated_workloads(arguments),
+                       line);
   supervise_timed_plugins(arguments);
   Graphics graphics(device_options(arguments));
   GateResult result = gate_on_baseline(graphics, baseline, options);
+  hold_to_ages(graphics, options.workloads, options.cases, result);
   result.against = file;
   line.erase();
   return report_gate(arguments, result);

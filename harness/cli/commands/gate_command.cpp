@@ -1,9 +1,13 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
+#include "check/lateness.hpp"
 #include "cli/bench_flags.hpp"
 #include "cli/commands/gate_modes.hpp"
 #include "cli/common_flags.hpp"
 #include "io/errors.hpp"
+#include "report/age_report.hpp"
 #include "report/gate_report.hpp"
 
 namespace shadowbench {
@@ -25,6 +29,28 @@ void refuse_flags(const Arguments& arguments, std::initializer_list<std::string_
                   std::string_view mode) {
   for (const std::string_view flag : flags) {
     if (arguments.has(flag)) throw InputError(fmt::format("--{} does not go with --{}", flag, mode));
+  }
+}
+
+void hold_to_ages(Graphics& graphics, std::span<const Workload> workloads, std::span<const CaseSpec> cases,
+                  GateResult& result) {
+  for (const Workload& workload : workloads) {
+    std::vector<Contender> contenders;
+    std::vector<GateCase*> rows;
+    for (const CaseSpec& spec : cases) {
+      const auto row = std::ranges::find(result.cases, case_id(workload.name, spec), &GateCase::id);
+      if (row == result.cases.end() || row->id.is_uncached() || row->verdict > Verdict::slower) continue;
+      contenders.push_back({spec.policy, spec.recorder});
+      rows.push_back(&*row);
+    }
+    if (rows.empty() || workload.scenario->budget.max_age == 0) continue;
+    const std::vector<AgeSurvey> surveys = survey_ages(graphics, workload.scenario, contenders);
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+      const AgeSurvey& survey = surveys[index];
+      std::string& note = rows[index]->note;
+      note += (note.empty() ? "" : "; ") + (survey.failure.empty() ? ages_text(survey.ages) : survey.failure);
+      if (!survey.failure.empty()) rows[index]->verdict = Verdict::error;
+    }
   }
 }
 

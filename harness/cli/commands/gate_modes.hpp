@@ -25,6 +25,10 @@ Words scene_words(const Arguments& arguments);
 std::vector<Workload> gated_workloads(const Arguments& arguments);
 void refuse_flags(const Arguments& arguments, std::initializer_list<std::string_view> flags,
                   std::string_view mode);
+/// Doing less by being later is no gain: each case whose policy breaks an allowed age becomes an error.
+void hold_to_ages(Graphics& graphics, std::span<const Workload> workloads, std::span<const CaseSpec> cases,
+                  GateResult& result);
+
 Outcome report_gate(const Arguments& arguments, const GateResult& result);
 
 }  // namespace shadowbench

@@ -49,7 +49,8 @@ WorkerFactory side(const Arguments& arguments, const std::string& program, Words
   const std::string detail = words.empty() ? "" : fmt::format(" {}", fmt::join(words, " "));
   const Words shared = given_words(
       arguments, joined_flags({{recorder_flag(TIMED_RECORDERS), {"submit", "", ""}}, device_flags()}));
-  const Words scene = scene_words(arguments);
+  // An allowed age changes no timing, and the other build may not know the flag.
+  const Words scene = given_words_and_operands(arguments, scene_flags_without_budget());
   words.insert(words.end(), shared.begin(), shared.end());
   words.insert(words.end(), scene.begin(), scene.end());
   return program_workers(program, words, device_options(arguments).timeout_seconds, detail);
@@ -107,6 +108,11 @@ Outcome compare_sides(const Arguments& arguments) {
   options.ours = side(arguments, this_program(), policies);
   options.theirs = side(arguments, other.program, their_policies);
   GateResult result = run_paired_gate(options);
+  const std::vector<Workload> workloads = gated_workloads(arguments);
+  if (workloads.front().scenario->budget.max_age > 0) {
+    Graphics graphics(device_options(arguments));
+    hold_to_ages(graphics, workloads, selected_cases(arguments), result);
+  }
   result.against = other.title;
   line.erase();
   return report_gate(arguments, result);

@@ -35,6 +35,7 @@ Arguments checking_arguments(const Arguments& arguments) {
   const std::vector<Flag> flags =
       joined_flags({{cache_flag(CHECKED_POLICIES), blind_flag(), filter_flag(), no_stir_flag(),
                      run_shard_flag(), golden_flag(), out_flag(), outside_files_flag()},
+                    budget_flags(),
                     device_flags()});
   return {flags, given_words_and_operands(arguments, flags)};
 }

@@ -23,22 +23,25 @@ constexpr double MOST_SOAK_SECONDS = 1e7;
 SoakOptions soak_options(const Arguments& arguments, ProgressLine& line) {
   // Without its type's name, GCC 12 destroys a nested aggregate twice when a later member throws.
   SoakOptions options{
-      .check = CheckOptions{.policies = selected_policies(arguments, CHECKED_POLICIES),
-                            .recorders = selected_recorders(arguments, "indirect"),
-                            .fault = selected_fault(arguments),
-                            .out = out_folder(arguments),
-                            .program = shell_word(program_invocation_name),
-                            .flags = flags_to_repeat(arguments, device_flags()),
-                            .progress = [&line](double done,
-                                                std::string_view activity) { line.show(done, activity); }},
+      .check =
+          CheckOptions{
+              .policies = selected_policies(arguments, CHECKED_POLICIES),
+              .recorders = selected_recorders(arguments, "indirect"),
+              .fault = selected_fault(arguments),
+              .out = out_folder(arguments),
+              .program = shell_word(program_invocation_name),
+              .flags = flags_to_repeat(arguments, joined_flags({budget_flags(), device_flags()})),
+              .progress = [&line](double done, std::string_view activity) { line.show(done, activity); }},
       .frames = arguments.whole_number("frames", 1, UINT32_MAX),
       .seconds = arguments.number("seconds", 0.001, MOST_SOAK_SECONDS)};
+  options.check.overrides.budget = budget_overrides(arguments);
   if (const std::vector<std::string>& files = arguments.operands(0, 1); !files.empty()) {
     // Here --frames counts all that is played, and saved scenarios hold the size themselves.
     const bool outside_files = arguments.has("allow-outside-files");
     options.scene = scenario_with_notes(files.front(),
                                         {.size = arguments.whole_number("size", 1, scene_limits::FACE_SIZE),
-                                         .allow_outside_files = outside_files});
+                                         .allow_outside_files = outside_files,
+                                         .budget = options.check.overrides.budget});
     options.check.overrides.allow_outside_files = outside_files;
     if (outside_files) options.check.flags += " --allow-outside-files";
   }
@@ -96,6 +99,7 @@ Command soak_command() {
             blind_flag(),
             out_flag(),
             json_flag()},
+           budget_flags(),
            device_flags()}),
       .run = run_soak_command};
 }

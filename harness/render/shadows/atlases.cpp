@@ -10,9 +10,6 @@
 namespace shadowbench {
 namespace {
 
-/// Nearer than almost any caster, so that drawing without a clear cannot hide it either.
-constexpr float NEVER_DRAWN = 0.75F;
-
 shadow_cache::AtlasLayout within_limits(const shadow_cache::AtlasLayout& layout, const Device& device) {
   const VkPhysicalDeviceLimits& limits = device.limits();
   const std::uint32_t max_size =

@@ -10,6 +10,9 @@
 
 namespace shadowbench {
 
+/// What a new atlas holds: nearer than almost any caster, so that drawing without a clear cannot hide it.
+inline constexpr float NEVER_DRAWN = 0.75F;
+
 /// The layout that an atlas is in between submissions.
 inline constexpr VkImageLayout ATLAS_LAYOUT = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
 /// The same for its static layer, which is read far more often than it is drawn.

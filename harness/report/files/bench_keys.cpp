@@ -120,6 +120,8 @@ void case_keys(Keys& keys, const BenchResult& bench, CaseResult& row) {
   counter_keys(keys, row.counters);
   keys.value("policy_bytes", row.policy_bytes);
   keys.value("stale_texels", row.stale_texels);
+  age_keys(keys, row.ages);
+  keys.value("staleness", row.staleness, OMITTED_IF_EMPTY);
   keys.value("reproduce", row.reproduce, OMITTED_IF_EMPTY);
   // Version 0.1.0 wrote an interval however few the frames were.
   if (row.frames > 0 && row.frames < FEWEST_FOR_INTERVAL) {

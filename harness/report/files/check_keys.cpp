@@ -34,6 +34,8 @@ void frame_keys(Keys& keys, FrameResult& frame) {
   keys.labelled("changed", frame.changed, &LightFaces::light, &LightFaces::faces, nullptr, REQUIRED);
   keys.labelled("stale", frame.stale, &LightFaces::light, &LightFaces::faces, nullptr, REQUIRED);
   keys.labelled("cookies", frame.cookies, &CookieLayerResult::layer, std::identity(), cookie_keys);
+  keys.labelled("late", frame.late, &LightFaces::light, &LightFaces::faces, nullptr, OMITTED_IF_EMPTY);
+  keys.value("age", frame.age, OMITTED_IF_EMPTY);
   keys.object("causes", frame.causes, cause_keys);
   keys.object("waste", frame.waste, waste_keys);
 }
@@ -65,6 +67,8 @@ void scenario_keys(Keys& keys, ScenarioResult& entry) {
   keys.value("seconds", entry.seconds, ROUNDED);
   keys.value("lights", entry.lights);
   keys.object("waste", entry.waste, waste_keys);
+  age_keys(keys, entry.ages);
+  keys.value("still_frames", entry.still_frames, OMITTED_IF_EMPTY);
   keys.object("failures", entry.failures, failure_keys);
   keys.object("frames", entry.frames, frame_keys, REQUIRED);
   if (tested != entry.tested()) entry.untested = tested ? "" : "the result does not say why";
@@ -100,6 +104,15 @@ void fault_result_keys(Keys& keys, FaultResult& entry) {
 
 }  // namespace
 
+void age_keys(Keys& keys, std::optional<AgeSummary>& ages) {
+  AgeSummary* summary = keys.group(ages, "max_age");
+  if (summary == nullptr) return;
+  keys.value("max_age", summary->allowed);
+  keys.value("worst_age", summary->worst);
+  keys.value("mean_age", summary->mean, ROUNDED);
+  keys.value("late_texels", summary->late_texels);
+}
+
 void failure_keys(Keys& keys, Failure& failure) {
   keys.value("kind", failure.kind, REQUIRED);
   keys.value("frame", failure.frame);
@@ -108,6 +121,9 @@ void failure_keys(Keys& keys, Failure& failure) {
   keys.value("approve", failure.approve);
   keys.object("images", failure.images, image_keys);
   keys.value("scenario", failure.scenario);
+  keys.value("verdict", failure.staleness.verdict, OMITTED_IF_EMPTY);
+  keys.value("late_by", failure.staleness.late_by, OMITTED_IF_EMPTY);
+  keys.value("enough_age", failure.staleness.enough_age, OMITTED_IF_EMPTY);
 }
 
 void check_keys(Keys& keys, CheckResult& check) {

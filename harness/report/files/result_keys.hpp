@@ -13,6 +13,8 @@ void environment_keys(Keys& keys, Environment& environment);
 void device_keys(Keys& keys, Environment& environment);
 void case_id_keys(Keys& keys, CaseId& id);
 void counter_keys(Keys& keys, CounterMeans& counters, KeyRules rules = 0);
+/// Among the keys of the entry that has them.
+void age_keys(Keys& keys, std::optional<AgeSummary>& ages);
 void failure_keys(Keys& keys, Failure& failure);
 
 void bench_keys(Keys& keys, BenchResult& bench);

@@ -31,6 +31,7 @@ void soak_entry_keys(Keys& keys, SoakEntry& entry) {
   keys.value("partial_redraws", entry.partial_redraws);
   keys.value("restores", entry.restores);
   keys.value("policy_bytes", entry.policy_bytes);
+  age_keys(keys, entry.ages);
   keys.value("tactic_frames", entry.tactics.frames);
   keys.value("tactic_changes", entry.tactics.changes);
 }

@@ -97,13 +97,19 @@ class RedrawStrips {
     std::string kind;
     if (redrawn != nullptr)
       kind = color_class(reason_color(largest != nullptr ? largest->reason : "redrawn"));
-    if (stale != nullptr) {
+    const LightFaces* late = faces_of(frame.late, light);
+    if (late != nullptr && stale != nullptr && *late == *stale) {
+      lines.push_back(fmt::format("{}: late, within the allowed age", fmt::join(late->faces, " ")));
+      kind += " late";
+    } else if (stale != nullptr) {
       lines.push_back(fmt::format("{}: STALE", fmt::join(stale->faces, " ")));
       kind += " stale";
     }
     return fmt::format(R"(<td class="{}" title="{}">{}</td>)", kind,
                        escaped(fmt::to_string(fmt::join(lines, "\n"))),
-                       redrawn != nullptr ? std::to_string(redrawn->faces.size()) : "!");
+                       redrawn != nullptr ? std::to_string(redrawn->faces.size())
+                       : late != nullptr  ? ""
+                                          : "!");
   }
 
   std::size_t reason_color(const std::string& reason) {
@@ -140,7 +146,8 @@ std::string redraws_section(const Results& results) {
   if (results.checks.empty()) return "";
   std::string html =
       "<p>A row for each light and a column for each frame. The number counts the faces redrawn, the colour "
-      "gives the main reason, and a red frame marks a stale map. Point at a cell for faces and "
+      "gives the main reason, and a red frame marks a stale map. A dashed one marks a map that is late "
+      "within its allowed age. Point at a cell for faces and "
       "culprits.</p>\n";
   for (const CheckResult& check : results.checks) {
     html += check_heading(check) + "<ul>";

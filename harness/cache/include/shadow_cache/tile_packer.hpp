@@ -14,9 +14,11 @@ namespace shadow_cache {
 /// Follows the lights from frame to frame, and moves as little as it can, since a tile that moves is redrawn.
 /// - A light gets all its faces or none, and only while it is wanted.
 /// - Its tiles stay where they are until its size or number of faces changes, or it is evicted.
-/// - Its size changes once it has been wanted, and has asked for the same other size, for `patience` frames in
+/// - Its size changes once it has been wanted, and has asked for the same other size, for `patience` frames
+/// in
 ///   a row. If there is no room to grow, it keeps what it has.
-/// - Only lights that are not wanted are evicted: the least recently wanted first, and only if that makes room.
+/// - Only lights that are not wanted are evicted: the least recently wanted first, and only if that makes
+/// room.
 /// - When the wanted lights together ask for more than the atlas, the largest sizes are halved, as far as
 ///   each `least_size` allows.
 class TilePacker {
@@ -26,9 +28,9 @@ class TilePacker {
   explicit TilePacker(std::uint32_t patience = DEFAULT_PATIENCE) : patience_(patience) {}
 
   /// Call once a frame. `tiles` has `frame.faces()` entries, and gets a tile for each face of each request in
-  /// turn, with a size of 0 where the light has none. A light that is not listed gives its tiles up, and so do
-  /// all when the atlas's size changes. Throws std::invalid_argument with the cause, having changed nothing, for
-  /// a size that is not a power of two, a repeated light, or too many faces.
+  /// turn, with a size of 0 where the light has none. A light that is not listed gives its tiles up, and so
+  /// do all when the atlas's size changes. Throws std::invalid_argument with the cause, having changed
+  /// nothing, for a size that is not a power of two, a repeated light, or too many faces.
   void place(const TileFrame& frame, std::span<Tile> tiles);
 
  private:
