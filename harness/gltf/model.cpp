@@ -1,8 +1,12 @@
 #include "gltf/model.hpp"
 
+#include <fmt/format.h>
+
 #include "gltf/accessors.hpp"
 #include "gltf/readers.hpp"
+#include "gltf/validate.hpp"
 #include "io/files.hpp"
+#include "io/text.hpp"
 
 namespace shadowbench::gltf {
 
@@ -16,9 +20,9 @@ Model parse_model(std::string_view bytes, const std::filesystem::path& file, con
   check_declared_size(source);
   Model model;
   read_materials(source, model);
-  const std::vector<std::uint32_t> node_places = read_nodes(source, model);
-  for (std::size_t index = 0; index < source.parsed.animations.size(); ++index)
-    model.animations.push_back(read_animation(source, index, node_places, model));
+  read_animations(source, read_nodes(source, model), model);
+  for (const std::string& extension : unread_extensions(source.root()))
+    source.note(fmt::format("the extension {} is not read, and may affect shadows", in_quotes(extension)));
   model.notes = std::move(source.notes);
   return model;
 }

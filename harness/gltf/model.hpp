@@ -1,6 +1,7 @@
 // What shadows and the lit view need of a glTF file, with every index and length checked.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -27,8 +28,16 @@ inline constexpr std::uint32_t MAX_ELEMENTS = 100'000'000;
 /// Of all instanced nodes together, each counted once for every primitive of its mesh.
 inline constexpr std::uint32_t MAX_INSTANCES = 4'000'000;
 
+/// Of what an import reads and fills in. Version 1 is kept so that what was approved with it still looks the
+/// same: it leaves out, each with a note, directional lights, nearest filtering and the WebP textures that no
+/// cutout uses.
+inline constexpr std::uint32_t IMPORT_VERSION = 2;
+
 struct ReadOptions {
   bool allow_outside_files = false;
+  std::uint32_t version = IMPORT_VERSION;
+  /// Whether channels of KHR_animation_pointer are read. Those that hide a node always are.
+  bool reads_pointers = true;
   /// Of all that is decoded: accessors, compressed views and textures.
   std::uint64_t max_decoded_bytes = std::uint64_t{4} << 30U;
   /// Once this many texels are decoded, textures that no cutout uses are left out.
@@ -43,6 +52,7 @@ struct Texture {
   std::shared_ptr<const ColorImage> pixels;
   Wrap wrap_u = Wrap::repeat;
   Wrap wrap_v = Wrap::repeat;
+  bool nearest = false;
 };
 
 struct Material {
@@ -86,12 +96,14 @@ struct Skin {
   std::vector<glm::dmat4> inverse_binds;
 };
 
+enum class LightType : std::uint8_t { point, spot, directional };
+
 /// Shines along its node's -z.
 struct Light {
-  std::string name;
-  bool is_spot = false;
+  LightType type = LightType::point;
   glm::vec3 color{1};
-  float intensity = 1;
+  /// Candelas, or for a directional light lux. Without one it is 1.
+  std::optional<float> intensity;
   std::optional<float> range;
   /// Half-angles in degrees.
   float inner_angle = 0;
@@ -111,6 +123,8 @@ struct NodePose {
   glm::dquat rotation{1, 0, 0, 0};
   glm::dvec3 scale{1};
   std::vector<double> weights;
+  /// False also hides all below the node.
+  bool visible = true;
 };
 
 /// A node draws one primitive. The others of its mesh are its `parts`: its first children, at its own place.
@@ -132,16 +146,55 @@ struct Node {
   std::optional<std::uint32_t> skin;
   /// In the node's space. Null unless the node is instanced.
   std::shared_ptr<const std::vector<glm::mat4>> instances;
-  std::optional<Light> light;
+  std::optional<std::uint32_t> light;
+  /// The light's own, else the node's.
+  std::string light_name;
   std::optional<Camera> camera;
 };
 
-enum class Property : std::uint8_t { translation, rotation, scale, weights };
+/// Those of a node, then of a light, then of a material.
+enum class Property : std::uint8_t {
+  translation,
+  rotation,
+  scale,
+  weights,
+  visible,
+  color,
+  intensity,
+  range,
+  inner_angle,
+  outer_angle,
+  base_color,
+  alpha_cutoff,
+  uv_offset,
+  uv_rotation,
+  uv_scale
+};
+
+/// The last ten are also the keys with which a scenario patches them.
+inline constexpr std::array<std::string_view, 15> PROPERTY_NAMES = {
+    "translation", "rotation",    "scale",  "weights",      "visibility", "color",       "intensity", "range",
+    "inner_angle", "outer_angle", "albedo", "alpha_cutoff", "uv_offset",  "uv_rotation", "uv_scale"};
+
+inline constexpr std::array LIGHT_PROPERTIES = {Property::color, Property::intensity, Property::range,
+                                                Property::inner_angle, Property::outer_angle};
+
+enum class Target : std::uint8_t { node, light, material };
+
+constexpr Target target_of(Property property) {
+  if (property < Property::color) return Target::node;
+  return property < Property::base_color ? Target::light : Target::material;
+}
+
 enum class Interpolation : std::uint8_t { linear, step, cubic_spline };
 
 struct Channel {
-  std::uint32_t node = 0;
+  /// Into the model's nodes, lights or materials, as the property says.
+  std::uint32_t target = 0;
   Property property = Property::translation;
+  /// The numbers of the property that it drives. Only a morph weight can be driven alone.
+  std::uint32_t first = 0;
+  std::uint32_t width = 0;
   Interpolation interpolation = Interpolation::linear;
   /// Seconds, never falling.
   std::vector<float> times;
@@ -151,6 +204,7 @@ struct Channel {
 
 struct Animation {
   std::string name;
+  /// Where two drive one number, the later wins.
   std::vector<Channel> channels;
   double seconds = 0;
 };
@@ -161,6 +215,7 @@ struct Model {
   std::vector<Material> materials;
   std::vector<Primitive> primitives;
   std::vector<Skin> skins;
+  std::vector<Light> lights;
   /// Depth first.
   std::vector<Node> nodes;
   std::vector<Animation> animations;

@@ -191,7 +191,8 @@ TEST(Gltf, SaysOnceWhatItSkips) {
   model.set("scene", "1");
   model.set("extensionsRequired", R"(["KHR_materials_unlit"])");
   const Model read = parsed(model);
-  EXPECT_THAT(read.notes, ElementsAre(HasSubstr("only scene 1"), HasSubstr("animation channels")));
+  EXPECT_THAT(read.notes, ElementsAre(HasSubstr("only scene 1"), HasSubstr("outside the scene"),
+                                      HasSubstr("animation channels")));
   EXPECT_FALSE(read.nodes[0].primitive);
   EXPECT_TRUE(read.nodes[1].primitive);
 }

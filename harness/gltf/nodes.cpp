@@ -81,6 +81,16 @@ std::shared_ptr<const std::vector<glm::mat4>> read_instances(Source& source, con
   return std::make_shared<const std::vector<glm::mat4>>(std::move(matrices));
 }
 
+Light read_light(const tinygltf::Light& parsed, const JsonValue& json) {
+  Light light{.inner_angle = static_cast<float>(glm::degrees(parsed.spot.innerConeAngle)),
+              .outer_angle = static_cast<float>(glm::degrees(parsed.spot.outerConeAngle))};
+  if (parsed.type != "point") light.type = parsed.type == "spot" ? LightType::spot : LightType::directional;
+  if (!parsed.color.empty()) light.color = glm::make_vec3(parsed.color.data());
+  if (json.find("intensity")) light.intensity = static_cast<float>(parsed.intensity);
+  if (parsed.range > 0) light.range = static_cast<float>(parsed.range);
+  return light;
+}
+
 class NodeReader {
  public:
   NodeReader(Source& source, Model& model)
@@ -91,6 +101,8 @@ class NodeReader {
   }
 
   std::vector<std::uint32_t> read() {
+    for (std::size_t index = 0; index < lights_.size(); ++index)
+      model_.lights.push_back(read_light(source_.parsed.lights.at(index), lights_[index]));
     const Parents parents = find_parents(source_);
     const std::vector<bool> listed = scene_nodes(parents);
     for (std::size_t index = 0; index < parents.size(); ++index) {
@@ -161,7 +173,12 @@ class NodeReader {
     if (!parsed.scale.empty()) node.rest.scale = glm::make_vec3(parsed.scale.data());
     if (in_scene && parsed.camera >= 0) node.camera = read_camera(source_.parsed.cameras[parsed.camera]);
     if (const auto light = find_extension(json, "KHR_lights_punctual"); light && in_scene)
-      node.light = read_light(light->at("light"), index);
+      attach_light(light->at("light"), index, node);
+    if (const auto visibility = find_extension(json, "KHR_node_visibility");
+        visibility && visibility->find("visible"))
+      node.rest.visible = visibility->at("visible").boolean();
+    if (!in_scene && (parsed.mesh >= 0 || find_extension(json, "KHR_lights_punctual")))
+      source_.note("meshes and lights outside the scene", node.name, "are skipped");
     add(std::move(node), json);
     if (in_scene && parsed.mesh >= 0) attach_mesh(parsed, json);
   }
@@ -213,22 +230,16 @@ class NodeReader {
     return Camera{glm::degrees(parsed.perspective.yfov), aspect > 0 ? std::optional(aspect) : std::nullopt};
   }
 
-  std::optional<Light> read_light(const JsonValue& reference, std::size_t node) {
+  void attach_light(const JsonValue& reference, std::size_t node_index, Node& node) {
     const std::uint32_t index = checked_index(reference, lights_.size(), "lights");
-    const tinygltf::Light& parsed = source_.parsed.lights.at(index);
-    if (parsed.type == "directional") {
+    if (model_.lights.at(index).type == LightType::directional) {
       source_.note("directional lights are skipped");
-      return std::nullopt;
+      return;
     }
     const std::optional<JsonValue> name = lights_[index].find("name");
-    Light light{.name = name && !name->text().empty() ? name->text() : source_.name("nodes", node, "light"),
-                .is_spot = parsed.type == "spot",
-                .intensity = static_cast<float>(parsed.intensity),
-                .inner_angle = static_cast<float>(glm::degrees(parsed.spot.innerConeAngle)),
-                .outer_angle = static_cast<float>(glm::degrees(parsed.spot.outerConeAngle))};
-    if (!parsed.color.empty()) light.color = glm::make_vec3(parsed.color.data());
-    if (parsed.range > 0) light.range = static_cast<float>(parsed.range);
-    return light;
+    node.light = index;
+    node.light_name =
+        name && !name->text().empty() ? name->text() : source_.name("nodes", node_index, "light");
   }
 
   Skin read_skin(std::size_t index) {

@@ -27,11 +27,10 @@ DracoMesh decode_draco(Source& source, const tinygltf::Primitive& primitive, con
 /// Adds the primitives of a mesh that have triangles, and gives their places in `model.primitives`.
 std::vector<std::uint32_t> read_mesh(Source& source, std::size_t mesh, Model& model);
 
-/// Fills `nodes` and `skins`, reading the meshes that the scene shows. Gives each file node's place in
-/// `nodes`.
+/// Fills `nodes`, `skins` and `lights`, reading the meshes that the scene shows. Gives each file node's place
+/// in `nodes`.
 std::vector<std::uint32_t> read_nodes(Source& source, Model& model);
 
-Animation read_animation(Source& source, std::size_t index, const std::vector<std::uint32_t>& node_places,
-                         const Model& model);
+void read_animations(Source& source, const std::vector<std::uint32_t>& node_places, Model& model);
 
 }  // namespace shadowbench::gltf

@@ -103,8 +103,6 @@ Source::Chunks Source::split_chunks(std::string_view bytes, const std::filesyste
     return value;
   };
 
-  if (bytes.starts_with("version https://git-lfs"))
-    throw refusal("this is a Git LFS pointer, not the model; run `git lfs pull`");
   if (!bytes.starts_with("glTF")) {
     if (is_binary_name(file)) throw refusal(R"(not a binary glTF file: it does not start with "glTF")");
     return {bytes};
@@ -125,9 +123,10 @@ Source::Chunks Source::split_chunks(std::string_view bytes, const std::filesyste
 
 Source::Source(std::string_view bytes, const std::filesystem::path& file, const ReadOptions& read_options)
     : options(read_options),
+      path(file),
       folder_(file.has_parent_path() ? file.parent_path() : "."),
       chunks_(split_chunks(bytes, file)),
-      document_(chunks_.json, file.string()) {
+      document_(chunks_.json, file.string(), "extras") {
   const std::string checked = validated_json(root());
   std::string error;
   std::string warning;
@@ -251,7 +250,12 @@ void Source::reserve(std::uint64_t bytes, const JsonValue& place) {
 }
 
 void Source::note(const std::string& text) {
-  if (std::ranges::count(notes, text) == 0) notes.push_back(text);
+  if (said_.insert(text).second) notes.push_back(text);
+}
+
+void Source::note(std::string_view kinds, std::string_view example, std::string_view fate) {
+  if (said_.emplace(kinds).second)
+    notes.push_back(fmt::format("{}, such as {}, {}", kinds, in_quotes(example), fate));
 }
 
 }  // namespace shadowbench::gltf

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,7 @@ class Source {
   Source(std::string_view bytes, const std::filesystem::path& file, const ReadOptions& read_options);
 
   const ReadOptions options;
+  const std::filesystem::path path;
   /// Every index in it is in range. It holds no buffers, images or names.
   tinygltf::Model parsed;
   std::vector<std::string> notes;
@@ -43,6 +45,8 @@ class Source {
   void reserve(std::uint64_t bytes, const JsonValue& place);
   /// Says something once, however often it is called.
   void note(const std::string& text);
+  /// Says "KINDS, such as EXAMPLE, FATE" once, with the first example.
+  void note(std::string_view kinds, std::string_view example, std::string_view fate);
 
  private:
   struct Chunks {
@@ -57,6 +61,7 @@ class Source {
   void check_buffer_range(const JsonValue& owner);
   std::string decompress_view(const JsonValue& compression, std::size_t length);
 
+  std::set<std::string> said_;
   std::filesystem::path folder_;
   Chunks chunks_;
   JsonDocument document_;

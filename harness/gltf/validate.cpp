@@ -222,24 +222,27 @@ void check_version(const JsonValue& root) {
   }
 }
 
-void check_required_extensions(const JsonValue& root) {
-  constexpr std::array<std::string_view, 6> SUPPORTED = {
-      "KHR_draco_mesh_compression", "KHR_lights_punctual",     "KHR_mesh_quantization",
-      "KHR_texture_transform",      "EXT_mesh_gpu_instancing", "EXT_meshopt_compression"};
+bool is_supported(std::string_view extension) {
+  constexpr std::array<std::string_view, 8> SUPPORTED = {
+      "KHR_animation_pointer",   "KHR_draco_mesh_compression", "KHR_lights_punctual",
+      "KHR_mesh_quantization",   "KHR_node_visibility",        "KHR_texture_transform",
+      "EXT_mesh_gpu_instancing", "EXT_meshopt_compression"};
   // These change only colours. A cutout that depends on one is refused where materials are read.
   constexpr std::array<std::string_view, 9> HARMLESS_PREFIXES = {
       "KHR_materials_",     "EXT_materials_", "ADOBE_materials_",
       "KHR_texture_basisu", "EXT_texture_",   "MSFT_texture_dds",
       "MSFT_packing_",      "EXT_lights_i",   "KHR_xmp"};
+  const auto starts_name = [extension](std::string_view prefix) { return extension.starts_with(prefix); };
+  return std::ranges::count(SUPPORTED, extension) != 0 || std::ranges::any_of(HARMLESS_PREFIXES, starts_name);
+}
+
+void check_required_extensions(const JsonValue& root) {
   const std::optional<JsonValue> required = root.find("extensionsRequired");
   if (!required) return;
   for (const JsonValue& extension : required->items(MAX_ENTRIES)) {
-    const std::string_view name = extension.text();
-    const auto starts_name = [name](std::string_view prefix) { return name.starts_with(prefix); };
-    if (std::ranges::count(SUPPORTED, name) == 0 && std::ranges::none_of(HARMLESS_PREFIXES, starts_name)) {
-      extension.fail(
-          fmt::format("the required extension {} is not supported, and may affect shadows", in_quotes(name)));
-    }
+    if (is_supported(extension.text())) continue;
+    extension.fail(fmt::format("the required extension {} is not supported, and may affect shadows",
+                               in_quotes(extension.text())));
   }
 }
 
@@ -250,6 +253,20 @@ std::uint32_t checked_index(const JsonValue& value, std::size_t count, std::stri
   if (index >= count)
     value.fail(fmt::format("the index {} is out of range: there are {} {}", index, count, array));
   return index;
+}
+
+std::vector<std::string> unread_extensions(const JsonValue& root) {
+  // A model can be shown without these, but a variant may be a cutout, and a profile is a light.
+  constexpr std::array<std::string_view, 2> OPTIONAL = {"KHR_materials_variants", "EXT_lights_ies"};
+  std::vector<std::string> names;
+  const std::optional<JsonValue> used = root.find("extensionsUsed");
+  if (!used || used->kind() != JsonKind::array) return names;
+  for (const JsonValue& extension : used->items()) {
+    if (extension.kind() != JsonKind::text) continue;
+    const std::string_view name = extension.text();
+    if (!is_supported(name) || std::ranges::count(OPTIONAL, name) != 0) names.emplace_back(name);
+  }
+  return names;
 }
 
 std::string validated_json(const JsonValue& root) {

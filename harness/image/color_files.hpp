@@ -14,11 +14,17 @@ inline constexpr std::uint64_t MAX_IMAGE_SIDE = 16384;
 /// A point light's row is six faces wide.
 inline constexpr std::uint64_t MAX_MAP_SIDE = 6 * MAX_IMAGE_SIDE;
 
-/// The pixels that a PNG's or JPEG's header declares, without decoding any. Throws as decoding does.
+enum class ColorFormat : std::uint8_t { other, png, jpeg, webp };
+
+/// By the file's first bytes. A WebP whose header libwebp cannot read is `other`.
+ColorFormat color_format(std::string_view bytes);
+
+/// The pixels that a colour image's header declares, without decoding any. Throws as decoding does.
 std::uint64_t count_color_pixels(std::string_view bytes, std::string_view name,
                                  std::uint64_t max_side = MAX_IMAGE_SIDE);
 
-/// Decodes a PNG or JPEG. Throws InputError, starting with `name`, if it is corrupt or past the size limit.
+/// Decodes a PNG, JPEG or WebP. Throws InputError, starting with `name`, if it is corrupt or past the size
+/// limit.
 ColorImage decode_color_image(std::string_view bytes, std::string_view name,
                               std::uint64_t max_side = MAX_IMAGE_SIDE);
 ColorImage read_color_image(const std::filesystem::path& path);

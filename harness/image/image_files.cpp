@@ -1,4 +1,4 @@
-// Colour and depth images in PNG, JPEG and PFM files.
+// Colour and depth images in PNG, JPEG, WebP and PFM files.
 #include <zlib.h>
 #include <algorithm>
 #include <bit>
@@ -6,12 +6,14 @@
 #include <cmath>
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include <fmt/format.h>
 #include <stb_image.h>
 #include <stb_image_write.h>
+#include <webp/decode.h>
 
 #include "image/color_files.hpp"
 #include "image/depth_files.hpp"
@@ -111,6 +113,26 @@ std::uint64_t count_jpeg_pixels(std::string_view bytes, std::string_view name, s
   return pixels;
 }
 
+/// Nothing if the bytes do not start with a WebP's header.
+std::optional<WebPBitstreamFeatures> webp_header(std::string_view bytes) {
+  WebPBitstreamFeatures header{};
+  const bool readable =
+      bytes.starts_with("RIFF") && WebPGetFeatures(reinterpret_cast<const std::uint8_t*>(bytes.data()),
+                                                   bytes.size(), &header) == VP8_STATUS_OK;
+  return readable ? std::optional(header) : std::nullopt;
+}
+
+ColorImage decode_webp(std::string_view bytes, const WebPBitstreamFeatures& header, std::string_view name) {
+  if (header.has_animation != 0) refuse_image(name, "an animated WebP; save one frame of it");
+  ColorImage image(header.width, header.height);
+  if (WebPDecodeRGBAInto(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(),
+                         reinterpret_cast<std::uint8_t*>(image.pixels.data()),
+                         image.pixels.size() * sizeof(Rgba), header.width * RGBA_CHANNELS) == nullptr) {
+    refuse_image(name, "corrupt WebP: its pixels cannot be decoded");
+  }
+  return image;
+}
+
 template <class Number>
 Number take_pfm_number(std::string_view& rest, std::string_view name) {
   rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of(" \t\r\n")));
@@ -186,12 +208,23 @@ DepthImage decode_deep_png(std::string_view bytes, const PngHeader& header, std:
 
 }  // namespace
 
+ColorFormat color_format(std::string_view bytes) {
+  if (bytes.starts_with(PNG_SIGNATURE)) return ColorFormat::png;
+  if (bytes.starts_with("\xFF\xD8")) return ColorFormat::jpeg;
+  return webp_header(bytes) ? ColorFormat::webp : ColorFormat::other;
+}
+
 std::uint64_t count_color_pixels(std::string_view bytes, std::string_view name, std::uint64_t max_side) {
   if (bytes.size() > MAX_IMAGE_FILE_BYTES) {
     refuse_image(name, fmt::format("{} bytes is past the limit of {}", bytes.size(), MAX_IMAGE_FILE_BYTES));
   }
-  if (bytes.starts_with("\xFF\xD8")) return count_jpeg_pixels(bytes, name, max_side);
-  if (!bytes.starts_with(PNG_SIGNATURE)) refuse_image(name, "not a PNG or JPEG image");
+  if (const auto header = webp_header(bytes)) {
+    check_image_size(name, header->width, header->height, max_side);
+    return static_cast<std::uint64_t>(header->width) * header->height;
+  }
+  const ColorFormat format = color_format(bytes);
+  if (format == ColorFormat::jpeg) return count_jpeg_pixels(bytes, name, max_side);
+  if (format != ColorFormat::png) refuse_image(name, "not a PNG or JPEG image, nor a readable WebP");
   const PngHeader header = checked_png_header(bytes, name);
   check_image_size(name, header.width, header.height, max_side);
   return std::uint64_t{header.width} * header.height;
@@ -199,6 +232,7 @@ std::uint64_t count_color_pixels(std::string_view bytes, std::string_view name, 
 
 ColorImage decode_color_image(std::string_view bytes, std::string_view name, std::uint64_t max_side) {
   count_color_pixels(bytes, name, max_side);
+  if (const auto header = webp_header(bytes)) return decode_webp(bytes, *header, name);
   int width = 0;
   int height = 0;
   const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> decoded(

@@ -143,6 +143,8 @@ std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes
   std::string bytes(size, '\0');
   bytes.resize(std::fread(bytes.data(), 1, size, file.get()));
   if (std::ferror(file.get()) != 0) throw InputError(about_file(path, std::strerror(errno)));
+  if (bytes.starts_with("version https://git-lfs"))
+    throw InputError(about_file(path, "this is a Git LFS pointer, not the file itself; run `git lfs pull`"));
   if (input_protectors > 0) {
     const std::scoped_lock lock(protected_files_mutex);
     if (auto real = canonical(path, error); !error) protected_files.insert(std::move(real));

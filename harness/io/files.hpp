@@ -9,7 +9,7 @@
 namespace shadowbench {
 
 /// The bytes of a regular file. Throws InputError, naming the file, if it is missing, unreadable, not a
-/// regular file or longer than `max_bytes`.
+/// regular file, longer than `max_bytes` or a Git LFS pointer.
 std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes);
 
 /// Writes the file whole or not at all, making its folder first. A symbolic link stays one, and a file that

@@ -134,8 +134,8 @@ std::uint32_t JsonValue::format_version(std::string_view name, std::uint32_t new
   return version.integer<std::uint32_t>(1, newest);
 }
 
-JsonDocument::JsonDocument(std::string_view text, std::string_view name)
-    : tree_(std::make_shared<const JsonTree>(parse_json_tree(text, name))) {}
+JsonDocument::JsonDocument(std::string_view text, std::string_view name, std::string_view unread_key)
+    : tree_(std::make_shared<const JsonTree>(parse_json_tree(text, name, unread_key))) {}
 
 JsonDocument JsonDocument::read(const std::filesystem::path& file, std::uint64_t max_bytes) {
   return {read_file(file, max_bytes), file.string()};

@@ -91,8 +91,8 @@ class JsonValue {
 /// past MAX_JSON_DEPTH. Copies share the parsed values.
 class JsonDocument {
  public:
-  /// `name` starts every message: usually the file's path.
-  JsonDocument(std::string_view text, std::string_view name);
+  /// `name` starts every message: usually the file's path. Keys may repeat below a member named `unread_key`.
+  JsonDocument(std::string_view text, std::string_view name, std::string_view unread_key = {});
   static JsonDocument read(const std::filesystem::path& file, std::uint64_t max_bytes = MAX_JSON_BYTES);
 
   [[nodiscard]] JsonValue root() const& { return {tree_.get(), 0}; }

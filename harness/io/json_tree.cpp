@@ -26,7 +26,8 @@ std::string parser_complaint(std::string_view message) {
 /// Receives the parser's events.
 class TreeBuilder {
  public:
-  TreeBuilder(std::string_view text, JsonTree& tree) : text_(text), tree_(tree) {}
+  TreeBuilder(std::string_view text, std::string_view unread_key, JsonTree& tree)
+      : text_(text), unread_key_(unread_key), tree_(tree) {}
 
   bool null() { return add({.kind = JsonKind::null}); }
   bool boolean(bool value) { return add({.number = value ? 1.0 : 0.0, .kind = JsonKind::boolean}); }
@@ -42,7 +43,7 @@ class TreeBuilder {
 
   bool key(const std::string& name) {
     key_ = keep(name);
-    if (open_.back().keys.insert(tree_.strings.back()).second) return true;
+    if (open_.back().is_unread || open_.back().keys.insert(tree_.strings.back()).second) return true;
     null();
     throw InputError(fmt::format("{}: duplicate key", tree_.place(node_count() - 1)));
   }
@@ -77,6 +78,7 @@ class TreeBuilder {
  private:
   struct OpenContainer {
     std::uint32_t node = 0;
+    bool is_unread = false;
     std::set<std::string_view> keys;
   };
 
@@ -104,8 +106,10 @@ class TreeBuilder {
   }
 
   bool open(JsonKind kind) {
+    const bool is_unread = (!open_.empty() && open_.back().is_unread) ||
+                           (!unread_key_.empty() && tree_.strings[key_] == unread_key_);
     add({.kind = kind});
-    open_.push_back({.node = node_count() - 1});
+    open_.push_back({.node = node_count() - 1, .is_unread = is_unread});
     if (open_.size() <= MAX_JSON_DEPTH) return true;
     throw InputError(
         fmt::format("{}: nesting is past the limit of {}", tree_.place(node_count() - 1), MAX_JSON_DEPTH));
@@ -118,6 +122,7 @@ class TreeBuilder {
   }
 
   std::string_view text_;
+  std::string_view unread_key_;
   JsonTree& tree_;
   std::vector<OpenContainer> open_;
   std::uint32_t key_ = 0;
@@ -148,9 +153,9 @@ std::string JsonTree::place(std::uint32_t node) const {
   return node == 0 ? name : fmt::format("{}: {}", name, path(node));
 }
 
-JsonTree parse_json_tree(std::string_view text, std::string_view name) {
+JsonTree parse_json_tree(std::string_view text, std::string_view name, std::string_view unread_key) {
   JsonTree tree{.name = printable(name)};
-  TreeBuilder builder(text, tree);
+  TreeBuilder builder(text, unread_key, tree);
   // The parser would take a zero byte for the end, and ignore what follows it.
   if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
     builder.fail_at(zero, "a zero byte, as in a binary or UTF-16 file; save it as UTF-8");

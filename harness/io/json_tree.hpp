@@ -35,7 +35,7 @@ struct JsonTree {
   [[nodiscard]] std::string place(std::uint32_t node) const;
 };
 
-JsonTree parse_json_tree(std::string_view text, std::string_view name);
+JsonTree parse_json_tree(std::string_view text, std::string_view name, std::string_view unread_key);
 
 struct JsonMistake {
   /// Of the byte to mend.

@@ -97,6 +97,28 @@ TEST(ImportedModels, ABuiltOnePassesUnlessThePolicyIsBlindToItsAnimation) {
   EXPECT_FALSE(check_under_every_policy(scenario, &*blind).passed());
 }
 
+TEST(ImportedModels, TheNearestFilterShapesACutout) {
+  const auto scenario =
+      load_scenario(source_folder() / "harness/scene/importing/cases/nearest.gltf", {.size = 64});
+  expect_agreement_through_the_animation(scenario);
+  AtlasComparer comparer(test_graphics());
+  Twin twin(test_graphics(), comparer, scenario, {}, Readback::every_frame);
+  twin.step();
+  WorldState filtered = twin.world().state();
+  filtered.textures.at(0).nearest = false;
+  ReferenceVerdict verdict;
+  hold_to_reference(twin.maps(), filtered, test_graphics().info(), verdict);
+  EXPECT_FALSE(verdict.mismatches.empty());
+}
+
+TEST(ImportedModels, TheBlenderLevelAgreesWithTheReferenceAndPasses) {
+  for (const char* file : {"level.glb", "level-defaults.glb"}) {
+    const std::filesystem::path path = source_folder() / "scenes/blender" / file;
+    expect_agreement_through_the_animation(load_scenario(path, {.size = 64}));
+    EXPECT_TRUE(check_under_every_policy(load_scenario(path, {.size = 16, .frames = 40})).passed()) << file;
+  }
+}
+
 TEST(ImportedModels, ThePublicOnesAgreeWithTheReference) {
   if (public_models().empty()) GTEST_SKIP() << "the public glTF models are absent";
   for (const PublicModel& model : public_models()) {

@@ -117,6 +117,8 @@ TEST_P(AnalyticMaps, TheAlphaTestFollowsTheMaterial) {
             "#### #### .... ....");
   EXPECT_EQ(cutout_coverage(mask + R"(, "albedo": [1, 1, 1, 0.6])", R"(, "wrap": "clamp")"),
             "#... .... .... ....");
+  EXPECT_EQ(cutout_coverage(mask + R"(, "albedo": [1, 1, 1, 0.6])", R"(, "filter": "nearest")"),
+            "##.. ##.. .... ....");
   EXPECT_EQ(cutout_coverage(mask + R"(, "features": 1)"), "#### #### #### ####");
   EXPECT_EQ(cutout_coverage(mask + R"(, "features": 1, "albedo": [1, 1, 1, 0.4])"), ".... .... .... ....");
   EXPECT_EQ(cutout_coverage(R"("alpha_mode": "blend", "albedo": [1, 1, 1, 0])"), "#### #### #### ####");

@@ -49,7 +49,8 @@ Pipelines::Pipelines(const Device& device)
                                 VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
   for (std::size_t u = 0; u < MODES.size(); ++u) {
     for (std::size_t v = 0; v < MODES.size(); ++v) {
-      bilinear_samplers[u][v] = make_sampler(device, VK_FILTER_LINEAR, MODES[u], MODES[v]);
+      samplers[0][u][v] = make_sampler(device, VK_FILTER_LINEAR, MODES[u], MODES[v]);
+      samplers[1][u][v] = make_sampler(device, VK_FILTER_NEAREST, MODES[u], MODES[v]);
     }
   }
 }

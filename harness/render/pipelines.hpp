@@ -27,12 +27,13 @@ struct Pipelines {
   OwnedPipeline compare;
 
   OwnedSampler nearest;
-  /// By wrap mode in u, then in v.
-  std::array<std::array<OwnedSampler, 3>, 3> bilinear_samplers;
+  /// Bilinear and then nearest, each by wrap mode in u, then in v.
+  std::array<std::array<std::array<OwnedSampler, 3>, 3>, 2> samplers;
 
-  [[nodiscard]] VkSampler bilinear(Wrap u, Wrap v) const {
-    return bilinear_samplers[static_cast<std::size_t>(u)][static_cast<std::size_t>(v)];
+  [[nodiscard]] VkSampler sampler(bool is_nearest, Wrap u, Wrap v) const {
+    return samplers[is_nearest ? 1 : 0][static_cast<std::size_t>(u)][static_cast<std::size_t>(v)];
   }
+  [[nodiscard]] VkSampler bilinear(Wrap u, Wrap v) const { return sampler(false, u, v); }
 };
 
 }  // namespace shadowbench

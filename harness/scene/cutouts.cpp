@@ -17,9 +17,9 @@ std::uint32_t wrapped_texel(double texel, double size, Wrap wrap) {
   return wrapped >= 0 && wrapped < size ? static_cast<std::uint32_t>(wrapped) : 0;
 }
 
-double bilinear_alpha(const TextureSlot& texture, glm::dvec2 uv, std::uint32_t frame) {
+double sampled_alpha(const TextureSlot& texture, glm::dvec2 uv, std::uint32_t frame) {
   const ColorImage& image = *texture.pixels;
-  const glm::dvec2 place = uv * glm::dvec2(image.width, image.height) - 0.5;
+  const glm::dvec2 place = uv * glm::dvec2(image.width, image.height) - (texture.nearest ? 0 : 0.5);
   const glm::dvec2 corner = glm::floor(place);
   const auto alpha = [&](double right, double down) {
     const std::uint32_t x = wrapped_texel(corner.x + right, image.width, texture.wrap_u);
@@ -27,6 +27,7 @@ double bilinear_alpha(const TextureSlot& texture, glm::dvec2 uv, std::uint32_t f
     const bool behind_band = texture.live && (x + y + frame) / std::max(1U, image.width / 4) % 2 == 1;
     return behind_band ? 0 : image.at(x, y).a / 255.0;
   };
+  if (texture.nearest) return alpha(0, 0);
   const glm::dvec2 share = place - corner;
   return std::lerp(std::lerp(alpha(0, 0), alpha(1, 0), share.x), std::lerp(alpha(0, 1), alpha(1, 1), share.x),
                    share.y);
@@ -56,7 +57,7 @@ bool passes_alpha_test(const WorldState& state, std::uint32_t slot, std::uint32_
   if (mesh.alphas) alpha *= interpolated(*mesh.alphas);
   if (material.albedo_tex >= 0 && (material.features & 1U) == 0) {
     const glm::dvec2 uv = transformed_uv(material, mesh.uvs ? interpolated(*mesh.uvs) : glm::vec2(0));
-    alpha *= bilinear_alpha(state.textures[material.albedo_tex], uv, state.frame);
+    alpha *= sampled_alpha(state.textures[material.albedo_tex], uv, state.frame);
   }
   return alpha >= material.alpha_cutoff;
 }

@@ -8,6 +8,7 @@
 #include <glm/geometric.hpp>
 
 #include "scene/generating/shapes.hpp"
+#include "scene/playing/driven_fields.hpp"
 #include "scene/playing/instance_player.hpp"
 #include "scene/script.hpp"
 
@@ -147,6 +148,8 @@ class World::Player {
     while (const auto* change = materials_.take(state.frame)) {
       slot_at(state.materials, change->index) = change->entry != nullptr ? *change->entry : MaterialSlot{};
     }
+    for (const auto& [slot, driven] : script->imported.driven_materials)
+      drive_material(state.materials[slot], driven, model_, state.frame);
     for (const std::uint32_t index : live_textures_) ++state.textures[index].generation;
     while (const auto* change = textures_.take(state.frame)) {
       TextureSlot& slot = slot_at(state.textures, change->index);
@@ -171,24 +174,33 @@ class World::Player {
     if (edited) list_lights();
     for (const std::uint32_t index : moving_lights_) {
       LightState& light = state.lights[index];
+      if (const auto driven = script->imported.driven_lights.find(light.id);
+          driven != script->imported.driven_lights.end())
+        light = light_state(driven_light(*lights_[light.id], driven->second, model_, state.frame), light.id);
       move_light(light, *lights_[light.id], model_, state.frame);
     }
   }
 
-  void list_lights() {
+  [[nodiscard]] LightState light_state(const LightEntry& entry, std::uint32_t id) const {
     constexpr float DEFAULT_INNER_SHARE = 0.8F;
+    LightState light = entry;
+    light.id = id;
+    light.generation = light_generations_[id];
+    light.inner_angle = std::min(entry.asked_inner_angle.value_or(light.outer_angle * DEFAULT_INNER_SHARE),
+                                 light.outer_angle);
+    return light;
+  }
+
+  void list_lights() {
     state.lights.clear();
     moving_lights_.clear();
     for (std::uint32_t id = 0; id < lights_.size(); ++id) {
       const LightEntry* entry = lights_[id];
       if (entry == nullptr) continue;
-      if (entry->motion || entry->position_node || entry->direction_node)
+      if (entry->motion || entry->position_node || entry->direction_node ||
+          script->imported.driven_lights.contains(id))
         moving_lights_.push_back(static_cast<std::uint32_t>(state.lights.size()));
-      LightState& light = state.lights.emplace_back(*entry);
-      light.id = id;
-      light.generation = light_generations_[id];
-      light.inner_angle = std::min(entry->asked_inner_angle.value_or(light.outer_angle * DEFAULT_INNER_SHARE),
-                                   light.outer_angle);
+      state.lights.push_back(light_state(*entry, id));
     }
   }
 

@@ -54,6 +54,8 @@ struct TextureSlot {
   std::shared_ptr<const ColorImage> pixels;
   Wrap wrap_u = Wrap::repeat;
   Wrap wrap_v = Wrap::repeat;
+  /// Whether a sample is the nearest texel, and not a blend of four.
+  bool nearest = false;
   /// A live texture is a render target. On frame f it shows `pixels` with alpha 0 wherever
   /// (x + y + f) / max(1, width / 4) is odd, so that it differs on every frame.
   bool live = false;

@@ -23,7 +23,8 @@ std::string json_string(const std::string& text) {
 
 std::string source_text(const Scenario& scenario) {
   if (is_model_file(scenario.file))
-    return fmt::format(R"({{"import": {{"file": {}}}}})", json_string(scenario.file.filename().string()));
+    return fmt::format(R"({{"import": {{"file": {}, "version": {}}}}})",
+                       json_string(scenario.file.filename().string()), gltf::IMPORT_VERSION);
   if (!scenario.file.empty()) return read_file(scenario.file, MAX_JSON_BYTES);
   const GenerateOptions& flags = scenario.generated.value();
   nlohmann::json table = {{"preset", flags.preset}};

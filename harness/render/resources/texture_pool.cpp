@@ -43,7 +43,7 @@ void TexturePool::update(Texture& texture, const TextureSlot& slot, std::uint32_
                                  pixels.width, pixels.height, device_.info().name, limit));
   }
   texture.generation = slot.generation;
-  texture.sampler = pipelines_.bilinear(slot.wrap_u, slot.wrap_v);
+  texture.sampler = pipelines_.sampler(slot.nearest, slot.wrap_u, slot.wrap_v);
   if (std::exchange(texture.pixels, slot.pixels) != slot.pixels) {
     ensure_image(texture.uploaded, device_, pixels, VK_IMAGE_USAGE_TRANSFER_DST_BIT);
     uploader.upload(as_bytes(std::span(pixels.pixels)), *texture.uploaded);

@@ -16,7 +16,7 @@ class TexturePool {
 
   void sync(const WorldState& state, Uploader& uploader);
 
-  /// What a slot shows on this frame, sampled bilinearly with its wrap modes. NO_TEXTURE gives white.
+  /// What a slot shows on this frame, sampled with its filter and wrap modes. NO_TEXTURE gives white.
   [[nodiscard]] Binding binding(std::int32_t slot) const;
   [[nodiscard]] const DeviceImage& image(std::int32_t slot) const;
 

@@ -1,9 +1,11 @@
 #include "scene/importing/import.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "io/errors.hpp"
 #include "scene/generating/shapes.hpp"
+#include "scene/importing/model_staging.hpp"
 #include "scene/playing/model_player.hpp"
 
 namespace shadowbench {
@@ -28,11 +30,11 @@ class ModelImporter {
   void add_all(bool needs_lights) {
     add_materials();
     imported_.entries.resize(model_.nodes.size());
-    const ModelStage stage = stage_model(imported_, needs_lights, place_, model_.notes);
+    const ModelStage stage = stage_model(imported_, needs_lights, place_);
     for (std::uint32_t node = 0; node < model_.nodes.size(); ++node) {
       if (model_.nodes[node].in_scene) add_node(node);
     }
-    for (const LightEntry& light : stage.lights) add(scene_.lights, light.name, light);
+    add_lights(stage.lights);
     if (!scene_.settings.camera) {
       scene_.settings.camera = stage.camera;
       scene_.settings.camera_node = stage.camera_node;
@@ -57,7 +59,8 @@ class ModelImporter {
       scene_.reserve_texels(texture.pixels->pixels.size(), place_);
       const TextureSlot slot{.pixels = texture.pixels,
                              .wrap_u = static_cast<Wrap>(texture.wrap_u),
-                             .wrap_v = static_cast<Wrap>(texture.wrap_v)};
+                             .wrap_v = static_cast<Wrap>(texture.wrap_v),
+                             .nearest = texture.nearest};
       textures.push_back(
           static_cast<std::int32_t>(add(scene_.textures, texture.name, {slot, std::nullopt, false})));
     }
@@ -72,6 +75,30 @@ class ModelImporter {
                .uv_offset = material.uv_offset,
                .uv_scale = material.uv_scale,
                .roughness = material.roughness}));
+    }
+    for (const gltf::Channel& channel : imported_.animation.channels) {
+      if (gltf::target_of(channel.property) != gltf::Target::material) continue;
+      DrivenEntry& driven = imported_.driven_materials[materials_[channel.target]];
+      driven.source = channel.target;
+      driven.until[channel.property] = DrivenEntry::NEVER;
+    }
+  }
+
+  void add_lights(const std::vector<LightEntry>& lights) {
+    std::map<std::uint32_t, DrivenEntry> by_light;
+    bool hides_nodes =
+        std::ranges::any_of(model_.nodes, [](const gltf::Node& node) { return !node.rest.visible; });
+    for (const gltf::Channel& channel : imported_.animation.channels) {
+      hides_nodes |= channel.property == gltf::Property::visible;
+      if (gltf::target_of(channel.property) == gltf::Target::light)
+        by_light[channel.target].until[channel.property] = DrivenEntry::NEVER;
+    }
+    for (const LightEntry& light : lights) {
+      const std::uint32_t id = add(scene_.lights, light.name, light);
+      if (!light.position_node) continue;
+      DrivenEntry driven = by_light[*model_.nodes[*light.position_node].light];
+      driven.source = *light.position_node;
+      if (hides_nodes || !driven.until.empty()) imported_.driven_lights[id] = std::move(driven);
     }
   }
 

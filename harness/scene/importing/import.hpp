@@ -1,9 +1,7 @@
 // Turning a glTF model into scene entries. docs/import.md states the rules.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,24 +11,12 @@
 
 namespace shadowbench {
 
-/// A model at the origin that plays its first animation. `place` starts each error.
+/// A model at the origin that plays all its animations. `place` starts each error.
 ImportedModel default_import(gltf::Model model, const std::string& place);
 
 /// Reads a scenario's `import` table and the model that it names, relative to `folder`.
 ImportedModel read_import_table(const JsonValue& table, const std::filesystem::path& folder,
-                                const gltf::ReadOptions& options);
-
-/// The lights and the view of a model: its own, completed from its bounds.
-struct ModelStage {
-  /// Their names need not be unique.
-  std::vector<LightEntry> lights;
-  Camera camera;
-  std::optional<std::uint32_t> camera_node;
-};
-
-/// Adds to `notes` what it assumes. `place` starts its InputError.
-ModelStage stage_model(const ImportedModel& imported, bool needs_lights, const std::string& place,
-                       std::vector<std::string>& notes);
+                                gltf::ReadOptions options);
 
 /// Adds the model's entries, with a camera unless the scene has one. A model without lights gets some if
 /// `needs_lights`. Gives what was skipped or assumed.
@@ -40,7 +26,10 @@ std::vector<std::string> add_imported_model(ImportedModel imported, bool needs_l
 /// Before a patch's `objects` are applied: passes the fields that nodes hand down to the nodes below them.
 void hand_down_node_fields(const JsonValue& objects, SceneBuilder& scene);
 
-/// After they are applied: removes what lies below the removed nodes.
+/// Ends the animation of the fields of lights and materials that a patch names.
+void take_over_driven_fields(const JsonValue& patch, SceneBuilder& scene);
+
+/// After a patch's `objects` are applied: removes what lies below the removed nodes.
 void remove_orphaned_nodes(SceneBuilder& scene);
 
 }  // namespace shadowbench

@@ -1,6 +1,5 @@
 #include "image/color_files.hpp"
-#include "scene/test_scenes.hpp"
-#include "testing/folders.hpp"
+#include "scene/importing/test_imports.hpp"
 #include "testing/public_models.hpp"
 
 namespace shadowbench {
@@ -8,22 +7,6 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-/// `table` is further members of the `import` table, and `members` of the scenario.
-std::shared_ptr<const Scenario> imported(const TestModel& model, const std::string& table = "",
-                                         const std::string& members = "") {
-  const ScratchFolder folder;
-  const std::string bytes = model.glb();
-  const std::string name = std::to_string(std::hash<std::string>{}(bytes));
-  const std::string text = fmt::format(R"({{"import": {{"file": "{}"{}}}{}}})", name, table, members);
-  keep_fuzz_seed("scenario", text);
-  folder.write(name, bytes);
-  return load_scenario(folder.write("s.json", text));
-}
-
-std::string one_step(const std::string& patch) {
-  return R"(, "steps": [{"frame": 1, "patch": {)" + patch + "}}]";
-}
 
 /// "arm", mirrored in x at (0, 0, 5), carries "hand", a triangle that is turned a quarter about z at (2, 0,
 /// 0).
@@ -36,27 +19,6 @@ TestModel mirrored_arm() {
       "nodes",
       R"({"name": "hand", "mesh": $0, "translation": [2, 0, 0], "rotation": [0, 0, 0.70710678, 0.70710678]})",
       {model.triangle()});
-  return model;
-}
-
-TestModel lone_triangle() {
-  TestModel model;
-  model.add("nodes", R"({"name": "a", "mesh": $0})", {model.triangle()});
-  return model;
-}
-
-/// The triangle's last corner follows the joint "bone", which stands at (0, 1, 0), and its second half does.
-TestModel skinned_triangle() {
-  TestModel model;
-  const int mesh = model.triangle(R"("JOINTS_0": $0, "WEIGHTS_0": $1)", "",
-                                  {model.accessor<std::uint8_t>("VEC4", {0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0}),
-                                   model.accessor("VEC4", {1, 0, 0, 0, 0.5, 0.5, 0, 0, 1, 0, 0, 0})});
-  model.add("nodes", R"({"name": "skin", "mesh": $0, "skin": 0, "translation": [100, 0, 0]})", {mesh});
-  model.add("nodes", R"({"children": [2]})");
-  model.add("nodes", R"({"name": "bone", "translation": [0, 1, 0]})");
-  model.add("skins", R"({"joints": [1, 2], "inverseBindMatrices": $0})",
-            {model.accessor("MAT4", {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0,  0, 1,
-                                     1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1})});
   return model;
 }
 
@@ -248,8 +210,9 @@ TEST(Import, LightsAndTheCameraFollowTheirNodes) {
                     glm::normalize(state.camera->target - state.camera->position),
                     {state.camera->fov, state.camera->width, 0}},
                    {{0, 2, 8}, {0, 0, -1}, {30, 360, 0}}));
-  EXPECT_THAT(scenario->notes, ElementsAre(HasSubstr("directional"), HasSubstr("without a range"),
-                                           HasSubstr("clamped"), HasSubstr("intensities")));
+  EXPECT_THAT(scenario->notes,
+              ElementsAre(HasSubstr("directional"), HasSubstr("version 1"), HasSubstr("without a range"),
+                          HasSubstr("clamped"), HasSubstr("intensities")));
 }
 
 TEST(Import, AModelWithoutLightsGetsSomeThatReachIt) {

@@ -133,6 +133,8 @@ void apply_patch(const JsonValue& patch, const std::filesystem::path& folder, Sc
     settings.max_objects = limit->is_null() ? std::nullopt : std::optional(limit->integer<std::uint32_t>());
   }
 
+  take_over_driven_fields(patch, scene);
+
   // Each table comes after those that it names.
   const auto in_scene = [&scene](auto patched) {
     return [&scene, patched](const JsonValue& member, auto before) { return patched(member, before, scene); };

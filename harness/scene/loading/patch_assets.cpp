@@ -204,8 +204,10 @@ MeshEntry patched_mesh(const JsonValue& patch, const MeshEntry* before) {
 TextureEntry patched_texture(const JsonValue& patch, const TextureEntry* before,
                              const std::filesystem::path& folder, SceneBuilder& scene) {
   TextureEntry texture = before != nullptr ? *before : TextureEntry{};
-  const Fields fields(patch, {"file", "size", "rgba", "pattern", "wrap", "live"});
+  const Fields fields(patch, {"file", "size", "rgba", "pattern", "wrap", "filter", "live"});
   fields.optional("live", texture.live, false, as::flag);
+  fields.optional("filter", texture.nearest, false,
+                  [](const JsonValue& value) { return value.word({"linear", "nearest"}) == 1; });
   if (fields.names("wrap")) {
     fields.optional("wrap", texture.wrap_u, Wrap::repeat,
                     [](const JsonValue& value) { return value.word({"repeat", "clamp", "mirror"}); });

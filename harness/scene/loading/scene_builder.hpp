@@ -34,6 +34,7 @@ class SceneBuilder {
 
   /// Later edits belong to this frame, which is not before the present one.
   void go_to(std::uint32_t frame) { frame_ = frame; }
+  [[nodiscard]] std::uint32_t frame() const { return frame_; }
   ImportedModel& imported() { return script_->imported; }
   Churn& churn() { return script_->churn; }
   void set_stride(std::uint32_t bytes) { script_->stride = bytes; }

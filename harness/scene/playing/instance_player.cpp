@@ -10,8 +10,7 @@
 namespace shadowbench {
 namespace {
 
-/// The arrays that hold an entry, or null if it isn't drawn.
-InstanceArrays* home_of(WorldState& state, const Drawable* entry) {
+InstanceArrays* arrays_for(WorldState& state, const Drawable* entry) {
   if (entry == nullptr || !entry->visible || !entry->has_mesh) return nullptr;
   return entry->casts ? &state.casters : &state.non_casters;
 }
@@ -64,7 +63,19 @@ InstancePlayer::InstancePlayer(const Script& script, const ModelPlayer& model)
   for (std::uint32_t index = 0; index < objects_.size(); ++index) churned_.push_back({index, index});
 }
 
+InstanceArrays* InstancePlayer::home_of(WorldState& state, const ObjectEntry* object) const {
+  return object != nullptr && object->link && !model_.is_shown(object->link->node)
+             ? nullptr
+             : arrays_for(state, object);
+}
+
+InstanceArrays* InstancePlayer::home_of(WorldState& state, const BlockEntry* block) const {
+  return block != nullptr && block->node && !model_.is_shown(*block->node) ? nullptr
+                                                                           : arrays_for(state, block);
+}
+
 void InstancePlayer::play(WorldState& state) {
+  needs_packing_ |= model_.showed_or_hid();
   take_object_changes(state);
   take_block_changes(state);
   take_moved_nodes(state);

@@ -28,6 +28,9 @@ class InstancePlayer {
     std::uint32_t range = 0;
   };
 
+  /// The arrays that hold an entry, or null if it isn't drawn.
+  InstanceArrays* home_of(WorldState& state, const ObjectEntry* object) const;
+  InstanceArrays* home_of(WorldState& state, const BlockEntry* block) const;
   void take_object_changes(WorldState& state);
   void take_block_changes(WorldState& state);
   void take_moved_nodes(WorldState& state);

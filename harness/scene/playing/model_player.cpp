@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "gltf/pose.hpp"
 #include "scene/generating/shapes.hpp"
 
 namespace shadowbench {
@@ -43,6 +42,31 @@ glm::dmat4 local_matrix(const gltf::Node& node, gltf::NodePose pose, const Objec
   return matrix;
 }
 
+std::vector<std::uint32_t> find_animated_nodes(const ImportedModel& imported) {
+  const gltf::Model& model = imported.model;
+  std::vector<bool> nodes(model.nodes.size());
+  std::vector<bool> lights(model.lights.size());
+  for (const gltf::Channel& channel : imported.animation.channels) {
+    if (gltf::target_of(channel.property) == gltf::Target::node) nodes[channel.target] = true;
+    if (gltf::target_of(channel.property) == gltf::Target::light) lights[channel.target] = true;
+  }
+  for (std::size_t index = 0; index < nodes.size(); ++index) {
+    if (const auto parent = model.nodes[index].parent; parent && nodes[*parent]) nodes[index] = true;
+  }
+  std::vector<bool> skins;
+  skins.reserve(model.skins.size());
+  for (const gltf::Skin& skin : model.skins)
+    skins.push_back(
+        std::ranges::any_of(skin.joints, [&nodes](std::uint32_t joint) -> bool { return nodes[joint]; }));
+  std::vector<std::uint32_t> animated;
+  for (std::uint32_t index = 0; index < nodes.size(); ++index) {
+    const gltf::Node& node = model.nodes[index];
+    if (nodes[index] || (node.skin && skins[*node.skin]) || (node.light && lights[*node.light]))
+      animated.push_back(index);
+  }
+  return animated;
+}
+
 }  // namespace
 
 bool is_deformed(const gltf::Model& model, const gltf::Node& node) {
@@ -51,66 +75,84 @@ bool is_deformed(const gltf::Model& model, const gltf::Node& node) {
 
 ModelPlayer::ModelPlayer(const ImportedModel& imported)
     : imported_(imported),
+      pose_(gltf::rest_pose(imported.model)),
+      animated_(find_animated_nodes(imported)),
       edits_(imported.model.nodes.size()),
       globals_(edits_.size()),
-      models_(edits_.size(), glm::mat4(0)) {
-  for (const gltf::Node& node : imported.model.nodes) {
-    if (is_deformed(imported.model, node)) deformations_[static_cast<std::uint32_t>(poses_.size())] = {};
-    poses_.push_back(node.rest);
+      models_(edits_.size(), glm::mat4(0)),
+      revealed_(edits_.size()),
+      shown_(edits_.size(), true) {
+  for (std::uint32_t index = 0; index < edits_.size(); ++index) {
+    if (is_deformed(imported.model, imported.model.nodes[index])) deformations_[index] = {};
   }
 }
 
 void ModelPlayer::follow(const ObjectEntry& object) {
   const NodeLink& link = *object.link;
   edits_[link.node] = link.position || link.rotation || link.scale || object.motion ? &object : nullptr;
+  revealed_[link.node] = link.revealed;
   needs_posing_ = true;
 }
 
 void ModelPlayer::play(std::uint32_t frame) {
-  moved_.clear();
-  const std::uint32_t last = imported_.last_frame;
-  const std::uint32_t animation_frame = imported_.loops && last > 0 ? frame % last : std::min(frame, last);
-  if (!needs_posing_ && animation_frame == animation_frame_) return;
-  animation_frame_ = animation_frame;
-  needs_posing_ = std::ranges::any_of(
-      edits_, [](const ObjectEntry* object) { return object != nullptr && object->motion; });
-
-  if (imported_.animation) {
-    const gltf::Animation& animation = imported_.model.animations[*imported_.animation];
-    gltf::sample_animation(
-        animation, animation_frame == last ? animation.seconds : animation_frame / imported_.fps, poses_);
-  }
-  place_nodes(frame);
+  if (!place(frame)) return;
   for (auto& [node, deformation] : deformations_) deform(imported_.model.nodes[node], deformation);
 }
 
-void ModelPlayer::place_nodes(std::uint32_t frame) {
-  for (std::uint32_t index = 0; index < globals_.size(); ++index) {
-    const gltf::Node& node = imported_.model.nodes[index];
-    const glm::dmat4 local = local_matrix(node, poses_[index], edits_[index], frame);
-    globals_[index] = node.parent ? globals_[*node.parent] * local : local;
-    // Joints alone place a skinned mesh, so only a patch to its node can move it as a whole.
-    const glm::dmat4 drawn =
-        node.skin ? edited_matrix(glm::dmat4(1), edits_[node.owner], frame) : globals_[index];
-    const glm::mat4 model = glm::mat4(imported_.placement * drawn) + 0.0F;
-    if (std::exchange(models_[index], model) != model) moved_.push_back(index);
+bool ModelPlayer::place(std::uint32_t frame) {
+  moved_.clear();
+  showed_or_hid_ = false;
+  const std::uint32_t last = imported_.last_frame;
+  const std::uint32_t animation_frame = imported_.loops && last > 0 ? frame % last : std::min(frame, last);
+  if (!needs_posing_ && animation_frame == animation_frame_) return false;
+  animation_frame_ = animation_frame;
+
+  const gltf::Animation& animation = imported_.animation;
+  gltf::sample_animation(
+      animation, animation_frame == last ? animation.seconds : animation_frame / imported_.fps, pose_);
+  if (needs_posing_) {
+    for (std::uint32_t index = 0; index < globals_.size(); ++index) place_node(index, frame);
+    needs_posing_ = std::ranges::any_of(
+        edits_, [](const ObjectEntry* object) { return object != nullptr && object->motion; });
+  } else {
+    for (const std::uint32_t index : animated_) place_node(index, frame);
   }
+  return true;
+}
+
+void ModelPlayer::place_node(std::uint32_t index, std::uint32_t frame) {
+  const gltf::Node& node = imported_.model.nodes[index];
+  const glm::dmat4 local = local_matrix(node, pose_.nodes[index], edits_[index], frame);
+  globals_[index] = node.parent ? globals_[*node.parent] * local : local;
+  // Joints alone place a skinned mesh, so only a patch to its node can move it as a whole.
+  const glm::dmat4 drawn =
+      node.skin ? edited_matrix(glm::dmat4(1), edits_[node.owner], frame) : globals_[index];
+  const glm::mat4 model = glm::mat4(imported_.placement * drawn) + 0.0F;
+  if (std::exchange(models_[index], model) != model) moved_.push_back(index);
+
+  const bool shown =
+      revealed_[index] || (pose_.nodes[index].visible && (!node.parent || shown_[*node.parent]));
+  showed_or_hid_ |= shown != shown_[index];
+  shown_[index] = shown;
+}
+
+std::vector<glm::dmat4> ModelPlayer::joints(const gltf::Node& node) const {
+  if (!node.skin) return {};
+  const gltf::Skin& skin = imported_.model.skins[*node.skin];
+  std::vector<glm::dmat4> matrices(imported_.model.primitives[*node.primitive].joints_used);
+  for (std::size_t joint = 0; joint < matrices.size(); ++joint)
+    matrices[joint] = globals_[skin.joints[joint]] * skin.inverse_binds[joint];
+  return matrices;
 }
 
 void ModelPlayer::deform(const gltf::Node& node, Deformation& deformation) const {
-  std::vector<glm::dmat4> joints;
-  if (node.skin) {
-    const gltf::Skin& skin = imported_.model.skins[*node.skin];
-    joints.resize(imported_.model.primitives[*node.primitive].joints_used);
-    for (std::size_t joint = 0; joint < joints.size(); ++joint)
-      joints[joint] = globals_[skin.joints[joint]] * skin.inverse_binds[joint];
-  }
-  const std::vector<double>& weights = poses_[node.owner].weights;
+  std::vector<glm::dmat4> matrices = joints(node);
+  const std::vector<double>& weights = pose_.nodes[node.owner].weights;
   Shape& shape = deformation.shape;
-  if (shape.positions && joints == deformation.joints && weights == deformation.weights) return;
+  if (shape.positions && matrices == deformation.joints && weights == deformation.weights) return;
   std::vector<glm::vec3> positions =
-      gltf::deformed_positions(imported_.model.primitives[*node.primitive], weights, joints);
-  deformation.joints = std::move(joints);
+      gltf::deformed_positions(imported_.model.primitives[*node.primitive], weights, matrices);
+  deformation.joints = std::move(matrices);
   deformation.weights = weights;
   if (shape.positions && positions == *shape.positions) return;
   shape.bounds = bounds_of(positions);
