@@ -27,6 +27,19 @@ struct FaceView {
   uint unused;
 };
 
+// The same for an orthographic view, whose clip space is (d.right + x, d.down + y, d.nearness + z, 1). The
+// three offsets also hold what rounding took from `position`.
+struct OrthographicView {
+  vec3 right;
+  float x;
+  vec3 down;
+  float y;
+  vec3 nearness;
+  float z;
+  vec3 position;
+  uint layer;
+};
+
 // One mesh in one redraw. A multi-draw finds these by instance index.
 struct DrawEntry {
   uint slot;
@@ -44,7 +57,7 @@ struct DrawConstants {
 };
 const uint VIEW_FROM_ENTRY = 0xffffffffU;
 
-// A rectangle to copy from the static layer, from -1 to 1 across the face.
+// A rectangle to copy from the static layer, from -1 to 1 across the layer.
 struct RestoredRect {
   float left;
   float top;
@@ -62,6 +75,12 @@ struct Material {
   float unused;
 };
 
+struct ComparedTile {
+  uint x;
+  uint y;
+  uint layer;
+  uint differing;
+};
 const uint COMPARE_GROUP_SIDE = 8U;
 
 #ifdef __cplusplus

@@ -5,10 +5,12 @@
 
 layout(binding = 1) readonly buffer Materials { Material materials[]; };
 layout(binding = 2) readonly buffer Lights { ViewLight lights[]; };
-layout(binding = 3) uniform sampler2DArray point_atlas;
-layout(binding = 4) uniform sampler2DArray spot_atlas;
-layout(binding = 5) uniform sampler2DArray features;
-layout(binding = 6) uniform sampler2D albedo_texture;
+layout(binding = 3) readonly buffer Maps { ViewMap maps[]; };
+layout(binding = 4) uniform sampler2DArray point_atlas;
+layout(binding = 5) uniform sampler2DArray spot_atlas;
+layout(binding = 6) uniform sampler2DArray view_atlas;
+layout(binding = 7) uniform sampler2DArray features;
+layout(binding = 8) uniform sampler2D albedo_texture;
 layout(push_constant) uniform Constants { ViewConstants view; };
 
 layout(location = 0) in vec3 from_camera;
@@ -25,7 +27,14 @@ vec3 cookie_color(ViewLight light, vec3 point) {
   return textureLod(features, vec3(place_on(spot_face(light.face), point) * 0.5 + 0.5, light.cookie_layer), 0).rgb;
 }
 
+vec3 sunlight(ViewLight light, vec3 normal) {
+  const float strength = -dot(normal, light.face.forward);
+  if (!(strength > 0)) return vec3(0);
+  return light.power * (strength * sunlit_share(light, from_camera, dot(from_camera, view.forward), normal));
+}
+
 vec3 light_from(ViewLight light, vec3 normal) {
+  if ((light.flags & LIGHT_IS_SUN) != 0) return sunlight(light, normal);
   const vec3 point = from_camera - light.face.position;
   const float squared = dot(point, point);
   const vec3 ray = point * inversesqrt(squared);
@@ -41,7 +50,7 @@ vec3 light_from(ViewLight light, vec3 normal) {
   // Written so that NaN, from a point on the light itself, gives no light.
   if (!(strength > 0)) return vec3(0);
 
-  if ((light.flags & LIGHT_HAS_MAP) != 0) strength *= unshadowed_share(light.face, spot, point, normal);
+  if (light.first_map < light.end_map) strength *= unshadowed_share(light, spot, from_camera, normal);
   return light.power * strength * cookie_color(light, point);
 }
 

@@ -4,7 +4,11 @@
 #include "layouts.h"
 
 layout(binding = 0) readonly buffer Models { mat4 models[]; };
+#ifdef ORTHOGRAPHIC
+layout(binding = 1) readonly buffer Views { OrthographicView views[]; };
+#else
 layout(binding = 1) readonly buffer Views { FaceView views[]; };
+#endif
 layout(binding = 2) readonly buffer Entries { DrawEntry entries[]; };
 layout(push_constant) uniform Constants { DrawConstants constants; };
 
@@ -17,10 +21,20 @@ uint place_vertex() {
   DrawEntry entry = DrawEntry(gl_InstanceIndex, constants.view, constants.material);
   if (constants.view == VIEW_FROM_ENTRY) entry = entries[gl_InstanceIndex];
 
-  const FaceView view = views[entry.view & ((1U << SCISSOR_SHIFT) - 1U)];
+  const uint view_index = entry.view & ((1U << SCISSOR_SHIFT) - 1U);
+#ifdef ORTHOGRAPHIC
+  // The translations cancel first, so that a cascade far from the world's origin is as sharp as one near it.
+  const OrthographicView view = views[view_index];
+  const mat4 model = models[entry.slot];
+  precise const vec3 placed = model[3].xyz - view.position;
+  precise const vec3 offset = mat3(model) * position + placed;
+  gl_Position = vec4(dot(offset, view.right) + view.x, dot(offset, view.down) + view.y, dot(offset, view.nearness) + view.z, 1);
+#else
+  const FaceView view = views[view_index];
   const vec3 offset = (models[entry.slot] * vec4(position, 1)).xyz - view.position;
   const float w = dot(offset, view.forward);
   gl_Position = vec4(dot(offset, view.right), dot(offset, view.down), view.depth_scale * w + view.depth_bias, w);
+#endif
   gl_Layer = int(view.layer);
   gl_ViewportIndex = int(entry.view >> SCISSOR_SHIFT);
   return entry.material;

@@ -1,4 +1,4 @@
-// Filtered shadows from `point_atlas` and `spot_atlas`. Points are measured from the light.
+// Filtered shadows from `maps` and the three atlases.
 //
 // Each texel is turned back into the point that it saw, which shadows the receiver only if it stands above
 // the receiver's plane. A surface therefore never shadows itself, however it slopes, and needs no bias for it.
@@ -37,20 +37,46 @@ vec3 ray_through(Face face, vec2 texel, float size) {
   return face.forward + place.x * face.right + place.y * face.down;
 }
 
-// How much of the light reaches `point`, from the 3 x 3 texels around it.
-float unshadowed_share(FaceView view, bool spot, vec3 point, vec3 normal) {
-  const Face home = spot ? spot_face(view) : point_face(point);
-  const float size = spot ? textureSize(spot_atlas, 0).x : textureSize(point_atlas, 0).x;
+float stored_depth(uint atlas, uint map, vec2 texel) {
+  const ivec3 address = ivec3(ivec2(texel) + ivec2(maps[map].x, maps[map].y), maps[map].layer);
+  if (atlas == 0) return texelFetch(point_atlas, address, 0).r;
+  return atlas == 1 ? texelFetch(spot_atlas, address, 0).r : texelFetch(view_atlas, address, 0).r;
+}
+
+// One of the 3 x 3 texels around a place.
+vec2 tap_texel(vec2 place, int tap) {
+  return floor(place) + vec2(tap % 3 - 1, tap / 3 - 1);
+}
+
+// A quadratic B-spline: the weights sum to 1 and change smoothly from texel to texel.
+float tap_weight(vec2 place, vec2 texel) {
+  const vec2 gap = abs(texel + 0.5 - place);
+  const vec2 weight = mix(0.5 * (1.5 - gap) * (1.5 - gap), 0.75 - gap * gap, lessThan(gap, vec2(0.5)));
+  return weight.x * weight.y;
+}
+
+// How much a caster blocks, given its offset from the receiver in texel widths.
+float blocking(vec3 offset, vec3 normal, vec3 to_light) {
+  // The second test keeps the other side of a crease from counting. Both are ramps, so that devices which
+  // round differently still agree.
+  return clamp(dot(offset, normal) * 8 - 0.5, 0, 1) * clamp(dot(offset, to_light) - 0.5, 0, 1);
+}
+
+// How much of a point or spot light reaches a point.
+float unshadowed_share(ViewLight light, bool spot, vec3 from_camera, vec3 normal) {
+  const vec3 point = from_camera - light.drawn.position;
+  const Face home = spot ? spot_face(light.drawn) : point_face(point);
+  const float size = light.map_size;
   const vec2 place = (place_on(home, point) * 0.5 + 0.5) * size;
   const float texel_width = 2 * dot(point, home.forward) / (size * length(home.right));
+  // A map that is late may look away from where its light now shines.
+  if (!(texel_width > 0)) return 1;
   const vec3 to_light = -normalize(point);
 
   float shadow = 0;
   for (int tap = 0; tap < 9; ++tap) {
-    vec2 texel = floor(place) + vec2(tap % 3 - 1, tap / 3 - 1);
-    // A quadratic B-spline: the weights sum to 1 and change smoothly from texel to texel.
-    const vec2 gap = abs(texel + 0.5 - place);
-    const vec2 weight = mix(0.5 * (1.5 - gap) * (1.5 - gap), 0.75 - gap * gap, lessThan(gap, vec2(0.5)));
+    vec2 texel = tap_texel(place, tap);
+    const float weight = tap_weight(place, texel);
 
     // Past a point face's edge the filter carries on in its neighbour, so that no seam shows.
     Face face = home;
@@ -60,17 +86,46 @@ float unshadowed_share(FaceView view, bool spot, vec3 point, vec3 normal) {
       texel = floor((place_on(face, ray) * 0.5 + 0.5) * size);
     }
     texel = clamp(texel, 0, size - 1);
-    const ivec3 address = ivec3(texel, int(view.layer) + face.number);
-    const float stored = spot ? texelFetch(spot_atlas, address, 0).r : texelFetch(point_atlas, address, 0).r;
+    const float stored = stored_depth(light.atlas, light.first_map + face.number, texel);
     if (stored == 0) continue;
 
-    const vec3 caster = ray_through(face, texel, size) * (view.depth_bias / (stored - view.depth_scale));
-    const vec3 offset = (caster - point) / texel_width;
-    // The second test keeps the other side of a crease from counting. Both are ramps, so that devices which
-    // round differently still agree.
-    const float above_plane = clamp(dot(offset, normal) * 8 - 0.5, 0, 1);
-    const float toward_light = clamp(dot(offset, to_light) - 0.5, 0, 1);
-    shadow += weight.x * weight.y * above_plane * toward_light;
+    const vec3 caster = ray_through(face, texel, size) * (light.drawn.depth_bias / (stored - light.drawn.depth_scale));
+    shadow += weight * blocking((caster - point) / texel_width, normal, to_light);
+  }
+  return max(1 - shadow, 0);
+}
+
+// The same for a sun, from the first sheet that is for this depth and whose window holds the point.
+float sunlit_share(ViewLight light, vec3 from_camera, float camera_depth, vec3 normal) {
+  const float size = light.map_size;
+  // Rounding must not leave a point between two windows.
+  const float overlap = 0.25;
+  uint map = light.first_map;
+  vec2 place;
+  for (; map < light.end_map; ++map) {
+    const OrthographicView sheet = maps[map].sheet;
+    const vec3 point = from_camera - sheet.position;
+    place = (vec2(dot(point, sheet.right) + sheet.x, dot(point, sheet.down) + sheet.y) * 0.5 + 0.5) * size;
+    if (camera_depth <= maps[map].camera_depth && place == clamp(place, maps[map].window.xy - overlap, maps[map].window.zw + overlap)) break;
+  }
+  if (map == light.end_map) return 1;
+
+  const OrthographicView sheet = maps[map].sheet;
+  const vec3 right = normalize(sheet.right);
+  const vec3 down = normalize(sheet.down);
+  const vec3 to_light = normalize(sheet.nearness);
+  const float own_depth = dot(from_camera - sheet.position, sheet.nearness) + sheet.z;
+  const float texels_deep = size * length(sheet.right) / (2 * length(sheet.nearness));
+
+  float shadow = 0;
+  for (int tap = 0; tap < 9; ++tap) {
+    const vec2 texel = tap_texel(place, tap);
+    // The next sheet starts where this one ends, at the other edge of the tile.
+    const float stored = stored_depth(light.atlas, map, texel - size * floor((texel + 0.5) / size));
+    if (stored == 0) continue;
+    const vec2 aside = texel + 0.5 - place;
+    const vec3 offset = right * aside.x + down * aside.y + to_light * ((stored - own_depth) * texels_deep);
+    shadow += tap_weight(place, texel) * blocking(offset, normal, to_light);
   }
   return max(1 - shadow, 0);
 }

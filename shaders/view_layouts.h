@@ -33,12 +33,26 @@ struct ViewConstants {
 };
 
 const uint LIGHT_IS_SPOT = 1U;
-const uint LIGHT_HAS_MAP = 2U;
+const uint LIGHT_IS_SUN = 2U;
 const uint LIGHT_HAS_COOKIE = 4U;
 
+// A face, or one sheet of a cascade.
+struct ViewMap {
+  // These three are a sheet's. Its window is left, top, right and bottom, in texels.
+  OrthographicView sheet;
+  vec4 window;
+  float camera_depth;
+  // Its tile's corner.
+  uint x;
+  uint y;
+  uint layer;
+};
+
+// Positions are measured from the camera.
 struct ViewLight {
-  // A spot's face, or a point light's first. Its position is measured from the camera.
+  // A spot's face, or a point light's first: as it is now, and as its map was drawn. A sun has a direction.
   FaceView face;
+  FaceView drawn;
   // Colour times intensity.
   vec3 power;
   float range;
@@ -47,6 +61,11 @@ struct ViewLight {
   float outer_chord;
   uint flags;
   uint cookie_layer;
+  // A range of the ViewMaps, which is empty for a light that casts no shadows.
+  uint first_map;
+  uint end_map;
+  uint atlas;
+  uint map_size;
 };
 
 #ifdef __cplusplus

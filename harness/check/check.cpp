@@ -267,7 +267,7 @@ class ScenarioCheck {
     failure.message += staleness_text(failure.staleness, scenario_.budget.max_age);
 
     const std::string& light = faces.front().light;
-    const std::vector<LightMap> cached = read_light_maps(twin_.shadows(contender), twin_.world().state());
+    const std::vector<LightMap> cached = read_light_maps(twin_.shadows(contender));
     const auto index =
         std::ranges::find_if(cached, [&](const LightMap& map) { return map.light.name == light; }) -
         cached.begin();

@@ -36,6 +36,10 @@ std::string culprit_name(const shadow_cache::Cause& cause, const World& world) {
     case Reason::row_changed_owner:
     case Reason::light_moved:
     case Reason::caster_mask_changed:
+    case Reason::view_added:
+    case Reason::tile_changed:
+    case Reason::view_generation:
+    case Reason::window_grew:
       return light_name(state, cause.culprit);
     case Reason::instance_moved:
     case Reason::instance_added:
@@ -74,17 +78,17 @@ std::string object_name(const shadow_cache::Cause& cause, const World& world) {
       casters.ids[std::ranges::find(casters.meshes, cause.culprit) - casters.meshes.begin()]);
 }
 
-std::vector<std::string> face_names(const ViewGroup& views, const std::set<std::uint32_t>& faces) {
+std::vector<std::string> face_names(const LightState& light, const std::set<std::uint32_t>& faces) {
   std::vector<std::string> names;
   names.reserve(faces.size());
-  for (const std::uint32_t face : faces) names.emplace_back(views.name(face));
+  for (const std::uint32_t face : faces) names.push_back(face_name(light, face));
   return names;
 }
 
 std::vector<LightFaces> named_faces(const FacesByLight& lights, const WorldState& state) {
   std::vector<LightFaces> named;
   for (const auto& [light, faces] : lights) {
-    named.push_back({state.lights[light].name, face_names(views_of(state, state.lights[light]), faces)});
+    named.push_back({state.lights[light].name, face_names(state.lights[light], faces)});
   }
   return named;
 }
@@ -144,18 +148,18 @@ FrameResult report_turn(const Turn& turn, const World& world) {
     if (redraw.rect.empty()) continue;
     const bool in_atlas = redraw.operation != shadow_cache::Operation::redraw_static;
     const Reason reason = in_atlas ? redraw.cause.reason : Reason::static_layer;
-    Blamed& blamed = causes[{redraw.light, reason, culprit_name(redraw.cause, world)}];
+    const auto [light, face] = turn.views->face_of(redraw.light, redraw.face);
+    Blamed& blamed = causes[{light, reason, culprit_name(redraw.cause, world)}];
     blamed.cause = redraw.cause;
-    blamed.faces.insert(redraw.face);
+    blamed.faces.insert(face);
     blamed.texels += redraw.rect.area();
     if (!in_atlas) continue;
-    report.waste.faces_redrawn += redrawn[redraw.light].insert(redraw.face).second ? 1 : 0;
+    report.waste.faces_redrawn += redrawn[light].insert(face).second ? 1 : 0;
     report.waste.texels_redrawn += redraw.rect.area();
   }
   for (const auto& [key, blamed] : causes) {
     const auto& [light, reason, culprit] = key;
-    report.causes.push_back({state.lights[light].name,
-                             face_names(views_of(state, state.lights[light]), blamed.faces),
+    report.causes.push_back({state.lights[light].name, face_names(state.lights[light], blamed.faces),
                              std::string(shadow_cache::reason_name(reason)), culprit, blamed.texels,
                              object_name(blamed.cause, world)});
   }

@@ -21,7 +21,7 @@ struct FaceChange {
 };
 
 /// A map that is new, or has another size, changed whole. So did all maps if the atlas lost its contents,
-/// and one that went to another row.
+/// and a face that went to another tile. Faces that are not wanted are left out, here and below.
 std::vector<FaceChange> raw_changes(std::span<const LightMap> before, std::span<const LightMap> after,
                                     bool atlas_lost);
 

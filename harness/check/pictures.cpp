@@ -24,20 +24,22 @@ std::vector<GoldenPicture> map_pictures(const std::vector<LightMap>& maps, const
   std::vector<GoldenPicture> pictures;
   for (const LightMap& map : maps) {
     const DepthImage actual = user_depths(map);
-    const auto compare = [actual, tolerance](const ColorImage& golden) -> std::optional<PictureMismatch> {
+    const Faces faces = map.kind();
+    const auto compare = [actual, tolerance,
+                          faces](const ColorImage& golden) -> std::optional<PictureMismatch> {
       const DepthImage expected = unpack_depths(golden);
-      const DepthComparison comparison = compare_depths(expected, actual, tolerance);
+      const DepthComparison comparison = compare_depths(expected, actual, tolerance, faces);
       if (comparison.matches()) return std::nullopt;
       return PictureMismatch{mismatch_text(comparison),
-                             difference_pictures(expected, actual, comparison.texels)};
+                             difference_pictures(expected, actual, comparison.texels, faces)};
     };
     pictures.push_back({.subject = map.light.name,
                         .title = "light " + in_quotes(map.light.name),
                         .file_name = golden_file_name(state.frame, map.light.name),
                         .pixels = pack_depths(actual),
                         .compare = compare,
-                        .shown = [](const ColorImage& stored, std::string_view caption) {
-                          return captioned_preview(unpack_depths(stored), caption);
+                        .shown = [faces](const ColorImage& stored, std::string_view caption) {
+                          return captioned_preview(unpack_depths(stored), faces, caption);
                         }});
   }
   return pictures;
@@ -45,11 +47,14 @@ std::vector<GoldenPicture> map_pictures(const std::vector<LightMap>& maps, const
 
 DifferencePictures stale_map_pictures(const LightMap& uncached, const LightMap& cached) {
   Image<TexelMatch> texels(uncached.raw.width, uncached.raw.height);
-  std::ranges::transform(uncached.raw.pixels, cached.raw.pixels, texels.pixels.begin(), [](float a, float b) {
-    return std::bit_cast<std::uint32_t>(a) == std::bit_cast<std::uint32_t>(b) ? TexelMatch::same
-                                                                              : TexelMatch::wrong;
-  });
-  return difference_pictures(user_depths(uncached), user_depths(cached), texels);
+  for (std::uint32_t y = 0; y < texels.height; ++y) {
+    for (std::uint32_t x = 0; x < texels.width; ++x) {
+      const bool same = std::bit_cast<std::uint32_t>(uncached.unwrapped(x, y)) ==
+                        std::bit_cast<std::uint32_t>(cached.unwrapped(x, y));
+      if (!same && uncached.faces[x / texels.height].wanted()) texels.at(x, y) = TexelMatch::wrong;
+    }
+  }
+  return difference_pictures(user_depths(uncached), user_depths(cached), texels, uncached.kind());
 }
 
 FailureImages write_difference_pictures(const DifferencePictures& pictures, std::string subject,

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "image/depth_pictures.hpp"
@@ -30,7 +31,7 @@ struct GoldenPicture {
   /// How a golden of the same size differs, if it does.
   std::function<std::optional<PictureMismatch>(const ColorImage& golden)> compare;
   /// Pixels as they are stored, made readable, for when there is nothing to compare.
-  ColorImage (*shown)(const ColorImage& stored, std::string_view caption) = nullptr;
+  std::function<ColorImage(const ColorImage& stored, std::string_view caption)> shown;
 };
 
 /// One for each map. The bits are those of the device that drew them.

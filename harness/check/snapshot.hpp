@@ -11,7 +11,8 @@
 namespace shadowbench {
 
 /// Plays frames 0 to `frame` under the contender, then writes LIGHT.pfm and a preview LIGHT.png for each
-/// light with a map, and view.png if there is a camera. Gives the files written. `progress` is told how much
+/// light with a map, LIGHT.views.json for each sun, atlas.png if there are cascades or packed tiles, and
+/// view.png if there is a camera. Gives the files written. `progress` is told how much
 /// is done, from 0 to 1, and `warn` of each cookie fill that is refused.
 std::vector<std::filesystem::path> write_snapshot(Graphics& graphics,
                                                   const std::shared_ptr<const Scenario>& scenario,

@@ -54,7 +54,7 @@ void Twin::step() {
 
 void Twin::read_back() {
   const WorldState& state = playback_.state();
-  previous_maps_ = std::exchange(maps_, read_light_maps(uncached_, state));
+  previous_maps_ = std::exchange(maps_, read_light_maps(uncached_));
   const bool atlas_lost = std::exchange(atlas_generation_, state.atlas.generation) != state.atlas.generation;
   changes_ = raw_changes(previous_maps_, maps_, atlas_lost);
 }
@@ -66,21 +66,21 @@ void Twin::play(ContenderState& contender, std::vector<FaceDifference> stale_bef
     const FrameSample drawn = contender.shadows->draw();
     turn.plan = drawn.plan;
     turn.counters = drawn.counters;
+    turn.views = &contender.shadows->views();
   } catch (const PolicyError& error) {
     turn.error = error.what();
     contender.shadows.reset();
     return;
   }
-  const WorldState& state = playback_.state();
   const bool unchanged = is_still() && turn.plan->redraws.empty();
-  turn.stale = unchanged ? std::move(stale_before) : comparer_.compare(uncached_, *contender.shadows, state);
+  turn.stale = unchanged ? std::move(stale_before) : comparer_.compare(uncached_, *contender.shadows);
   if (!contender.ages) {
     turn.failing = turn.stale;
     return;
   }
   const std::vector<FaceLateness>& faces =
       unchanged ? contender.ages->repeat()
-                : contender.ages->judge(uncached_, *contender.shadows, state, *turn.plan, turn.stale);
+                : contender.ages->judge(uncached_, *contender.shadows, *turn.plan, turn.stale);
   for (std::size_t index = 0; index < faces.size(); ++index) {
     turn.lateness += faces[index];
     if (faces[index].breaks(budget_.max_age)) turn.failing.push_back(turn.stale[index]);

@@ -35,6 +35,8 @@ struct Turn {
   std::vector<FaceDifference> failing;
   /// Over all faces, if ages are followed.
   Lateness lateness;
+  /// What `plan` is about, for as long as it lives.
+  const FrameViews* views = nullptr;
 };
 
 enum class Readback : std::uint8_t { never, every_frame };

@@ -56,6 +56,8 @@ struct GraphicsPipelineSpec {
   /// Tests and writes reversed depth: the greater value is nearer.
   bool depth = false;
   VkCompareOp depth_test = VK_COMPARE_OP_GREATER;
+  /// Whether what lies outside the planes takes their depth, instead of being clipped.
+  bool clamp_depth = false;
 };
 
 OwnedPipeline make_graphics_pipeline(const Device& device, const ShaderLayout& layout,

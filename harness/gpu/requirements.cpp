@@ -95,6 +95,7 @@ std::ptrdiff_t preference(const DeviceInfo& device) {
 std::vector<std::pair<std::string_view, VkBool32*>> FeatureChain::required() {
   return {{"multiDrawIndirect", &head.features.multiDrawIndirect},
           {"drawIndirectFirstInstance", &head.features.drawIndirectFirstInstance},
+          {"depthClamp", &head.features.depthClamp},
           {"multiViewport", &head.features.multiViewport},
           {"shaderOutputLayer", &v12.shaderOutputLayer},
           {"shaderOutputViewportIndex", &v12.shaderOutputViewportIndex},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <string_view>
 #include <vector>
 
 #include <fmt/format.h>
@@ -22,8 +23,8 @@ constexpr std::uint64_t SILHOUETTE_TEXELS_PER_SPECK = 100;
 template <class Pixel>
 class Around {
  public:
-  Around(const Image<Pixel>& image, std::uint32_t x, std::uint32_t y) {
-    const std::uint32_t face = face_width(image);
+  Around(const Image<Pixel>& image, Faces faces, std::uint32_t x, std::uint32_t y) {
+    const std::uint32_t face = face_width(image, faces);
     const std::array columns = {x % face == 0 ? x : x - 1, x, x % face == face - 1 ? x : x + 1};
     const std::array rows = {y == 0 ? y : y - 1, y, y == image.height - 1 ? y : y + 1};
     for (std::size_t i = 0; i < values_.size(); ++i) values_[i] = image.at(columns[i % 3], rows[i / 3]);
@@ -62,11 +63,11 @@ bool within_span(float value, const Around<float>& at, const DepthTolerance& tol
   return value >= least - margin && value <= most + margin;
 }
 
-std::uint64_t silhouette_texels(const DepthImage& image) {
+std::uint64_t silhouette_texels(const DepthImage& image, Faces faces) {
   std::uint64_t count = 0;
   for (std::uint32_t y = 0; y < image.height; ++y) {
     for (std::uint32_t x = 0; x < image.width; ++x) {
-      const Around at(image, x, y);
+      const Around at(image, faces, x, y);
       const float bend = std::max(std::abs(at(-1, 0) + at(1, 0) - 2 * at(0, 0)),
                                   std::abs(at(0, -1) + at(0, 1) - 2 * at(0, 0)));
       count += bend > SILHOUETTE_STEP ? 1 : 0;
@@ -102,14 +103,15 @@ bool in_patch(const Image<TexelMatch>& texels, TexelPlace place) {
 
 /// Marks as wrong, and lists, every texel past the tolerance.
 std::vector<TexelPlace> mark_differences(const DepthImage& expected, const DepthImage& actual,
-                                         const DepthTolerance& tolerance, Image<TexelMatch>& texels) {
+                                         const DepthTolerance& tolerance, Faces faces,
+                                         Image<TexelMatch>& texels) {
   std::vector<TexelPlace> places;
   for (std::uint32_t y = 0; y < expected.height; ++y) {
     for (std::uint32_t x = 0; x < expected.width; ++x) {
       const float gap = std::abs(actual.at(x, y) - expected.at(x, y));
       if (actual.at(x, y) == expected.at(x, y) || gap <= tolerance.depth) continue;
-      const float slope =
-          std::min(surface_slope({expected, x, y}, tolerance), surface_slope({actual, x, y}, tolerance));
+      const float slope = std::min(surface_slope({expected, faces, x, y}, tolerance),
+                                   surface_slope({actual, faces, x, y}, tolerance));
       if (gap <= tolerance.depth + slope * slope_share(tolerance)) continue;
       texels.at(x, y) = TexelMatch::wrong;
       places.push_back({x, y});
@@ -121,20 +123,21 @@ std::vector<TexelPlace> mark_differences(const DepthImage& expected, const Depth
 }  // namespace
 
 DepthComparison compare_depths(const DepthImage& expected, const DepthImage& actual,
-                               const DepthTolerance& tolerance) {
-  DepthComparison result{.texels = {expected.width, expected.height}};
-  const std::vector<TexelPlace> differing = mark_differences(expected, actual, tolerance, result.texels);
+                               const DepthTolerance& tolerance, Faces faces) {
+  DepthComparison result{.texels = {expected.width, expected.height}, .faces = faces};
+  const std::vector<TexelPlace> differing =
+      mark_differences(expected, actual, tolerance, faces, result.texels);
   if (differing.empty()) return result;
 
   std::vector<TexelPlace> flips;
   std::vector<TexelPlace> specks;
   for (const auto [x, y] : differing) {
     if (in_patch(result.texels, {x, y})) continue;
-    if (within_span(actual.at(x, y), {expected, x, y}, tolerance) &&
-        within_span(expected.at(x, y), {actual, x, y}, tolerance)) {
+    if (within_span(actual.at(x, y), {expected, faces, x, y}, tolerance) &&
+        within_span(expected.at(x, y), {actual, faces, x, y}, tolerance)) {
       flips.push_back({x, y});
     } else if (tolerance.specks &&
-               std::ranges::count(Around(result.texels, x, y).all(), TexelMatch::same) >= 7) {
+               std::ranges::count(Around(result.texels, faces, x, y).all(), TexelMatch::same) >= 7) {
       specks.push_back({x, y});
     }
   }
@@ -143,7 +146,7 @@ DepthComparison compare_depths(const DepthImage& expected, const DepthImage& act
     for (const auto [x, y] : places) result.texels.at(x, y) = TexelMatch::forgiven;
     result.forgiven += places.size();
   };
-  const std::uint64_t silhouette = silhouette_texels(expected);
+  const std::uint64_t silhouette = silhouette_texels(expected, faces);
   forgive(flips, std::max(FLIPS_ALWAYS_ALLOWED, silhouette / SILHOUETTE_TEXELS_PER_FLIP));
   forgive(specks, silhouette / SILHOUETTE_TEXELS_PER_SPECK);
   std::vector<TexelPlace> strays = differing;
@@ -167,17 +170,18 @@ DepthComparison compare_depths(const DepthImage& expected, const DepthImage& act
 
 std::string mismatch_text(const DepthComparison& comparison) {
   const Image<TexelMatch>& texels = comparison.texels;
-  const std::string_view face = face_label(texels.width, texels.height, comparison.worst_x);
+  const std::uint32_t side = face_width(texels, comparison.faces);
+  const std::string face = face_label(comparison.faces, texels.width / side, comparison.worst_x / side);
   return fmt::format("{} {}; the worst, at ({}, {}){}{}, is {:.2f}% of the range {}", comparison.wrong,
-                     comparison.wrong == 1 ? "texel differs" : "texels differ",
-                     comparison.worst_x % face_width(texels), comparison.worst_y,
-                     face.empty() ? "" : " of face ", face, 100 * std::abs(comparison.worst),
-                     comparison.worst < 0 ? "nearer" : "farther");
+                     comparison.wrong == 1 ? "texel differs" : "texels differ", comparison.worst_x % side,
+                     comparison.worst_y, face.empty() ? "" : " of face ", face,
+                     100 * std::abs(comparison.worst), comparison.worst < 0 ? "nearer" : "farther");
 }
 
-std::string_view face_label(std::uint32_t width, std::uint32_t height, std::uint32_t x) {
+std::string face_label(Faces faces, std::uint32_t count, std::uint32_t face) {
   constexpr std::array<std::string_view, 6> LABELS = {"+x", "-x", "+y", "-y", "+z", "-z"};
-  return width == LABELS.size() * height ? LABELS.at(x / height) : "";
+  if (count == 1) return "";
+  return faces == Faces::cube ? std::string(LABELS.at(face)) : fmt::format("c{}", face);
 }
 
 }  // namespace shadowbench

@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <string>
-#include <string_view>
 
 #include "image/image.hpp"
 
@@ -32,6 +31,7 @@ enum class TexelMatch : std::uint8_t { same, forgiven, wrong };
 
 struct DepthComparison {
   Image<TexelMatch> texels;
+  Faces faces = Faces::cube;
   std::uint64_t wrong = 0;
   std::uint64_t forgiven = 0;
   /// The wrong texel that differs most, and by how much: actual minus expected.
@@ -44,12 +44,12 @@ struct DepthComparison {
 
 /// The images are of one size.
 DepthComparison compare_depths(const DepthImage& expected, const DepthImage& actual,
-                               const DepthTolerance& tolerance = {});
+                               const DepthTolerance& tolerance = {}, Faces faces = Faces::cube);
 
 /// For a mismatch: how many texels are wrong, and where the worst one is.
 std::string mismatch_text(const DepthComparison& comparison);
 
-/// "+x" to "-z" for a column of a point light's row; empty in any other image.
-std::string_view face_label(std::uint32_t width, std::uint32_t height, std::uint32_t x);
+/// The name of one of the `count` faces of a row, such as "+x" or "c0". A face that is alone has none.
+std::string face_label(Faces faces, std::uint32_t count, std::uint32_t face);
 
 }  // namespace shadowbench

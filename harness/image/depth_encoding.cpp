@@ -27,7 +27,7 @@ DepthImage decoded_depths(DepthImage stored, const DepthEncoding& encoding, doub
     return stored;
   }
 
-  const std::uint32_t face = face_width(stored);
+  const std::uint32_t face = face_width(stored, Faces::cube);
   const double texel = 2 * std::tan(encoding.outer_angle * std::numbers::pi / 180) / stored.height;
   for (std::uint32_t y = 0; y < stored.height; ++y) {
     for (std::uint32_t x = 0; x < stored.width; ++x) {
@@ -36,6 +36,19 @@ DepthImage decoded_depths(DepthImage stored, const DepthEncoding& encoding, doub
       float& value = stored.at(x, y);
       value = static_cast<float>(std::min(stored_distance(value, encoding, stretch) / range, 1.0));
     }
+  }
+  return stored;
+}
+
+DepthImage decoded_orthographic_depths(DepthImage stored, const DepthEncoding& encoding, double start,
+                                       double end) {
+  if (encoding.flipped) flip_rows(stored);
+  const double near = encoding.far_plane ? encoding.near_plane : start;
+  const double far = encoding.far_plane.value_or(end);
+  for (float& value : stored.pixels) {
+    const double share = encoding.kind == DepthKind::reversed ? 1.0 - value : value;
+    const double distance = encoding.kind == DepthKind::distance ? value : near + share * (far - near);
+    value = static_cast<float>(std::clamp((distance - start) / (end - start), 0.0, 1.0));
   }
   return stored;
 }

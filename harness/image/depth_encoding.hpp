@@ -35,4 +35,9 @@ struct DepthEncoding {
 /// are.
 DepthImage decoded_depths(DepthImage stored, const DepthEncoding& encoding, double range);
 
+/// The same for an orthographic map, in which every kind is linear in depth: the share of the way from
+/// `start` to `end`, with 0 before it and 1 past it. With no far plane, the map's planes are those two.
+DepthImage decoded_orthographic_depths(DepthImage stored, const DepthEncoding& encoding, double start,
+                                       double end);
+
 }  // namespace shadowbench

@@ -39,10 +39,19 @@ using ColorImage = Image<Rgba>;
 /// A map as users see it: distance over range, and 1 where nothing is in range.
 using DepthImage = Image<float>;
 
-/// The width of one face: a sixth of a point light's row, and all of any other image.
+/// Which square faces may lie side by side in a map.
+enum class Faces : std::uint8_t {
+  /// A point light's six.
+  cube,
+  /// Any number of a sun's.
+  cascades
+};
+
+/// The width of one face. An image that is no row of such faces is a single one.
 template <class Pixel>
-std::uint32_t face_width(const Image<Pixel>& map) {
-  return map.width == 6 * map.height ? map.height : map.width;
+std::uint32_t face_width(const Image<Pixel>& map, Faces faces) {
+  const bool is_row = faces == Faces::cube ? map.width == 6 * map.height : map.width % map.height == 0;
+  return is_row ? map.height : map.width;
 }
 
 template <class A, class B>

@@ -21,6 +21,8 @@ constexpr Rgba MARGIN_COLOR = {0, 0, 0, 255};
 constexpr Rgba TEXT_COLOR = {225, 225, 225, 255};
 constexpr Rgba LABEL_COLOR = {255, 255, 255, 255};
 constexpr Rgba DIMMING_COLOR = {24, 24, 24, 255};
+constexpr Rgba FRAME_COLOR = {110, 120, 150, 255};
+constexpr Rgba REDRAWN_COLOR = {255, 120, 20, 255};
 constexpr Rgba STALE_RED = {232, 48, 56, 255};
 constexpr Rgba CORRECT_GREEN = {24, 150, 84, 255};
 constexpr Rgba FORGIVEN_COLOR = {200, 190, 60, 255};
@@ -34,8 +36,9 @@ constexpr std::uint32_t TEXT_BAND = 26;
 constexpr std::uint32_t TEXT_INSET = 5;
 
 /// What falls outside the picture is left out.
-void fill_box(ColorImage& picture, std::uint32_t left, std::uint32_t top, std::uint32_t right,
-              std::uint32_t bottom, Rgba color) {
+template <class Pixel>
+void fill_box(Image<Pixel>& picture, std::uint32_t left, std::uint32_t top, std::uint32_t right,
+              std::uint32_t bottom, Pixel color) {
   for (std::uint32_t y = top; y < std::min(bottom, picture.height); ++y) {
     for (std::uint32_t x = left; x < std::min(right, picture.width); ++x) picture.at(x, y) = color;
   }
@@ -101,8 +104,16 @@ struct CaptionWords {
   Rgba color = TEXT_COLOR;
 };
 
-ColorImage with_caption(const ColorImage& map, const std::vector<CaptionWords>& caption) {
-  const std::uint32_t face = face_width(map);
+void write_caption(ColorImage& picture, const std::vector<CaptionWords>& caption) {
+  std::uint32_t left = TEXT_INSET;
+  for (const CaptionWords& words : caption) {
+    left = write_text(picture, left, picture.height - TEXT_BAND + TEXT_INSET, words.text, words.color,
+                      TEXT_ZOOM);
+  }
+}
+
+ColorImage with_caption(const ColorImage& map, Faces kind, const std::vector<CaptionWords>& caption) {
+  const std::uint32_t face = face_width(map, kind);
   const std::uint32_t faces = map.width / face;
   const std::uint32_t zoom = std::max(
       1U, std::min(READABLE_HEIGHT * (faces == 1 ? 3 : 1) / map.height, 2 * READABLE_WIDTH / map.width));
@@ -117,13 +128,42 @@ ColorImage with_caption(const ColorImage& map, const std::vector<CaptionWords>& 
     }
   }
   for (std::uint32_t i = 0; i < faces; ++i) {
-    write_text(picture, i * pitch + TEXT_INSET, TEXT_INSET,
-               std::string(face_label(map.width, map.height, i * face)), TEXT_COLOR, TEXT_ZOOM);
+    write_text(picture, i * pitch + TEXT_INSET, TEXT_INSET, face_label(kind, faces, i), TEXT_COLOR,
+               TEXT_ZOOM);
   }
-  std::uint32_t left = TEXT_INSET;
-  for (const CaptionWords& words : caption) {
-    left = write_text(picture, left, picture.height - TEXT_BAND + TEXT_INSET, words.text, words.color,
-                      TEXT_ZOOM);
+  write_caption(picture, caption);
+  return picture;
+}
+
+/// A tile at `side` pixels, framed, with its label in the corner as far as it fits.
+ColorImage tile_picture(const PicturedTile& tile, std::uint32_t side) {
+  const ColorImage preview = depth_preview(tile.depths);
+  const std::uint32_t size = preview.width;
+  Image<std::uint8_t> redrawn(side, side);
+  for (const TexelBox& box : tile.redrawn) {
+    // Rounded outward, so that a strip thinner than a pixel still shows.
+    const auto end = [&](std::uint32_t texel) { return (texel * side + size - 1) / size; };
+    fill_box<std::uint8_t>(redrawn, box.x * side / size, box.y * side / size, end(box.x + box.width),
+                           end(box.y + box.height), 1);
+  }
+  ColorImage picture(side, side);
+  for (std::uint32_t y = 0; y < side; ++y) {
+    for (std::uint32_t x = 0; x < side; ++x) {
+      const bool on_frame = x == 0 || y == 0 || x == side - 1 || y == side - 1;
+      const Rgba color = on_frame ? FRAME_COLOR : preview.at(x * size / side, y * size / side);
+      picture.at(x, y) = redrawn.at(x, y) != 0 ? blended(color, REDRAWN_COLOR, 0.6F) : color;
+    }
+  }
+  std::string light = tile.light;
+  std::ranges::replace_if(light, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
+  const std::uint32_t zoom = side >= READABLE_HEIGHT ? TEXT_ZOOM : 1;
+  std::uint32_t top = 4 * zoom;
+  for (const std::string& line : {light.substr(0, side), tile.face}) {
+    // Written once to learn its width.
+    const std::uint32_t end = write_text(picture, 4 * zoom, top, line, LABEL_COLOR, zoom);
+    fill_box(picture, 3 * zoom, top - zoom, end + zoom, top + 10 * zoom, MARGIN_COLOR);
+    write_text(picture, 4 * zoom, top, line, LABEL_COLOR, zoom);
+    top += 11 * zoom;
   }
   return picture;
 }
@@ -174,12 +214,29 @@ ColorImage depth_preview(const DepthImage& depths) {
   return DepthScale({&depths}).paint(depths);
 }
 
-ColorImage captioned_preview(const DepthImage& depths, std::string_view caption) {
-  return with_caption(depth_preview(depths), {{std::string(caption)}});
+ColorImage captioned_preview(const DepthImage& depths, Faces faces, std::string_view caption) {
+  return with_caption(depth_preview(depths), faces, {{std::string(caption)}});
+}
+
+ColorImage tiles_picture(std::uint32_t width, std::uint32_t height, std::span<const PicturedTile> tiles,
+                         std::string_view caption) {
+  constexpr std::uint32_t LABELLED_SIDE = 64;
+  std::uint32_t smallest = width;
+  for (const PicturedTile& tile : tiles) smallest = std::min(smallest, tile.depths.width);
+  const std::uint32_t pixels = std::clamp(width * LABELLED_SIDE / smallest, 2 * READABLE_WIDTH, 4096U);
+  const auto scaled = [&](std::uint32_t texels) { return texels * pixels / width; };
+  ColorImage picture(pixels, scaled(height) + TEXT_BAND, MARGIN_COLOR);
+  for (const PicturedTile& tile : tiles) {
+    const ColorImage drawn = tile_picture(tile, scaled(tile.depths.width));
+    for (std::uint32_t y = 0; y < drawn.height; ++y)
+      std::copy_n(&drawn.at(0, y), drawn.width, &picture.at(scaled(tile.x), scaled(tile.y) + y));
+  }
+  write_caption(picture, {{std::string(caption) + "   "}, {"redrawn", REDRAWN_COLOR}});
+  return picture;
 }
 
 DifferencePictures difference_pictures(const DepthImage& expected, const DepthImage& actual,
-                                       const Image<TexelMatch>& texels) {
+                                       const Image<TexelMatch>& texels, Faces faces) {
   const DepthScale scale({&expected, &actual});
   const ColorImage expected_preview = scale.paint(expected);
   ColorImage heat = expected_preview;
@@ -203,8 +260,8 @@ DifferencePictures difference_pictures(const DepthImage& expected, const DepthIm
                                       {fmt::format(" by up to {:.3g}%  ", 100 * largest)}};
   if (std::ranges::count(texels.pixels, TexelMatch::forgiven) > 0)
     legend.push_back({"forgiven", FORGIVEN_COLOR});
-  return {with_caption(expected_preview, {{"expected"}}), with_caption(scale.paint(actual), {{"actual"}}),
-          with_caption(heat, legend)};
+  return {with_caption(expected_preview, faces, {{"expected"}}),
+          with_caption(scale.paint(actual), faces, {{"actual"}}), with_caption(heat, faces, legend)};
 }
 
 ColorImage readable_view(const ColorImage& view) {

@@ -246,13 +246,14 @@ class WorkloadBench {
 
   /// Holds every atlas to a fresh redraw of the last frame, which also judges a case that is listed alone.
   void add_stale_texels(std::span<const TimedCase* const> finished, std::vector<CaseResult>& results) {
-    const TimedCase& first = *finished.front();
-    ShadowMaps fresh(first.playback(), RecorderKind::indirect);
-    fresh.draw();
+    std::optional<ShadowMaps> fresh;
     AtlasComparer comparer(graphics_);
     for (std::size_t index = 0; index < finished.size(); ++index) {
+      const ShadowMaps& maps = finished[index]->maps();
+      if (!fresh || !std::ranges::equal(fresh->views().views(), maps.views().views()))
+        fresh.emplace(finished[index]->playback(), RecorderKind::indirect).draw_views_of(maps);
       std::uint64_t texels = 0;
-      for (const FaceDifference& face : comparer.compare(finished[index]->maps(), fresh, first.state())) {
+      for (const FaceDifference& face : comparer.compare(maps, *fresh)) {
         texels += face.texels;
       }
       results[index].stale_texels = texels;

@@ -53,8 +53,7 @@ void refuse_oversized_run(const Scenario& scenario, const WorldState& state, std
 void refuse_oversized_atlases(const WorldState& state, std::span<const CaseSpec> cases,
                               std::uint64_t memory_bytes) {
   double bytes = 0;
-  for (std::uint32_t atlas = 0; atlas < shadow_cache::ATLAS_COUNT; ++atlas) {
-    const shadow_cache::AtlasShape shape = shadow_cache::atlas_shape(state.atlas, atlas);
+  for (const shadow_cache::AtlasShape& shape : atlas_shapes(state)) {
     bytes += static_cast<double>(shape.layers()) * shape.size * shape.size * sizeof(float);
   }
   double copies = 0;

@@ -1,6 +1,7 @@
 #include "measure/timed_case.hpp"
 
 #include "measure/workload.hpp"
+#include "results/policy_names.hpp"
 
 namespace shadowbench {
 namespace {
@@ -41,8 +42,11 @@ void TimedCase::start() {
   maps_.reset();
   playback_.reset();
   playback_ = std::make_unique<Playback>(*graphics_, scenario_);
+  // Only a cache gains from sheets, so the baseline does not pay for them.
+  const CascadeLayout cascades =
+      spec_.policy.name == UNCACHED_POLICY ? CascadeLayout::one_matrix : CascadeLayout::sheets;
   maps_ = std::make_unique<ShadowMaps>(*playback_, spec_.recorder, make_policy_(),
-                                       execution_ == Execution::submit);
+                                       execution_ == Execution::submit, cascades);
 }
 
 void TimedCase::advance() {
@@ -82,7 +86,7 @@ std::uint64_t direct_draws_per_frame(const WorldState& state) {
   }
   std::uint64_t faces = 0;
   for (const LightState& light : state.lights) {
-    if (light.has_map()) faces += views_of(state, light).count;
+    if (light.has_map()) faces += face_count(light);
   }
   return per_face * faces;
 }

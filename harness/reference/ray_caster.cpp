@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <stdexcept>
 
 #if SHADOWBENCH_EMBREE == 3
@@ -64,7 +65,7 @@ Item* new_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, std
 
 }  // namespace
 
-RayCaster::RayCaster(const WorldState& state) : state_(state) {
+RayCaster::RayCaster(const WorldState& state, const glm::dvec3& middle) : middle_(middle), state_(state) {
   // The scene keeps its device alive.
   const std::shared_ptr<RTCDeviceTy> device(rtcNewDevice("threads=1"), rtcReleaseDevice);
   scene_.reset(rtcNewScene(device.get()), rtcReleaseScene);
@@ -76,7 +77,10 @@ RayCaster::RayCaster(const WorldState& state) : state_(state) {
     std::ranges::transform(
         *mesh.positions,
         new_buffer<glm::vec3>(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, mesh.positions->size()),
-        [&](glm::vec3 position) { return glm::vec3(state.casters.models[slot] * glm::vec4(position, 1)); });
+        [&](glm::vec3 position) {
+          return glm::vec3(glm::dvec3(glm::dmat4(state.casters.models[slot]) * glm::dvec4(position, 1)) -
+                           middle);
+        });
     std::ranges::copy(*mesh.indices, new_buffer<std::uint32_t>(geometry, RTC_BUFFER_TYPE_INDEX,
                                                                RTC_FORMAT_UINT3, mesh.indices->size() / 3));
     rtcSetGeometryUserData(geometry, const_cast<WorldState*>(&state));
@@ -89,24 +93,66 @@ RayCaster::RayCaster(const WorldState& state) : state_(state) {
   if (rtcGetDeviceError(device.get()) != RTC_ERROR_NONE) throw std::runtime_error("Embree failed");
 }
 
-DepthImage RayCaster::map(const LightState& light, glm::vec2 shift) const {
-  const bool is_point = light.kind == LightKind::point;
-  const std::uint32_t size = is_point ? state_.atlas.point_size : state_.atlas.spot_size;
+std::optional<float> RayCaster::first_hit(const glm::dvec3& from, glm::vec3 along, float least, float most,
+                                          std::uint32_t mask) const {
+  const glm::vec3 start(from - middle_);
+  RTCRayHit cast{.ray = {start.x, start.y, start.z, least, along.x, along.y, along.z, 0, most, ~0U, mask},
+                 .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
+  intersect(scene_.get(), cast);
+  return cast.hit.geomID == RTC_INVALID_GEOMETRY_ID ? std::nullopt : std::optional(cast.ray.tfar);
+}
+
+DepthImage RayCaster::perspective_map(const LightState& light, std::uint32_t size, glm::vec2 shift) const {
   const auto centre = [size](std::uint32_t texel, float off) {
     return (static_cast<float>(2 * (texel % size) + 1) + 2 * off) / static_cast<float>(size) - 1;
   };
-  DepthImage depths(is_point ? 6 * size : size, size, 1);
+  DepthImage depths(light.kind == LightKind::point ? 6 * size : size, size, 1);
   for (std::uint32_t y = 0; y < depths.height; ++y) {
     for (std::uint32_t x = 0; x < depths.width; ++x) {
-      const glm::vec3 from = light.position;
       const glm::vec3 along = texel_ray(light, x / size, centre(x, shift.x), centre(y, shift.y));
-      RTCRayHit cast{.ray = {from.x, from.y, from.z, NEAREST_HIT, along.x, along.y, along.z, 0, light.range,
-                             ~0U, light.caster_mask},
-                     .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
-      intersect(scene_.get(), cast);
-      if (cast.hit.geomID == RTC_INVALID_GEOMETRY_ID) continue;
-      depths.at(x, y) = std::min(cast.ray.tfar * glm::length(along) / light.range, 1.0F);
+      const std::optional<float> hit =
+          first_hit(light.position, along, NEAREST_HIT, light.range, light.caster_mask);
+      if (!hit) continue;
+      const float biased = 1 / std::lerp(1 / *hit, 1 / light.range, light.depth_bias);
+      depths.at(x, y) = std::min(biased * glm::length(along) / light.range, 1.0F);
     }
+  }
+  return depths;
+}
+
+DepthImage RayCaster::cascades(const LightMap& drawn, glm::vec2 shift) const {
+  const auto vector = [](const auto& values) { return glm::dvec3(values[0], values[1], values[2]); };
+  const std::uint32_t size = drawn.raw.height;
+  const std::uint32_t mask = drawn.light.caster_mask;
+  DepthImage depths(drawn.raw.width, size, 1);
+  for (std::uint32_t y = 0; y < depths.height; ++y) {
+    for (std::uint32_t x = 0; x < depths.width; ++x) {
+      const shadow_cache::Cascade& cascade = drawn.faces[x / size].cascade;
+      const glm::dvec3 across = vector(cascade.axes.right) * (x % size + 0.5 + shift.x) +
+                                vector(cascade.axes.down) * (y + 0.5 + shift.y);
+      const glm::dvec3 from = vector(cascade.origin) + across * (double{cascade.width} / size);
+      const glm::vec3 along = vector(cascade.axes.forward);
+      const float hit = first_hit(from, -along, 0, std::numeric_limits<float>::infinity(), mask)
+                            ? 0
+                            : first_hit(from, along, 0, cascade.depth, mask).value_or(cascade.depth);
+      depths.at(x, y) = std::lerp(hit / cascade.depth, 1.0F, drawn.light.depth_bias);
+    }
+  }
+  return depths;
+}
+
+DepthImage RayCaster::map(const LightState& light, glm::vec2 shift) const {
+  return perspective_map(
+      light, light.kind == LightKind::point ? state_.atlas.point_size : state_.atlas.spot_size, shift);
+}
+
+DepthImage RayCaster::map_like(const LightMap& drawn, glm::vec2 shift) const {
+  if (drawn.light.sun) return cascades(drawn, shift);
+  const std::uint32_t size = drawn.raw.height;
+  DepthImage depths = perspective_map(drawn.light, size, shift);
+  for (std::uint32_t face = 0; face < drawn.faces.size(); ++face) {
+    for (std::uint32_t y = 0; y < size && !drawn.faces[face].wanted(); ++y)
+      std::fill_n(&depths.at(face * size, y), size, 1);
   }
   return depths;
 }

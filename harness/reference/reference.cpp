@@ -13,9 +13,9 @@ namespace {
 /// A rasteriser rounds vertices to a fraction of a texel, `snap`, so an edge that near a centre can fall on
 /// either side of it. Each texel takes the ray, within that distance, that is most like the drawn one.
 void allow_for_snapping(DepthImage& expected, const DepthImage& drawn, const RayCaster& rays,
-                        const LightState& light, float snap) {
+                        const LightMap& map, float snap) {
   for (const glm::vec2 corner : {glm::vec2(-1, -1), {1, -1}, {-1, 1}, {1, 1}}) {
-    const DepthImage shifted = rays.map(light, corner * snap);
+    const DepthImage shifted = rays.map_like(map, corner * snap);
     for (std::size_t texel = 0; texel < expected.pixels.size(); ++texel) {
       const float depth = drawn.pixels[texel];
       if (std::abs(shifted.pixels[texel] - depth) < std::abs(expected.pixels[texel] - depth))
@@ -28,17 +28,21 @@ void allow_for_snapping(DepthImage& expected, const DepthImage& drawn, const Ray
 
 void hold_to_reference(std::span<const LightMap> maps, const WorldState& state, const DeviceInfo& device,
                        ReferenceVerdict& verdict) {
-  const RayCaster rays(state);
+  const RayCaster rays_from_origin(state);
+  // Cascades follow the camera, and stay sharp however far it is from the origin.
+  std::optional<RayCaster> rays_from_camera;
   const DepthTolerance tolerance{
       .specks = std::ranges::count(state.materials, AlphaMode::mask, &MaterialSlot::alpha_mode) > 0,
       .sub_pixel_bits = device.sub_pixel_bits};
   for (const LightMap& map : maps) {
-    DepthImage expected = rays.map(map.light);
+    if (map.light.sun && !rays_from_camera) rays_from_camera.emplace(state, state.camera.value().position);
+    const RayCaster& rays = map.light.sun ? rays_from_camera.value() : rays_from_origin;
+    DepthImage expected = rays.map_like(map);
     verdict.covered += std::ranges::count_if(expected.pixels, [](float depth) { return depth < 1; });
     const DepthImage drawn = user_depths(map);
-    if (compare_depths(expected, drawn, tolerance).matches()) continue;
-    allow_for_snapping(expected, drawn, rays, map.light, tolerance.snap());
-    const DepthComparison comparison = compare_depths(expected, drawn, tolerance);
+    if (compare_depths(expected, drawn, tolerance, map.kind()).matches()) continue;
+    allow_for_snapping(expected, drawn, rays, map, tolerance.snap());
+    const DepthComparison comparison = compare_depths(expected, drawn, tolerance, map.kind());
     if (comparison.matches()) continue;
     verdict.mismatches.push_back(
         fmt::format("frame {}, light {}: {}", state.frame, map.light.name, mismatch_text(comparison)));
@@ -53,8 +57,7 @@ ReferenceVerdict compare_with_reference(Graphics& graphics, std::shared_ptr<cons
   for (const std::uint32_t frame : frames) {
     while (playback.frames_played() <= frame) playback.advance();
     uncached.draw();
-    hold_to_reference(read_light_maps(uncached, playback.state()), playback.state(), graphics.info(),
-                      verdict);
+    hold_to_reference(read_light_maps(uncached), playback.state(), graphics.info(), verdict);
   }
   return verdict;
 }

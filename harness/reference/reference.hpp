@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,13 +19,23 @@ namespace shadowbench {
 /// axes, projection, culling or texture sampling with the renderer or the cache library.
 class RayCaster {
  public:
-  /// `state` must outlive the caster, unchanged.
-  explicit RayCaster(const WorldState& state);
+  /// `state` must outlive the caster, unchanged. Its floats are measured from `middle`.
+  explicit RayCaster(const WorldState& state, const glm::dvec3& middle = {});
 
-  /// The light's map as users see it. The rays pass `shift` texels from the centres.
+  /// A point or spot light's map as users see it. The rays pass `shift` texels from the centres.
   [[nodiscard]] DepthImage map(const LightState& light, glm::vec2 shift = {}) const;
+  /// The same for any light, with the size of `drawn`, its wanted faces, and its cascades' places.
+  [[nodiscard]] DepthImage map_like(const LightMap& drawn, glm::vec2 shift = {}) const;
 
  private:
+  [[nodiscard]] DepthImage perspective_map(const LightState& light, std::uint32_t size,
+                                           glm::vec2 shift) const;
+  [[nodiscard]] DepthImage cascades(const LightMap& drawn, glm::vec2 shift) const;
+  /// How many times `along` it is to the first caster, if that is from `least` to `most`.
+  [[nodiscard]] std::optional<float> first_hit(const glm::dvec3& from, glm::vec3 along, float least,
+                                               float most, std::uint32_t mask) const;
+
+  glm::dvec3 middle_;
   const WorldState& state_;
   std::shared_ptr<RTCSceneTy> scene_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <map>
 #include <optional>
 #include <utility>
@@ -16,7 +17,7 @@ namespace {
 using TilePlace = std::array<std::uint32_t, 5>;
 
 TilePlace place_of(const shadow_cache::Tile& tile) {
-  return {tile.atlas, tile.layer, 0, 0, tile.size};
+  return {tile.atlas, tile.layer, tile.x, tile.y, tile.size};
 }
 
 TexelAges::Area area_of(const TilePlace& place) {
@@ -72,23 +73,27 @@ class AtlasAges::Judge {
   explicit Judge(Device& device) : commands_(device), actual_(device), expected_(device) {}
 
   const std::vector<FaceLateness>& judge(const Atlases& expected, const Atlases& cached,
-                                         const WorldState& state, const shadow_cache::Plan& plan,
+                                         const FrameViews& views, const shadow_cache::Plan& plan,
                                          std::span<const FaceDifference> differing) {
     if (std::exchange(layout_, cached.layout()) != cached.layout()) {
       layers_.clear();
       faces_.clear();
     }
-    list_faces(state, cached);
+    const std::vector<PlacedFace> placed = views.faces();
+    const auto place = [&placed](FaceId face) {
+      return place_of(std::ranges::lower_bound(placed, face, std::less<FaceId>())->tile);
+    };
+    list_faces(placed, cached);
     for (const shadow_cache::Redraw& redraw : plan.redraws)
-      faces_.at(place(state, redraw.light, redraw.face)).needs_reading = true;
+      faces_.at(place(views.face_of(redraw.light, redraw.face))).needs_reading = true;
     for (const FaceDifference& face : differing) {
-      Face& listed = faces_.at(place(state, face.light, face.face));
+      Face& listed = faces_.at(place({face.light, face.face}));
       listed.needs_reading = listed.differs = true;
     }
     read_and_judge(expected, cached);
     found_.clear();
     for (const FaceDifference& face : differing)
-      found_.push_back({faces_.at(place(state, face.light, face.face)).lateness, face.light, face.face});
+      found_.push_back({faces_.at(place({face.light, face.face})).lateness, face.light, face.face});
     repeats_ = 0;
     return found_;
   }
@@ -106,10 +111,6 @@ class AtlasAges::Judge {
     Lateness lateness;
   };
 
-  static TilePlace place(const WorldState& state, std::uint32_t light, std::uint32_t face) {
-    return place_of(views_of(state, state.lights[light]).tile(face));
-  }
-
   TexelAges& layer_of(const TilePlace& place, const Atlases& atlases) {
     const std::uint32_t side = atlases.image(place[0]).shape().width;
     return layers_.try_emplace({place[0], place[1]}, side, side, std::bit_cast<std::uint32_t>(NEVER_DRAWN))
@@ -117,16 +118,14 @@ class AtlasAges::Judge {
   }
 
   /// A face that differed is read again even if it is right now, to end its ages.
-  void list_faces(const WorldState& state, const Atlases& atlases) {
+  void list_faces(std::span<const PlacedFace> placed, const Atlases& atlases) {
     const std::map<TilePlace, Face> before = std::exchange(faces_, {});
-    for (const LightState& light : state.lights) {
-      const ViewGroup views = views_of(state, light);
-      for (std::uint32_t face = 0; views.has_tiles() && face < views.count; ++face) {
-        const TilePlace place = place_of(views.tile(face));
-        const auto known = before.find(place);
-        if (known == before.end()) layer_of(place, atlases).restart(area_of(place));
-        faces_[place].needs_reading = known != before.end() && known->second.differs;
-      }
+    for (const PlacedFace& face : placed) {
+      if (!face.wanted) continue;
+      const TilePlace place = place_of(face.tile);
+      const auto known = before.find(place);
+      if (known == before.end()) layer_of(place, atlases).restart(area_of(place));
+      faces_[place].needs_reading = known != before.end() && known->second.differs;
     }
   }
 
@@ -174,9 +173,9 @@ AtlasAges::AtlasAges(Graphics& graphics) : judge_(std::make_unique<Judge>(graphi
 AtlasAges::~AtlasAges() = default;
 
 const std::vector<FaceLateness>& AtlasAges::judge(const ShadowMaps& expected, const ShadowMaps& cached,
-                                                  const WorldState& state, const shadow_cache::Plan& plan,
+                                                  const shadow_cache::Plan& plan,
                                                   std::span<const FaceDifference> differing) {
-  return judge_->judge(expected.pass().atlases(), cached.pass().atlases(), state, plan, differing);
+  return judge_->judge(expected.pass().atlases(), cached.pass().atlases(), cached.views(), plan, differing);
 }
 
 const std::vector<FaceLateness>& AtlasAges::repeat() {

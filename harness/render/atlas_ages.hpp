@@ -27,7 +27,7 @@ class AtlasAges {
   /// Call once a frame, after `cached` carried out `plan`. `differing` compares it with `expected`, and the
   /// answer has one entry for each of those.
   const std::vector<FaceLateness>& judge(const ShadowMaps& expected, const ShadowMaps& cached,
-                                         const WorldState& state, const shadow_cache::Plan& plan,
+                                         const shadow_cache::Plan& plan,
                                          std::span<const FaceDifference> differing);
 
   /// In place of `judge`, on a frame on which neither the scene nor the cache's atlases changed.

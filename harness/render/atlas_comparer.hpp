@@ -21,8 +21,8 @@ class AtlasComparer {
   explicit AtlasComparer(Graphics& graphics);
   ~AtlasComparer();
 
-  /// The faces of owned rows that differ, in light and face order. Both were prepared for `state`.
-  std::vector<FaceDifference> compare(const ShadowMaps& a, const ShadowMaps& b, const WorldState& state);
+  /// The wanted faces that differ, in light and face order. Both have drawn the same views.
+  std::vector<FaceDifference> compare(const ShadowMaps& a, const ShadowMaps& b);
 
  private:
   class Pass;

@@ -1,9 +1,12 @@
 #include "render/pipelines.hpp"
 
 #include <cstdint>
+#include <span>
 
 #include <shaders/compare_atlases.comp.h>
 #include <shaders/live_texture.frag.h>
+#include <shaders/orthographic_cutout.vert.h>
+#include <shaders/orthographic_opaque.vert.h>
 #include <shaders/restore.frag.h>
 #include <shaders/restore.vert.h>
 #include <shaders/shadow_cutout.frag.h>
@@ -15,21 +18,33 @@
 #include "shaders/layouts.h"
 
 namespace shadowbench {
+namespace {
+
+CasterPipelines caster_pipelines(const Device& device, const ShaderLayout& layout,
+                                 std::span<const std::uint32_t> opaque_shader,
+                                 std::span<const std::uint32_t> cutout_shader, bool clamp_depth) {
+  GraphicsPipelineSpec spec = {.vertex_shader = opaque_shader,
+                               .attributes = std::span(VERTEX_ATTRIBUTES).first(1),
+                               .vertex_stride = sizeof(Vertex),
+                               .depth = true,
+                               .clamp_depth = clamp_depth};
+  CasterPipelines made;
+  made.opaque = make_graphics_pipeline(device, layout, spec);
+  spec.vertex_shader = cutout_shader;
+  spec.fragment_shader = SHADOW_CUTOUT_FRAG;
+  spec.attributes = VERTEX_ATTRIBUTES;
+  made.cutout = make_graphics_pipeline(device, layout, spec);
+  return made;
+}
+
+}  // namespace
 
 Pipelines::Pipelines(const Device& device)
     : shadow_layout(device, VK_PIPELINE_BIND_POINT_GRAPHICS, FIRST_CUTOUT_BINDING + 1, 1,
                     sizeof(shader::DrawConstants)),
-      opaque(make_graphics_pipeline(device, shadow_layout,
-                                    {.vertex_shader = SHADOW_OPAQUE_VERT,
-                                     .attributes = std::span(VERTEX_ATTRIBUTES).first(1),
-                                     .vertex_stride = sizeof(Vertex),
-                                     .depth = true})),
-      cutout(make_graphics_pipeline(device, shadow_layout,
-                                    {.vertex_shader = SHADOW_CUTOUT_VERT,
-                                     .fragment_shader = SHADOW_CUTOUT_FRAG,
-                                     .attributes = VERTEX_ATTRIBUTES,
-                                     .vertex_stride = sizeof(Vertex),
-                                     .depth = true})),
+      casters{
+          caster_pipelines(device, shadow_layout, SHADOW_OPAQUE_VERT, SHADOW_CUTOUT_VERT, false),
+          caster_pipelines(device, shadow_layout, ORTHOGRAPHIC_OPAQUE_VERT, ORTHOGRAPHIC_CUTOUT_VERT, true)},
       restore(make_graphics_pipeline(device, shadow_layout,
                                      {.vertex_shader = RESTORE_VERT,
                                       .fragment_shader = RESTORE_FRAG,

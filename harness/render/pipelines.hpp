@@ -10,6 +10,11 @@ namespace shadowbench {
 
 inline constexpr VkFormat COLOR_TEXTURE_FORMAT = VK_FORMAT_R8G8B8A8_SRGB;
 
+struct CasterPipelines {
+  OwnedPipeline opaque;
+  OwnedPipeline cutout;
+};
+
 struct Pipelines {
   explicit Pipelines(const Device& device);
 
@@ -18,8 +23,8 @@ struct Pipelines {
   static constexpr std::uint32_t FIRST_CUTOUT_BINDING = 3;
 
   ShaderLayout shadow_layout;
-  OwnedPipeline opaque;
-  OwnedPipeline cutout;
+  /// By projection.
+  std::array<CasterPipelines, 2> casters;
   OwnedPipeline restore;
   ShaderLayout live_texture_layout;
   OwnedPipeline live_texture;

@@ -12,9 +12,10 @@ const WorldState& Playback::advance() {
 }
 
 ShadowMaps::ShadowMaps(const Playback& playback, RecorderKind recorder,
-                       std::unique_ptr<shadow_cache::Policy> policy, bool time_gpu)
+                       std::unique_ptr<shadow_cache::Policy> policy, bool time_gpu, CascadeLayout cascades)
     : playback_(playback),
-      inputs_(policy ? policy_inputs : pass_inputs),
+      views_(cascades),
+      sees_everything_(!policy),
       pass_(std::make_unique<ShadowPass>(playback.graphics(), playback.resources(), recorder, time_gpu)),
       policy_(policy ? std::move(policy) : shadow_cache::make_uncached_policy()) {}
 
@@ -25,13 +26,23 @@ FrameSample ShadowMaps::draw(Execution execution, double added_work) {
   pass_->prepare(state);
 
   const Stopwatch span;
-  const shadow_cache::Plan& plan = policy_->plan(inputs_(state));
-  const FrameCounters counters = pass_->record(state, plan);
+  views_.update(state);
+  const shadow_cache::Plan& plan =
+      policy_->plan(sees_everything_ ? views_.pass_inputs() : views_.policy_inputs());
+  const FrameCounters counters = pass_->record(views_, plan);
   double cpu_us = span.microseconds();
   for (const double until = cpu_us * (1 + added_work); cpu_us < until;) cpu_us = span.microseconds();
 
+  late_.late = plan.late;
   return {state.frame, cpu_us, execution == Execution::submit ? pass_->submit() : std::nullopt, counters,
           &plan};
+}
+
+void ShadowMaps::draw_views_of(const ShadowMaps& other) {
+  views_ = other.views_;
+  pass_->prepare(playback_.state());
+  pass_->record(views_, policy_->plan(views_.pass_inputs()));
+  pass_->submit();
 }
 
 void ShadowMaps::make_static_layers() {
@@ -42,8 +53,9 @@ void ShadowMaps::make_static_layers() {
 double ShadowMaps::time_bare_draws(std::uint64_t count) {
   const WorldState& state = playback_.state();
   pass_->prepare(state);
+  views_.update(state);
   const Stopwatch span;
-  pass_->record_bare_draws(state, count);
+  pass_->record_bare_draws(views_, count);
   return span.microseconds();
 }
 

@@ -4,12 +4,14 @@
 
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include <shadow_cache/policy.hpp>
 
 #include "render/frame_counters.hpp"
 #include "render/resources/scene_resources.hpp"
 #include "results/recorder_kind.hpp"
+#include "scene/frame_views.hpp"
 #include "scene/world.hpp"
 
 namespace shadowbench {
@@ -43,7 +45,7 @@ enum class Execution : std::uint8_t { submit, record_only };
 struct FrameSample {
   /// Frame 0 fills empty caches, and is never counted.
   std::uint32_t frame = 0;
-  /// Gathering the policy's inputs, planning and recording.
+  /// Making the views, gathering the policy's inputs, planning and recording.
   double cpu_us = 0;
   /// Absent if the frame was not submitted, or the device is not being timed.
   std::optional<double> gpu_us;
@@ -57,13 +59,18 @@ class ShadowMaps {
  public:
   /// With no policy, each frame is drawn in full, from all that the scene holds.
   ShadowMaps(const Playback& playback, RecorderKind recorder,
-             std::unique_ptr<shadow_cache::Policy> policy = nullptr, bool time_gpu = false);
+             std::unique_ptr<shadow_cache::Policy> policy = nullptr, bool time_gpu = false,
+             CascadeLayout cascades = CascadeLayout::sheets);
   ~ShadowMaps();
 
   /// Plans, records and runs the playback's frame. `added_work` spins inside the timed span for that fraction
   /// of the frame's own time. Throws PolicyError for a policy that fails or a plan that is out of range, and
   /// InputError if the scene is past the device's limits.
   FrameSample draw(Execution execution = Execution::submit, double added_work = 0);
+
+  /// In place of `draw`, for maps with no policy: draws the very views that `other`, which follows the same
+  /// playback, has on this frame.
+  void draw_views_of(const ShadowMaps& other);
 
   /// Makes the atlases and their static layers now, as an engine would when it loads a level. The playback
   /// must be on a frame.
@@ -73,14 +80,23 @@ class ShadowMaps {
   double time_bare_draws(std::uint64_t count);
 
   [[nodiscard]] shadow_cache::Policy& policy() const { return *policy_; }
+  /// Of the latest frame drawn.
+  [[nodiscard]] const FrameViews& views() const { return views_; }
+  /// The views of one of that frame's faces, with the geometry that their texels were drawn with.
+  [[nodiscard]] std::vector<shadow_cache::View> drawn_views(FaceId face) const {
+    return views_.drawn_views(face, late_);
+  }
   /// For the modules that see Vulkan.
   [[nodiscard]] ShadowPass& pass() const { return *pass_; }
 
  private:
   const Playback& playback_;
-  shadow_cache::FrameInputs (*inputs_)(const WorldState&);
+  FrameViews views_;
+  bool sees_everything_;
   std::unique_ptr<ShadowPass> pass_;
   std::unique_ptr<shadow_cache::Policy> policy_;
+  /// The late views of the latest plan, and nothing else of it.
+  shadow_cache::Plan late_;
 };
 
 }  // namespace shadowbench

@@ -23,9 +23,7 @@ struct TestPlayer {
     counters = maps.draw().counters;
   }
 
-  [[nodiscard]] DepthImage depths() const {
-    return user_depths(read_light_maps(maps, playback.state()).at(0));
-  }
+  [[nodiscard]] DepthImage depths() const { return user_depths(read_light_maps(maps).at(0)); }
 
   Playback playback;
   ShadowMaps maps;

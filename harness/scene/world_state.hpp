@@ -173,6 +173,8 @@ struct Camera {
   float ambient = 0.03F;
   /// Whether views that cannot affect the picture are not wanted.
   bool cull_lights = false;
+
+  bool operator==(const Camera&) const = default;
 };
 
 /// Meshes, textures and materials keep their slot while they exist, and a freed slot is used again.

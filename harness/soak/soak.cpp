@@ -24,23 +24,21 @@ namespace shadowbench {
 namespace soak {
 namespace {
 
-std::uint64_t owned_texels(const WorldState& state) {
+std::uint64_t owned_texels(const FrameViews& views) {
   std::uint64_t texels = 0;
-  for (const LightState& light : state.lights) {
-    const ViewGroup views = views_of(state, light);
-    if (views.has_tiles()) texels += views.count * views.tile(0).whole().area();
-  }
+  for (const PlacedFace& face : views.faces()) texels += face.wanted ? face.tile.whole().area() : 0;
   return texels;
 }
 
-void tally(const shadow_cache::Plan& plan, const WorldState& state, SoakEntry& entry) {
+void tally(const shadow_cache::Plan& plan, const FrameViews& views, SoakEntry& entry) {
+  const shadow_cache::FrameInputs frame = views.pass_inputs();
   using shadow_cache::Operation;
   entry.frames_reused += plan.redraws.empty() ? 1 : 0;
   for (const shadow_cache::Redraw& redraw : plan.redraws) {
     if (redraw.operation == Operation::redraw_static) continue;
-    const std::uint64_t size = views_of(state, state.lights[redraw.light]).size;
+    const shadow_cache::Rect window = view_of(frame, redraw.light, redraw.face).window;
     entry.texels_redrawn += redraw.rect.area();
-    entry.partial_redraws += redraw.rect.area() < size * size ? 1 : 0;
+    entry.partial_redraws += redraw.rect != window ? 1 : 0;
     entry.restores += redraw.operation == Operation::restore ? 1 : 0;
   }
 }
@@ -148,7 +146,7 @@ class Soak {
     for (std::uint32_t frame = 0; frame < scenario->frames; ++frame) {
       twin.step();
       memory_.note(++result_.frames, clock_.seconds());
-      result_.texels += owned_texels(twin.world().state());
+      result_.texels += owned_texels(twin.uncached().views());
       count_edits(twin, watcher);
       if (std::optional<FailedTurn> failed = judge(twin, name)) return failed;
       if (share_done() >= 1) break;
@@ -186,7 +184,7 @@ class Soak {
         entry.ages->add(turn.lateness.late, turn.lateness.age_sum, turn.lateness.oldest);
       }
       if (twin.playing(contender) && !twin.is_still()) {
-        tally(*turn.plan, state, entry);
+        tally(*turn.plan, *turn.views, entry);
         const shadow_cache::Policy& policy = twin.shadows(contender).policy();
         entry.policy_bytes = std::max<std::uint64_t>(entry.policy_bytes, policy.bytes_kept());
         tactic_counters_[contender].count(state, policy.tactics(), entry.tactics);

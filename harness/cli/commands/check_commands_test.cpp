@@ -235,6 +235,26 @@ TEST_F(CheckedProject, DiffDecodesAnotherRenderersDepths) {
   EXPECT_TRUE(ended_with(run_without_device({"diff", "a.pfm", "gone.pfm"}), 2, "gone.pfm"));
 }
 
+TEST_F(CheckedProject, DiffDecodesOrthographicCascades) {
+  // Two cascades from 0 to 10 see a caster 4 away. Theirs is reversed Z from -10 to 10.
+  DepthImage ours(8, 4, 1);
+  DepthImage theirs(8, 4, 0);
+  ours.at(5, 1) = 0.4F;
+  theirs.at(5, 1) = 0.3F;
+  folder.write("a.pfm", encode_pfm(ours));
+  folder.write("b.pfm", encode_pfm(theirs));
+  const std::vector<std::tuple<std::vector<std::string>, int, std::string>> runs = {
+      {{"--far", "10", "--b-near", "-10"}, 0, ""},
+      {{}, 1, "at (1, 1) of face c1, is 30.00% of the range farther"},
+      {{"--b-near", "-10"}, 2, "needs its far plane"},
+      {{"--a-far", "10", "--b-near", "20", "--b-far", "30"}, 2, "no depths in common"},
+      {{"--outer-angle", "30"}, 2, "no field of view"}};
+  for (auto [flags, code, text] : runs) {
+    flags.insert(flags.begin(), {"diff", "a.pfm", "b.pfm", "--orthographic", "--b-depth", "reversed"});
+    EXPECT_TRUE(ended_with(run_without_device(flags), code, text));
+  }
+}
+
 TEST_F(CheckedProject, SelftestFailsIfAFaultSurvives) {
   EXPECT_TRUE(ended_with(run({"selftest", "scenes", "--blind", "models"}), 0, "stale texel on frame 2"));
   EXPECT_TRUE(ended_with(run({"selftest", "scenes", "--blind", "models,pixels"}), 1, "SURVIVED"));

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "image/color_files.hpp"
+#include "image/depth_files.hpp"
 #include "io/json_reader.hpp"
 #include "testing/program.hpp"
 
@@ -27,6 +28,31 @@ TEST(ViewCommands, RenderThrowsAGeneratedCookieOnTheGround) {
   EXPECT_THAT(brightness(1) / plain, testing::AllOf(testing::Gt(0.3), testing::Lt(0.9)));
   EXPECT_THAT(run_on_lavapipe({"render", "yard.json", "--frame", "2"}, folder).err,
               testing::HasSubstr("frame 2, a cookie is still being filled"));
+}
+
+TEST(ViewCommands, RenderUnwrapsASunsCascadesAndSaysWhereTheyLook) {
+  const ScratchFolder folder;
+  folder.write("walk.json", R"({"frames": 4,
+      "camera": {"position": [-3, 2, -7], "target": [0, 0, 0], "size": [32, 18], "motion": {"orbit": 3, "period": 9}},
+      "objects": {"floor": {"mesh": "plane", "scale": [200, 1, 200]}},
+      "lights": {"atlas": {"type": "directional", "direction": [0.4, -1, -0.3], "cascades": 2, "size": 16, "distance": 20}}})");
+  const ProgramOutput output = run_on_lavapipe({"render", "walk.json", "--frame", "3"}, folder);
+  ASSERT_EQ(output.exit_code, 0) << output.err;
+  EXPECT_EQ(read_color_image(folder / "out/%61tlas.png").width, 32);
+  EXPECT_GT(read_color_image(folder / "out/atlas.png").width, 32);
+  const DepthImage depths = read_depth_image(folder / "out/atlas.pfm");
+  const JsonDocument views = JsonDocument::read(folder / "out/atlas.views.json");
+  ASSERT_EQ(depths.width, 32);
+  for (std::uint32_t x = 0; x < depths.width; ++x) {
+    const JsonValue view = views.root().items().at(x / 16);
+    const auto height = [&view](const char* key) { return view.at(key).items().at(1).number(); };
+    for (std::uint32_t y = 0; y < depths.height; ++y) {
+      const double start =
+          height("origin") +
+          (height("right") * (x % 16 + 0.5) + height("down") * (y + 0.5)) * view.at("width").number() / 16;
+      EXPECT_NEAR(depths.at(x, y), start / -height("forward") / view.at("depth").number(), 1e-3);
+    }
+  }
 }
 
 TEST(ViewCommands, BenchReportsAFillAndTheLitPassApartFromTheShadowPass) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <span>
+#include <vector>
 
 #include <fmt/format.h>
 #include <shaders/lit.frag.h>
@@ -17,11 +19,12 @@
 #include "render/resources/mesh_pool.hpp"
 #include "render/resources/texture_pool.hpp"
 #include "render/shadows/face_view.hpp"
+#include "render/shadows/shadow_pass.hpp"
 
 namespace shadowbench {
 namespace {
 
-constexpr std::uint32_t VIEW_ALBEDO_BINDING = 6;
+constexpr std::uint32_t VIEW_ALBEDO_BINDING = 8;
 
 /// An image with two samples each way for every pixel, or with one for a view that is large already.
 ImageShape sample_shape(const Device& device, const Camera& camera, VkFormat format,
@@ -40,24 +43,19 @@ ImageShape sample_shape(const Device& device, const Camera& camera, VkFormat for
 }
 
 shader::ViewConstants camera_constants(const WorldState& state) {
-  const Camera& camera = *state.camera;
-  const glm::dvec3 sight = glm::dvec3(camera.target) - glm::dvec3(camera.position);
-  const glm::dvec3 forward = glm::normalize(sight);
-  // Looking straight up or down, the picture lies as a spot's map does.
-  const glm::dvec3 up = sight.x == 0 && sight.z == 0 ? glm::dvec3(0, 0, 1) : glm::dvec3(0, 1, 0);
-  const glm::dvec3 right = glm::normalize(glm::cross(forward, up));
-  const double zoom = 1 / std::tan(glm::radians(camera.fov / 2.0));
-  return {.right = right * (zoom * camera.height / camera.width),
-          .near_plane = std::min(NEAR_PLANE, static_cast<float>(glm::length(sight) / 100)),
-          .down = glm::cross(forward, right) * zoom,
-          .ambient = camera.ambient,
-          .forward = forward,
+  const shadow_cache::CameraView camera = camera_view(state.camera.value());
+  return {.right = glm_vector(camera.axes.right) / camera.half_width,
+          .near_plane = camera.near_plane,
+          .down = glm_vector(camera.axes.down) / camera.half_height,
+          .ambient = state.camera->ambient,
+          .forward = glm_vector(camera.axes.forward),
           .light_count = static_cast<std::uint32_t>(state.lights.size()),
-          .position = camera.position};
+          .position = state.camera->position};
 }
 
-shader::ViewLight view_light(const LightState& light, const ViewGroup& views, std::int32_t cookie_layer,
-                             glm::vec3 camera) {
+/// With no maps.
+shader::ViewLight view_light(const WorldState& state, const LightState& light, std::int32_t cookie_layer,
+                             const glm::dvec3& camera) {
   const auto chord = [](float degrees) { return 2 * std::sin(glm::radians(degrees) / 2); };
   const bool spot = light.kind == LightKind::spot;
   shader::ViewLight seen = {
@@ -65,18 +63,51 @@ shader::ViewLight view_light(const LightState& light, const ViewGroup& views, st
       .range = light.range,
       .inner_chord = chord(light.inner_angle),
       .outer_chord = chord(light.outer_angle),
-      .flags = (spot ? shader::LIGHT_IS_SPOT : 0) | (light.has_map() ? shader::LIGHT_HAS_MAP : 0) |
+      .flags = (spot ? shader::LIGHT_IS_SPOT : 0) | (light.sun ? shader::LIGHT_IS_SUN : 0) |
                (spot && cookie_layer != NO_COOKIE ? shader::LIGHT_HAS_COOKIE : 0),
       .cookie_layer = static_cast<std::uint32_t>(cookie_layer)};
-  write_face_view(views, AtlasEncoding(light.range), 0, seen.face);
-  seen.face.position -= camera;
+  write_face_view(views_of(state, light).view(0), camera, seen.face);
+  if (light.sun) seen.face.forward = light.direction;
   return seen;
+}
+
+/// Gives each light its range of the answer.
+std::vector<shader::ViewMap> view_maps(const ShadowMaps& shadows, const glm::dvec3& camera,
+                                       std::span<shader::ViewLight> lights) {
+  std::vector<shader::ViewMap> maps;
+  for (const PlacedFace& face : shadows.views().faces()) {
+    shader::ViewLight& light = lights[face.light];
+    if (face.face == 0) light.first_map = static_cast<std::uint32_t>(maps.size());
+    for (const shadow_cache::View& view : shadows.drawn_views(face)) {
+      shader::ViewMap& map =
+          maps.emplace_back(shader::ViewMap{.x = view.tile.x, .y = view.tile.y, .layer = view.tile.layer});
+      if (view.projection == shadow_cache::Projection::orthographic) {
+        const shadow_cache::Rect& window = view.window;
+        write_orthographic_view(view, camera, map.sheet);
+        map.window = {window.x, window.y, window.x + window.width, window.y + window.height};
+        map.camera_depth = shadows.views().cascade_end(face);
+      } else if (face.wanted || face.face == 0) {
+        // A light that moved is redrawn whole, so its wanted faces share their geometry.
+        write_face_view(view, camera, light.drawn);
+      }
+    }
+    light.end_map = static_cast<std::uint32_t>(maps.size());
+    light.atlas = face.tile.atlas;
+    light.map_size = face.tile.size;
+  }
+  return maps;
+}
+
+template <class Item>
+void fill_buffer(Buffer& buffer, const std::vector<Item>& items) {
+  buffer.reserve(items.size() * sizeof(Item));
+  std::ranges::copy(items, buffer.mapped<Item>());
 }
 
 }  // namespace
 
 ViewPipelines::ViewPipelines(const Device& device)
-    : layout(device, VK_PIPELINE_BIND_POINT_GRAPHICS, 3, 4, sizeof(shader::ViewConstants)),
+    : layout(device, VK_PIPELINE_BIND_POINT_GRAPHICS, 4, 5, sizeof(shader::ViewConstants)),
       lit(make_graphics_pipeline(device, layout,
                                  {.vertex_shader = LIT_VERT,
                                   .fragment_shader = LIT_FRAG,
@@ -101,10 +132,12 @@ LitPass::LitPass(Graphics& graphics, const SceneResources& resources)
       commands_(graphics.device()),
       models_(graphics.device(), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, MemoryUse::stream),
       lights_(graphics.device(), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, MemoryUse::stream),
+      maps_(graphics.device(), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, MemoryUse::stream),
       readback_(graphics.device(), VK_BUFFER_USAGE_TRANSFER_DST_BIT, MemoryUse::transfer) {}
 
-WorkCost LitPass::draw(const WorldState& state, const Atlases& atlases, const FillQueue& cookies,
+WorkCost LitPass::draw(const WorldState& state, const ShadowMaps& shadows, const FillQueue& cookies,
                        const DeviceImage& features) {
+  const Atlases& atlases = shadows.pass().atlases();
   const Camera& camera = state.camera.value();
   if (!targets_ || targets_->picture.shape().width != camera.width ||
       targets_->picture.shape().height != camera.height) {
@@ -113,7 +146,7 @@ WorkCost LitPass::draw(const WorldState& state, const Atlases& atlases, const Fi
   commands_.record([&](VkCommandBuffer commands) {
     constexpr VkImageLayout READ = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
     const Pipelines& shared = graphics_.pipelines();
-    upload(state, cookies);
+    upload(state, shadows, cookies);
     for (const DeviceImage& atlas : atlases.images()) atlas.transition(commands, ATLAS_LAYOUT, READ);
     begin_rendering(commands);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines_.lit);
@@ -122,8 +155,10 @@ WorkCost LitPass::draw(const WorldState& state, const Atlases& atlases, const Fi
                            {models_,
                             resources_.materials().buffer(),
                             lights_,
+                            maps_,
                             {atlases.image(0).view(), shared.nearest},
                             {atlases.image(1).view(), shared.nearest},
+                            {atlases.image(VIEW_ATLAS).view(), shared.nearest},
                             {features.view(), shared.bilinear(Wrap::clamp, Wrap::clamp)}});
     const shader::ViewConstants constants = camera_constants(state);
     draw_instances(commands, state.casters, 0, constants);
@@ -136,14 +171,17 @@ WorkCost LitPass::draw(const WorldState& state, const Atlases& atlases, const Fi
   return commands_.submit();
 }
 
-void LitPass::upload(const WorldState& state, const FillQueue& cookies) {
+void LitPass::upload(const WorldState& state, const ShadowMaps& shadows, const FillQueue& cookies) {
   models_.reserve((state.casters.models.size() + state.non_casters.models.size()) * sizeof(glm::mat4));
   std::ranges::copy(state.non_casters.models,
                     std::ranges::copy(state.casters.models, models_.mapped<glm::mat4>()).out);
-  lights_.reserve(state.lights.size() * sizeof(shader::ViewLight));
-  std::ranges::transform(state.lights, lights_.mapped<shader::ViewLight>(), [&](const LightState& light) {
-    return view_light(light, views_of(state, light), cookies.layer_of(light.id), state.camera->position);
-  });
+  const glm::dvec3 camera = state.camera.value().position;
+  std::vector<shader::ViewLight> lights;
+  lights.reserve(state.lights.size());
+  for (const LightState& light : state.lights)
+    lights.push_back(view_light(state, light, cookies.layer_of(light.id), camera));
+  fill_buffer(maps_, view_maps(shadows, camera, lights));
+  fill_buffer(lights_, lights);
 }
 
 void LitPass::begin_rendering(VkCommandBuffer commands) const {

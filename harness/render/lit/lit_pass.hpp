@@ -5,6 +5,7 @@
 #include "cookies/feature_array.hpp"
 #include "cookies/fill_queue.hpp"
 #include "cookies/fill_rasterizer.hpp"
+#include "render/playback.hpp"
 #include "render/resources/scene_resources.hpp"
 #include "render/shadows/atlases.hpp"
 #include "shaders/view_layouts.h"
@@ -15,7 +16,7 @@ namespace shadowbench {
 struct ViewPipelines {
   explicit ViewPipelines(const Device& device);
 
-  /// Models, materials and lights; then the point atlas, the spot atlas, the feature array and the albedo.
+  /// Models, materials, lights and their maps; then the three atlases, the feature array and the albedo.
   ShaderLayout layout;
   OwnedPipeline lit;
   FillPipeline fill;
@@ -26,7 +27,7 @@ class LitPass {
  public:
   LitPass(Graphics& graphics, const SceneResources& resources);
 
-  WorkCost draw(const WorldState& state, const Atlases& atlases, const FillQueue& cookies,
+  WorkCost draw(const WorldState& state, const ShadowMaps& shadows, const FillQueue& cookies,
                 const DeviceImage& features);
   /// Of the last draw.
   ColorImage read_picture();
@@ -40,7 +41,7 @@ class LitPass {
     DeviceImage picture;
   };
 
-  void upload(const WorldState& state, const FillQueue& cookies);
+  void upload(const WorldState& state, const ShadowMaps& shadows, const FillQueue& cookies);
   void begin_rendering(VkCommandBuffer commands) const;
   void draw_instances(VkCommandBuffer commands, const InstanceArrays& instances, std::uint32_t first_model,
                       shader::ViewConstants constants) const;
@@ -53,6 +54,7 @@ class LitPass {
   /// The casters', then the others'.
   Buffer models_;
   Buffer lights_;
+  Buffer maps_;
   Buffer readback_;
   std::optional<Targets> targets_;
 };

@@ -4,7 +4,6 @@
 
 #include "render/lit/lit_pass.hpp"
 #include "render/resources/texture_pool.hpp"
-#include "render/shadows/shadow_pass.hpp"
 
 namespace shadowbench {
 
@@ -23,7 +22,7 @@ LitView::~LitView() = default;
 
 WorkCost LitView::draw(const WorldState& state, const ShadowMaps& shadows) {
   if (!pass_) pass_ = std::make_unique<LitPass>(graphics_, resources_);
-  return pass_->draw(state, shadows.pass().atlases(), cookies_.queue(), cookies_.array().image());
+  return pass_->draw(state, shadows, cookies_.queue(), cookies_.array().image());
 }
 
 ColorImage LitView::picture(const WorldState& state, const ShadowMaps& shadows) {

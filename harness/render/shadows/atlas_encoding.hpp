@@ -4,8 +4,8 @@
 
 namespace shadowbench {
 
-/// How an atlas stores w, the distance along a face's axis: as reversed hardware depth, `scale + bias / w`,
-/// which is 1 at the near plane and 0 at the range. That needs no fragment shader, and floats keep its
+/// How a perspective view stores w, the distance along its axis: as reversed hardware depth, `scale + bias /
+/// w`, which is 1 at the near plane and 0 at the range. That needs no fragment shader, and floats keep its
 /// precision even over the range.
 struct AtlasEncoding {
   static constexpr float CLEARED = 0;

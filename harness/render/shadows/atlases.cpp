@@ -1,6 +1,7 @@
 #include "render/shadows/atlases.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include <fmt/format.h>
 
@@ -10,13 +11,12 @@
 namespace shadowbench {
 namespace {
 
-shadow_cache::AtlasLayout within_limits(const shadow_cache::AtlasLayout& layout, const Device& device) {
+void refuse_past_limits(std::span<const shadow_cache::AtlasShape> shapes, const Device& device) {
   const VkPhysicalDeviceLimits& limits = device.limits();
   const std::uint32_t max_size =
       std::min({limits.maxImageDimension2D, limits.maxFramebufferWidth, limits.maxFramebufferHeight});
   const std::uint32_t max_faces = std::min(limits.maxImageArrayLayers, limits.maxFramebufferLayers);
-  for (std::uint32_t atlas = 0; atlas < shadow_cache::ATLAS_COUNT; ++atlas) {
-    const shadow_cache::AtlasShape shape = atlas_shape(layout, atlas);
+  for (const shadow_cache::AtlasShape& shape : shapes) {
     const std::uint64_t faces = shape.layers();
     const std::uint32_t size = shape.size;
     const double bytes = static_cast<double>(faces) * size * size * sizeof(float);
@@ -31,15 +31,14 @@ shadow_cache::AtlasLayout within_limits(const shadow_cache::AtlasLayout& layout,
         shape.name, shape.rows, faces, size, size, bytes / MIB, device.info().name, max_faces, max_size,
         static_cast<double>(device.max_allocation()) / MIB));
   }
-  return layout;
 }
 
 }  // namespace
 
-Atlases::Atlases(Device& device, const shadow_cache::AtlasLayout& layout)
-    : device_(&device), layout_(within_limits(layout, device)) {
-  for (std::uint32_t atlas = 0; atlas < shadow_cache::ATLAS_COUNT; ++atlas)
-    images_.push_back(make_image(atlas, ATLAS_LAYOUT));
+Atlases::Atlases(Device& device, const WorldState& state)
+    : device_(&device), layout_(state.atlas), shapes_(atlas_shapes(state)) {
+  refuse_past_limits(shapes_, device);
+  for (std::uint32_t atlas = 0; atlas < ATLASES; ++atlas) images_.push_back(make_image(atlas, ATLAS_LAYOUT));
 }
 
 const DeviceImage& Atlases::static_image(std::uint32_t atlas) {
@@ -49,7 +48,7 @@ const DeviceImage& Atlases::static_image(std::uint32_t atlas) {
 }
 
 DeviceImage Atlases::make_image(std::uint32_t atlas, VkImageLayout resting) const {
-  const shadow_cache::AtlasShape shape = atlas_shape(layout_, atlas);
+  const shadow_cache::AtlasShape& shape = shapes_[atlas];
   const auto faces = static_cast<std::uint32_t>(shape.layers());
   const std::uint32_t size = faces == 0 ? 1 : shape.size;
   DeviceImage image(*device_,

@@ -6,7 +6,7 @@
 
 #include "gpu/commands.hpp"
 #include "gpu/device_image.hpp"
-#include "scene/world_state.hpp"
+#include "scene/frame_views.hpp"
 
 namespace shadowbench {
 
@@ -18,12 +18,12 @@ inline constexpr VkImageLayout ATLAS_LAYOUT = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTA
 /// The same for its static layer, which is read far more often than it is drawn.
 inline constexpr VkImageLayout STATIC_LAYER_LAYOUT = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
 
-/// Every atlas of a layout. Each view is an array layer, so all views of an atlas share one viewport: one
-/// draw can reach any number of them, and a map's bits do not depend on its row.
+/// Every atlas of a scene. Each face of a row is an array layer, so they all share one viewport: one draw can
+/// reach any number of them, and a map's bits do not depend on its row.
 class Atlases {
  public:
   /// Throws InputError, with the numbers, if the layout is past the device's limits.
-  Atlases(Device& device, const shadow_cache::AtlasLayout& layout);
+  Atlases(Device& device, const WorldState& state);
 
   [[nodiscard]] const shadow_cache::AtlasLayout& layout() const { return layout_; }
   [[nodiscard]] Device& device() const { return *device_; }
@@ -40,8 +40,9 @@ class Atlases {
 
   Device* device_;
   shadow_cache::AtlasLayout layout_;
+  std::array<shadow_cache::AtlasShape, ATLASES> shapes_;
   std::vector<DeviceImage> images_;
-  std::array<std::optional<DeviceImage>, shadow_cache::ATLAS_COUNT> static_images_;
+  std::array<std::optional<DeviceImage>, ATLASES> static_images_;
 };
 
 }  // namespace shadowbench

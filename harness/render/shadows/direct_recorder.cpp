@@ -15,8 +15,8 @@ class DirectRecorder final : public Recorder {
   DirectRecorder(const SceneResources& resources, PassBuffers& buffers)
       : resources_(resources), buffers_(buffers) {}
 
-  const shadow_cache::Plan& begin_frame(const WorldState& state, const shadow_cache::Plan& plan) override {
-    const InstanceArrays& casters = state.casters;
+  const shadow_cache::Plan& begin_frame(const FrameViews& views, const shadow_cache::Plan& plan) override {
+    const InstanceArrays& casters = views.state().casters;
     buffers_.models.reserve(casters.models.size() * sizeof(glm::mat4));
     std::ranges::copy(casters.models, buffers_.models.mapped<glm::mat4>());
 
@@ -36,9 +36,11 @@ class DirectRecorder final : public Recorder {
     for (const std::uint32_t index : redraws) {
       const shadow_cache::Redraw& redraw = context.plan.redraws[index];
       context.label(index);
-      context.set_scissors({&redraw.rect, 1});
+      const std::uint32_t view = context.view_of(redraw);
+      const DrawRegion region = {context.viewport(), redraw.rect};
+      context.set_regions({&region, 1});
       if (redraw.operation == shadow_cache::Operation::redraw) {
-        draw_list(context, index, everything_);
+        draw_list(context, view, everything_);
         continue;
       }
       // Only the policy knows which casters belong to which layer.
@@ -46,7 +48,7 @@ class DirectRecorder final : public Recorder {
       for (const std::uint32_t slot : context.plan.casters_of(redraw))
         add(context.state.casters, slot, 1, listed_);
       sort_cutouts(listed_);
-      draw_list(context, index, listed_);
+      draw_list(context, view, listed_);
     }
   }
 
@@ -83,9 +85,8 @@ class DirectRecorder final : public Recorder {
                       [this](const Draw& draw) { return std::tuple(route(draw).texture, draw.material); });
   }
 
-  void draw_list(DrawContext& context, std::uint32_t redraw, const DrawList& list) const {
-    const std::uint32_t mask = context.state.lights[context.plan.redraws[redraw].light].caster_mask;
-    const std::uint32_t view = context.view_of(context.plan.redraws[redraw]);
+  void draw_list(DrawContext& context, std::uint32_t view, const DrawList& list) const {
+    const std::uint32_t mask = context.caster_mask();
     if (!list.opaque.empty()) {
       context.use_opaque();
       context.set_constants({view, 0});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -11,6 +12,7 @@
 #include "render/pipelines.hpp"
 #include "render/resources/scene_resources.hpp"
 #include "render/shadows/atlas_encoding.hpp"
+#include "scene/frame_views.hpp"
 #include "shaders/layouts.h"
 
 namespace shadowbench {
@@ -29,17 +31,36 @@ struct PassBuffers {
   Buffer restored_rects;
 };
 
+/// A tile's square of its layer. Depths are scaled by 1 - `depth_bias`, after clipping.
+struct Viewport {
+  std::uint32_t x = 0;
+  std::uint32_t y = 0;
+  std::uint32_t size = 0;
+  float depth_bias = 0;
+
+  bool operator==(const Viewport&) const = default;
+};
+
+/// Where draws land. The scissor is counted from the viewport's corner.
+struct DrawRegion {
+  Viewport viewport;
+  shadow_cache::Rect scissor;
+};
+
 /// The command buffer of one shadow pass as a recorder sees it. It counts commands, and leaves out those
 /// that would set a state to what it already is.
 class DrawContext {
  public:
   DrawContext(VkCommandBuffer buffer, const Graphics& graphics, const SceneResources& resources,
-              const PassBuffers& buffers, const WorldState& state, const shadow_cache::Plan& plan);
+              const PassBuffers& buffers, const FrameViews& views, const shadow_cache::Plan& plan);
 
-  /// The next draws go to faces of this size.
-  void set_face_size(std::uint32_t size);
-  /// Every viewport spans the whole face; the scissors differ.
-  void set_scissors(std::span<const shadow_cache::Rect> rects);
+  /// The next casters are drawn into views of this kind.
+  void set_projection(shadow_cache::Projection projection) {
+    casters_ = &pipelines_.casters[static_cast<std::size_t>(projection)];
+  }
+  void set_regions(std::span<const DrawRegion> regions);
+  /// One region, which is all of a layer.
+  void set_whole_layer(std::uint32_t size);
   void use_opaque();
   void use_cutout(std::int32_t texture);
   void use_restore(const DeviceImage& static_layer);
@@ -50,13 +71,14 @@ class DrawContext {
     if (view_count_ == 0 || redraw.face != viewed_face_ || redraw.light != viewed_light_) write_view(redraw);
     return view_count_ - 1;
   }
+  /// These two are of the latest `view_of`.
+  [[nodiscard]] const Viewport& viewport() const { return viewport_; }
+  [[nodiscard]] std::uint32_t caster_mask() const { return group_.caster_mask; }
 
   /// Whether draws should be grouped by light and face, for a capture tool to show.
   [[nodiscard]] bool labelling() const { return device_.labelling(); }
   /// Labels what follows as this redraw's, inside a label for its light. Without a redraw, closes both.
   void label(std::optional<std::uint32_t> redraw);
-
-  [[nodiscard]] shadow_cache::Rect whole_face() const { return {0, 0, face_size_, face_size_}; }
 
   VkCommandBuffer commands;
   const WorldState& state;
@@ -71,7 +93,9 @@ class DrawContext {
   const Pipelines& pipelines_;
   const SceneResources& resources_;
   const PassBuffers& buffers_;
-  std::uint32_t face_size_ = 0;
+  const FrameViews& views_;
+  const CasterPipelines* casters_;
+  std::array<Viewport, MAX_SCISSORS> viewports_;
   std::uint32_t viewport_count_ = 0;
   std::optional<shadow_cache::Rect> only_scissor_;
   VkPipeline pipeline_ = VK_NULL_HANDLE;
@@ -81,7 +105,8 @@ class DrawContext {
   /// Of the latest view written, since plans keep a light's redraws together.
   std::optional<std::uint32_t> viewed_light_;
   std::uint32_t viewed_face_ = 0;
-  ViewGroup views_;
+  ViewGroup group_;
+  Viewport viewport_;
   AtlasEncoding depth_{0};
   std::uint32_t view_count_ = 0;
 };

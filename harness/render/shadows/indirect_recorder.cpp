@@ -48,10 +48,10 @@ class IndirectRecorder final : public Recorder {
         models_(buffers.models),
         max_draw_count_(device.limits().maxDrawIndirectCount) {}
 
-  const shadow_cache::Plan& begin_frame(const WorldState& state, const shadow_cache::Plan& plan) override {
+  const shadow_cache::Plan& begin_frame(const FrameViews& views, const shadow_cache::Plan& plan) override {
     const shadow_cache::Plan& listed =
-        plan.lists_casters ? plan : culler_.with_casters(pass_inputs(state), plan);
-    models_.update(state.casters.models, listed.casters);
+        plan.lists_casters ? plan : culler_.with_casters(views.pass_inputs(), plan);
+    models_.update(views.state().casters.models, listed.casters);
 
     std::size_t draws = 0;
     for (const shadow_cache::Redraw& redraw : listed.redraws) draws += redraw.caster_count;
@@ -63,7 +63,8 @@ class IndirectRecorder final : public Recorder {
     return listed;
   }
 
-  /// A batch holds as many redraws as there are scissors for. Whole faces all share one.
+  /// A batch holds as many redraws as there are scissors for. Whole faces share one while their viewport
+  /// is the same.
   void draw(DrawContext& context, std::span<const std::uint32_t> redraws) override {
     const bool labelling = context.labelling();
     for (const std::uint32_t index : redraws) {
@@ -71,9 +72,10 @@ class IndirectRecorder final : public Recorder {
       if (labelling) context.label(index);
       if (redraw.caster_count == 0) continue;
 
+      const std::uint32_t view = context.view_of(redraw);
       const std::uint32_t scissor = scissor_for(context, redraw.rect);
       add_casters(context.state.casters, context.plan.casters_of(redraw),
-                  context.view_of(redraw) | scissor << shader::SCISSOR_SHIFT);
+                  view | scissor << shader::SCISSOR_SHIFT);
       context.counters.draws += redraw.caster_count;
       if (labelling) issue_batch(context);
     }
@@ -88,11 +90,12 @@ class IndirectRecorder final : public Recorder {
   };
 
   std::uint32_t scissor_for(DrawContext& context, const shadow_cache::Rect& rect) {
-    const bool whole = rect == context.whole_face();
-    if (whole && whole_scissor_) return *whole_scissor_;
+    const Viewport& viewport = context.viewport();
+    const bool whole = rect.width == viewport.size && rect.height == viewport.size;
+    if (whole && whole_scissor_ && regions_[*whole_scissor_].viewport == viewport) return *whole_scissor_;
     if (scissor_count_ == MAX_SCISSORS) issue_batch(context);
     if (whole) whole_scissor_ = scissor_count_;
-    scissors_[scissor_count_] = rect;
+    regions_[scissor_count_] = {viewport, rect};
     return scissor_count_++;
   }
 
@@ -115,7 +118,7 @@ class IndirectRecorder final : public Recorder {
 
   void issue_batch(DrawContext& context) {
     if (scissor_count_ == 0) return;
-    context.set_scissors({scissors_.data(), std::exchange(scissor_count_, 0)});
+    context.set_regions({regions_.data(), std::exchange(scissor_count_, 0)});
     whole_scissor_.reset();
     writer_.end_run();
     if (issued_ < writer_.command_count) {
@@ -159,7 +162,7 @@ class IndirectRecorder final : public Recorder {
   DrawWriter writer_;
   /// How many of the written commands a multi-draw already covers.
   std::uint32_t issued_ = 0;
-  std::array<shadow_cache::Rect, MAX_SCISSORS> scissors_;
+  std::array<DrawRegion, MAX_SCISSORS> regions_;
   std::uint32_t scissor_count_ = 0;
   std::optional<std::uint32_t> whole_scissor_;
   std::vector<Cutout> cutouts_;

@@ -17,9 +17,10 @@ class Recorder {
 
   /// Runs before the frame's first command, so buffers may still grow. Returns the plan to carry out: the
   /// same redraws, perhaps with their casters listed.
-  virtual const shadow_cache::Plan& begin_frame(const WorldState& state, const shadow_cache::Plan& plan) = 0;
+  virtual const shadow_cache::Plan& begin_frame(const FrameViews& views, const shadow_cache::Plan& plan) = 0;
 
-  /// Draws the redraws with these indices, which all go to the atlas being rendered.
+  /// Draws the redraws with these indices, which all go to the atlas being rendered and have the
+  /// context's projection.
   virtual void draw(DrawContext& context, std::span<const std::uint32_t> redraws) = 0;
 };
 

@@ -22,7 +22,6 @@ void begin_depth_rendering(DrawContext& context, const DeviceImage& target) {
                                      .layerCount = shape.layers,
                                      .pDepthAttachment = &depth};
   vkCmdBeginRendering(context.commands, &rendering);
-  context.set_face_size(shape.width);
 }
 
 }  // namespace
@@ -42,32 +41,31 @@ ShadowPass::ShadowPass(Graphics& graphics, const SceneResources& resources, Reco
 void ShadowPass::prepare(const WorldState& state) {
   commands_.reset();
   recorded_ = false;
-  if (!atlases_ || atlases_->layout() != state.atlas) atlases_.emplace(graphics_.device(), state.atlas);
+  if (!atlases_ || atlases_->layout() != state.atlas) atlases_.emplace(graphics_.device(), state);
 }
 
 void ShadowPass::make_static_layers() {
-  for (std::uint32_t atlas = 0; atlas < shadow_cache::ATLAS_COUNT; ++atlas) atlases_->static_image(atlas);
+  for (std::uint32_t atlas = 0; atlas < ATLASES; ++atlas) atlases_->static_image(atlas);
 }
 
-FrameCounters ShadowPass::record(const WorldState& state, const shadow_cache::Plan& plan) {
+FrameCounters ShadowPass::record(const FrameViews& views, const shadow_cache::Plan& plan) {
   if (plan.redraws.empty()) return {};
-  const FrameCounters sorted = sort_redraws(state, plan);
+  const FrameCounters sorted = sort_redraws(views, plan);
   buffers_.views.reserve(plan.redraws.size() * sizeof(shader::FaceView));
-  const shadow_cache::Plan& listed = recorder_->begin_frame(state, plan);
+  const shadow_cache::Plan& listed = recorder_->begin_frame(views, plan);
 
-  DrawContext context(commands_.begin(), graphics_, resources_, buffers_, state, listed);
+  DrawContext context(commands_.begin(), graphics_, resources_, buffers_, views, listed);
   context.counters = sorted;
   if (timer_) timer_->start(context.commands);
-  for (std::uint32_t atlas = 0; atlas < shadow_cache::ATLAS_COUNT; ++atlas) {
-    if (!work_[atlas].static_layer.redraws.empty()) {
+  for (std::uint32_t atlas = 0; atlas < ATLASES; ++atlas) {
+    if (!work_[atlas].static_layer.empty()) {
       const DeviceImage& layer = atlases_->static_image(atlas);
       layer.transition(context.commands, STATIC_LAYER_LAYOUT, ATLAS_LAYOUT);
       render(context, atlas, layer, work_[atlas].static_layer);
       layer.transition(context.commands, ATLAS_LAYOUT, STATIC_LAYER_LAYOUT);
       context.counters.commands += 2;
     }
-    if (!work_[atlas].atlas.redraws.empty())
-      render(context, atlas, atlases_->image(atlas), work_[atlas].atlas);
+    if (!work_[atlas].atlas.empty()) render(context, atlas, atlases_->image(atlas), work_[atlas].atlas);
   }
   if (timer_) timer_->stop(context.commands);
   commands_.end();
@@ -75,12 +73,17 @@ FrameCounters ShadowPass::record(const WorldState& state, const shadow_cache::Pl
   return context.counters;
 }
 
-inline void ShadowPass::ImageWork::add(std::uint32_t index, const shadow_cache::Redraw& redraw,
-                                       const shadow_cache::Tile& tile) {
-  redraws.push_back(index);
-  const shadow_cache::Rect& rect = redraw.rect;
+inline void ShadowPass::ImageWork::clear() {
+  for (std::vector<std::uint32_t>& listed : redraws) listed.clear();
+  clears.clear();
+  restores.clear();
+}
+
+inline void ShadowPass::ImageWork::wipe(const shadow_cache::Redraw& redraw, const shadow_cache::Tile& tile,
+                                        const DeviceImage& atlas) {
+  const shadow_cache::Rect rect = tile.in_layer(redraw.rect);
   if (redraw.operation == shadow_cache::Operation::restore) {
-    const auto at = [step = 2.0F / static_cast<float>(tile.size)](std::uint32_t texel) {
+    const auto at = [step = 2.0F / static_cast<float>(atlas.shape().width)](std::uint32_t texel) {
       return static_cast<float>(texel) * step - 1;
     };
     restores.emplace_back() = {at(rect.x), at(rect.y), at(rect.x + rect.width), at(rect.y + rect.height),
@@ -96,26 +99,28 @@ inline void ShadowPass::ImageWork::add(std::uint32_t index, const shadow_cache::
   }
 }
 
-FrameCounters ShadowPass::sort_redraws(const WorldState& state, const shadow_cache::Plan& plan) {
+FrameCounters ShadowPass::sort_redraws(const FrameViews& views, const shadow_cache::Plan& plan) {
   for (AtlasWork& work : work_) {
-    for (ImageWork* image : {&work.static_layer, &work.atlas}) {
-      image->redraws.clear();
-      image->clears.clear();
-      image->restores.clear();
-    }
+    work.static_layer.clear();
+    work.atlas.clear();
   }
-  redrawn_faces_.assign(state.lights.size(), 0);
+  static_assert(shadow_cache::MAX_CASCADES <= 8, "a light's faces are the bits of one byte");
+  redrawn_faces_.assign(views.state().lights.size(), 0);
   FrameCounters counters;
   for_each_valid_redraw(
-      state, plan, [&](std::uint32_t index, const shadow_cache::Redraw& redraw, const ViewGroup& views) {
+      views, plan,
+      [&](std::uint32_t index, const shadow_cache::Redraw& redraw, const shadow_cache::Tile& tile,
+          shadow_cache::Projection projection) {
         counters.texels += redraw.rect.area();
         const bool to_static_layer = redraw.operation == shadow_cache::Operation::redraw_static;
-        (to_static_layer ? work_[views.atlas].static_layer : work_[views.atlas].atlas)
-            .add(index, redraw, views.tile(redraw.face));
+        ImageWork& work = to_static_layer ? work_[tile.atlas].static_layer : work_[tile.atlas].atlas;
+        work.redraws[static_cast<std::size_t>(projection)].push_back(index);
+        work.wipe(redraw, tile, atlases_->image(tile.atlas));
         if (to_static_layer) return;
-        std::uint8_t& faces = redrawn_faces_[redraw.light];
-        counters.faces += 1 - ((faces >> redraw.face) & 1U);
-        faces |= 1U << redraw.face;
+        const auto [light, face] = views.face_of(redraw.light, redraw.face);
+        std::uint8_t& faces = redrawn_faces_[light];
+        counters.faces += 1 - ((faces >> face) & 1U);
+        faces |= 1U << face;
       });
 
   std::size_t restores = 0;
@@ -132,8 +137,7 @@ void ShadowPass::render(DrawContext& context, std::uint32_t atlas, const DeviceI
   if (const auto count = static_cast<std::uint32_t>(work.restores.size()); count > 0) {
     std::ranges::copy(work.restores,
                       buffers_.restored_rects.mapped<shader::RestoredRect>() + restores_written_);
-    const shadow_cache::Rect whole = context.whole_face();
-    context.set_scissors({&whole, 1});
+    context.set_whole_layer(target.shape().width);
     context.use_restore(atlases_->static_image(atlas));
     vkCmdDraw(context.commands, 6, count, 0, restores_written_);
     restores_written_ += count;
@@ -146,18 +150,22 @@ void ShadowPass::render(DrawContext& context, std::uint32_t atlas, const DeviceI
                           work.clears.data());
     ++context.counters.commands;
   }
-  recorder_->draw(context, work.redraws);
+  for (std::size_t projection = 0; projection < work.redraws.size(); ++projection) {
+    if (work.redraws[projection].empty()) continue;
+    context.set_projection(static_cast<shadow_cache::Projection>(projection));
+    recorder_->draw(context, work.redraws[projection]);
+  }
   context.label(std::nullopt);
   vkCmdEndRendering(context.commands);
   context.counters.commands += 2;
 }
 
-void ShadowPass::record_bare_draws(const WorldState& state, std::uint64_t count) {
+void ShadowPass::record_bare_draws(const FrameViews& views, std::uint64_t count) {
+  const WorldState& state = views.state();
   const shadow_cache::Plan no_plan;
-  DrawContext context(commands_.begin(), graphics_, resources_, buffers_, state, no_plan);
+  DrawContext context(commands_.begin(), graphics_, resources_, buffers_, views, no_plan);
   begin_depth_rendering(context, atlases_->image(0));
-  const shadow_cache::Rect whole = context.whole_face();
-  context.set_scissors({&whole, 1});
+  context.set_whole_layer(atlases_->image(0).shape().width);
   context.use_opaque();
   context.set_constants({0, 0});
   const MeshRange mesh =

@@ -27,10 +27,10 @@ class ShadowPass {
   void make_static_layers();
   /// Culls, uploads and records. An empty plan records nothing. Throws PolicyError, before recording
   /// anything, if the plan is out of range.
-  FrameCounters record(const WorldState& state, const shadow_cache::Plan& plan);
+  FrameCounters record(const FrameViews& views, const shadow_cache::Plan& plan);
   /// In place of `record`, and never submitted: `count` vkCmdDrawIndexed calls and nothing else but the state
   /// they need. It is the least that the driver can charge for that many direct draws.
-  void record_bare_draws(const WorldState& state, std::uint64_t count);
+  void record_bare_draws(const FrameViews& views, std::uint64_t count);
   /// Runs what was recorded and waits. Gives the GPU's time in microseconds if it is being timed.
   std::optional<double> submit();
 
@@ -39,19 +39,22 @@ class ShadowPass {
  private:
   /// What a plan does to one image.
   struct ImageWork {
-    /// Positions in the plan.
-    std::vector<std::uint32_t> redraws;
+    /// Positions in the plan, by projection.
+    std::array<std::vector<std::uint32_t>, 2> redraws;
     std::vector<VkClearRect> clears;
     std::vector<shader::RestoredRect> restores;
 
-    void add(std::uint32_t index, const shadow_cache::Redraw& redraw, const shadow_cache::Tile& tile);
+    [[nodiscard]] bool empty() const { return clears.empty() && restores.empty(); }
+    void clear();
+    /// Adds the redraw's clear or restore.
+    void wipe(const shadow_cache::Redraw& redraw, const shadow_cache::Tile& tile, const DeviceImage& atlas);
   };
   struct AtlasWork {
     ImageWork static_layer;
     ImageWork atlas;
   };
 
-  FrameCounters sort_redraws(const WorldState& state, const shadow_cache::Plan& plan);
+  FrameCounters sort_redraws(const FrameViews& views, const shadow_cache::Plan& plan);
   void render(DrawContext& context, std::uint32_t atlas, const DeviceImage& target, const ImageWork& work);
 
   Graphics& graphics_;
@@ -63,7 +66,7 @@ class ShadowPass {
   std::optional<GpuTimer> timer_;
   bool recorded_ = false;
 
-  std::array<AtlasWork, shadow_cache::ATLAS_COUNT> work_;
+  std::array<AtlasWork, ATLASES> work_;
   std::vector<std::uint8_t> redrawn_faces_;
   std::uint32_t restores_written_ = 0;
 };

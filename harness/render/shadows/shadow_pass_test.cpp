@@ -27,7 +27,7 @@ constexpr std::string_view CRATE_SCENE = R"({"atlas": {"point_size": 16, "spot_s
 FrameCounters draw_plan(const TestPlayer& player, const Plan& plan) {
   ShadowPass& pass = player.maps.pass();
   pass.prepare(player.playback.state());
-  const FrameCounters counters = pass.record(player.playback.state(), plan);
+  const FrameCounters counters = pass.record(player.maps.views(), plan);
   pass.submit();
   return counters;
 }
@@ -53,7 +53,7 @@ TEST(ShadowPass, EveryPolicyAndRecorderGivesTheSameBits) {
     uncached.advance();
     for (const auto& player : players) {
       player->advance();
-      EXPECT_EQ(comparer.compare(uncached.maps, player->maps, uncached.playback.state()).size(), 0);
+      EXPECT_EQ(comparer.compare(uncached.maps, player->maps).size(), 0);
       EXPECT_LT(player->counters.draws, uncached.counters.draws);
     }
   }
@@ -87,7 +87,7 @@ TEST(AtlasComparer, CountsTheTexelsOfEachFaceThatDiffers) {
   const TestPlayer before(CRATE_SCENE);
   TestPlayer after(CRATE_SCENE);
   after.advance();
-  const auto faces = AtlasComparer(test_graphics()).compare(before.maps, after.maps, after.playback.state());
+  const auto faces = AtlasComparer(test_graphics()).compare(before.maps, after.maps);
   ASSERT_EQ(faces.size(), 2);
   EXPECT_EQ(faces[0].face, 0);
   EXPECT_EQ(faces[1].face, 4);
