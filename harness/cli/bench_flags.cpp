@@ -17,11 +17,10 @@ std::string bench_case_command(const CaseId& id, const Scenario& scenario, const
   std::vector<Flag> repeated = joined_flags({scene_flags(), {blind_flag()}, device_flags()});
   std::erase_if(repeated,
                 [](const Flag& flag) { return flag.name == "movers" || flag.name == "moving-lights"; });
-  const std::string scene = scenario.file.empty()
-                                ? fmt::format("--movers {} --moving-lights {}", scenario.generated->movers,
-                                              scenario.generated->moving_lights)
-                                : shell_word(("." / scenario.file).string());
-  return fmt::format("{} bench {} --cache {} --recorder {}{}", shell_word(program_invocation_name), scene,
+  std::string scene = scenario.file.empty() ? "" : " " + shell_word(("." / scenario.file).string());
+  if (const auto motion = scenario.file.empty() ? scenario.generated : held_motion(scenario))
+    scene += fmt::format(" --movers {} --moving-lights {}", motion->movers, motion->moving_lights);
+  return fmt::format("{} bench{} --cache {} --recorder {}{}", shell_word(program_invocation_name), scene,
                      shell_word(id.cache), id.recorder, flags_to_repeat(arguments, repeated));
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "cli/common_flags.hpp"
+#include "cli/level_flags.hpp"
 #include "io/errors.hpp"
 #include "io/text.hpp"
 #include "scene/scene_flags.hpp"
@@ -40,6 +41,32 @@ std::vector<std::string> listed_values(std::string_view list) {
   return values;
 }
 
+SweptWorkloads level_sweep(const std::string& file, const SceneCount* count,
+                           const std::vector<std::string>& values, const Arguments& arguments) {
+  const std::string flag = count != nullptr ? count->flag() : "preset";
+  if (flag != "movers" && flag != "moving-lights" && flag != "size") {
+    refuse_sweep(fmt::format(
+        "{} varies a generated scene, so it cannot go with {}; movers, moving-lights and size can", flag,
+        printable(file)));
+  }
+  TimedLevel level(scenario_from_file(file, without_movers(arguments)));
+  SweptWorkloads swept{{std::string(count->key)}};
+  for (const std::string& typed : values) {
+    Words words = given_words(arguments, scene_flags());
+    words.push_back(fmt::format("--{}={}", flag, typed));
+    try {
+      const Arguments flags(scene_flags(), words);
+      const std::string value = std::to_string(flags.whole_number(flag, 0, UINT32_MAX).value());
+      if (std::ranges::count(swept.sweep.points, value, &SweepPoint::value) > 0) continue;
+      if (flag == "size") level = TimedLevel(load_scenario(file, load_options(flags)));
+      swept.add(value, level.under(flags));
+    } catch (const InputError& error) {
+      refuse_sweep(fmt::format("at {}={}: {}", flag, printable(typed), error.what()));
+    }
+  }
+  return swept;
+}
+
 }  // namespace
 
 Flag sweep_flag() {
@@ -56,8 +83,8 @@ std::optional<SweptWorkloads> selected_sweep(const Arguments& arguments) {
   const std::string flag = count != nullptr ? count->flag() : "preset";
   if (arguments.has(flag)) refuse_sweep(fmt::format("it sets --{} itself, so leave that flag out", flag));
   if (const std::vector<std::string>& files = arguments.operands(0, 1); !files.empty())
-    refuse_sweep(
-        fmt::format("it varies a generated scene, so it cannot go with {}", printable(files.front())));
+    return level_sweep(files.front(), count, listed_values(std::string_view(*given).substr(equals + 1)),
+                       arguments);
 
   SweptWorkloads swept{{count != nullptr ? std::string(count->key) : flag}};
   for (const std::string& typed : listed_values(std::string_view(*given).substr(equals + 1))) {

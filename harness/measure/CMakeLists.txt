@@ -1,4 +1,4 @@
-shadowbench_module(measure PUBLIC plugin render)
+shadowbench_module(measure PUBLIC plugin render stir)
 if(SHADOWBENCH_SANITIZE)
   set(sanitized +sanitizers)
 endif()

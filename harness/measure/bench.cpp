@@ -1,6 +1,7 @@
 #include "measure/bench.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include <fmt/format.h>
@@ -33,9 +34,13 @@ bool is_played_whole(const Scenario& scenario) {
   return is_replayed(scenario) && scenario.frames <= LONGEST_BLOCK;
 }
 
+/// A script's noise shows only between passes.
+constexpr std::uint32_t FEWEST_PASSES = 2;
+
 /// A short run has short blocks, so that there are enough of them for an interval.
 Block block_for(const Scenario& scenario, double frames_in_all) {
   if (is_played_whole(scenario)) return {0, scenario.frames - 1};
+  frames_in_all = std::max<double>(frames_in_all, FEWEST_PASSES * script_frames(scenario));
   const std::uint32_t shortest =
       frames_in_all < (SHORTEST_BLOCK + 1) * FEWEST_FOR_INTERVAL ? 1 : SHORTEST_BLOCK;
   const auto timed =
@@ -70,7 +75,9 @@ class SampledCase {
  public:
   SampledCase(Graphics& graphics, const Workload& workload, const CaseSpec& spec, Execution execution,
               std::uint32_t counted_frames)
-      : id_(case_id(workload.name, spec)), frames_to_count_(counted_frames) {
+      : id_(case_id(workload.name, spec)),
+        frames_to_count_(counted_frames),
+        script_frames_(script_frames(*workload.scenario)) {
     attempt([&] { timed_.emplace(graphics, workload.scenario, spec, execution); });
   }
 
@@ -93,15 +100,22 @@ class SampledCase {
   [[nodiscard]] CaseResult result() const {
     CaseResult result{.id = id_,
                       .frames = timed_frames_,
-                      .cpu_us = summarize(cpu_us_),
+                      .cpu_us = summary_of(cpu_us_),
                       .counters = totals_,
                       .policy_bytes = policy_bytes_};
-    if (gpu_timed_) result.gpu_us = summarize(gpu_us_);
+    if (gpu_timed_) result.gpu_us = summary_of(gpu_us_);
+    result.atlas_bytes = atlas_bytes_;
+    result.static_layer_bytes = timed_->has_static_layer() ? atlas_bytes_ : 0;
+    result.script_frames = script_frames_;
     for (double& counter : result.counters) counter /= counted_frames_;
     return result;
   }
 
  private:
+  [[nodiscard]] TimeSummary summary_of(const SampleBlocks& blocks) const {
+    return script_frames_ > 0 ? summarize_script(all_samples(blocks), script_frames_) : summarize(blocks);
+  }
+
   void attempt(const std::function<void()>& work) {
     if (failure_) return;
     try {
@@ -131,12 +145,15 @@ class SampledCase {
     if (counted_frames_ == frames_to_count_) return;
     ++counted_frames_;
     add_counters(totals_, sample.counters);
+    atlas_bytes_ = std::max(atlas_bytes_, atlas_bytes(timed_->state()));
   }
 
   CaseId id_;
   std::optional<TimedCase> timed_;
   std::optional<FailedCase> failure_;
   std::uint32_t frames_to_count_;
+  std::uint32_t script_frames_;
+  std::uint64_t atlas_bytes_ = 0;
   std::uint32_t counted_frames_ = 0;
   std::uint32_t timed_frames_ = 0;
   CounterMeans totals_{};
@@ -153,7 +170,9 @@ class WorkloadBench {
       : graphics_(graphics), workload_(workload), options_(options), progress_(std::move(progress)) {
     const Scenario& scenario = *workload.scenario;
     const std::uint32_t counted =
-        is_played_whole(scenario) ? scenario.frames - 1 : options.frames.value_or(FEWEST_FRAMES);
+        is_played_whole(scenario)
+            ? script_frames(scenario)
+            : options.frames.value_or(is_replayed(scenario) ? script_frames(scenario) : FEWEST_FRAMES);
     const World world(workload.scenario);
     scene_ = summarize_scene(scenario, world.state());
     yardsticks_.push_back(floor_yardstick(world.state().casters.models));
@@ -188,8 +207,8 @@ class WorkloadBench {
       }
     }
     add_speedups(result.cases);
-    if (is_replayed(*workload_.scenario) && !result.cases.empty()) {
-      const std::uint32_t script = workload_.scenario->frames - 1;
+    if (!result.cases.empty()) {
+      const std::uint32_t script = script_frames(*workload_.scenario);
       result.unplayed_frames = script - std::min(script, result.cases.front().frames);
     }
     if (!result.record_only && !finished.empty()) add_stale_texels(finished, result.cases);
@@ -210,17 +229,35 @@ class WorkloadBench {
     return seconds;
   }
 
-  void take_turns(Block block) {
+  /// From 0, and at 1 or more it is time to stop.
+  [[nodiscard]] double share_done(std::uint32_t timed, std::uint32_t played, double seconds) const {
+    const double by_time = std::max(seconds / options_.seconds, double{1} * timed / MOST_FRAMES);
+    const double done = options_.frames ? double{1} * timed / *options_.frames
+                                        : std::min(by_time, double{1} * played / FEWEST_FRAMES);
+    const std::uint32_t pass = script_frames(*workload_.scenario);
+    if (pass == 0 || timed == 0) return done;
+    const double passes = double{1} * timed / pass;
+    const double by_passes = passes / std::ceil(passes);
+    if (options_.frames) return std::min(done, by_passes);
+    const double most_seconds = std::max(options_.most_script_seconds, options_.seconds);
+    if (timed < pass) return std::max(std::min(done, passes / FEWEST_PASSES), seconds / most_seconds);
+    if (timed == pass && FEWEST_PASSES * seconds > most_seconds) return 1;
+    return std::min({done, by_passes, passes / FEWEST_PASSES});
+  }
+
+  void take_turns(Block whole_block) {
     const Stopwatch clock;
+    const std::uint32_t pass = script_frames(*workload_.scenario);
     std::uint32_t timed = 0;
     std::uint32_t played = 0;
     for (std::size_t round = 0;; ++round) {
-      const double by_time = std::max(clock.seconds() / options_.seconds, double{1} * timed / MOST_FRAMES);
-      const double done = options_.frames ? double{1} * timed / *options_.frames
-                                          : std::min(by_time, double{1} * played / FEWEST_FRAMES);
+      const double done = share_done(timed, played, clock.seconds());
       // The yardsticks need one round, even if every case failed while warming up.
       if (done >= 1 || (round > 0 && std::ranges::all_of(cases_, &SampledCase::failed))) return;
-      if (options_.frames && !is_played_whole(*workload_.scenario)) {
+      Block block = whole_block;
+      if (pass > 0) {
+        block.timed = std::min(block.timed, pass - timed % pass);
+      } else if (options_.frames) {
         block.timed = std::min(block.timed, *options_.frames - timed);
       }
       // The order rotates and reverses, so that no case always follows the same neighbour.
@@ -305,6 +342,7 @@ BenchResult run_bench(Graphics& graphics, std::span<const Workload> workloads, c
     if (index == 0) {
       all = std::move(one);
     } else {
+      all.unplayed_frames = std::max(all.unplayed_frames, one.unplayed_frames);
       all.cases.insert(all.cases.end(), one.cases.begin(), one.cases.end());
       all.errors.insert(all.errors.end(), one.errors.begin(), one.errors.end());
     }

@@ -21,9 +21,13 @@ struct BenchOptions {
   std::vector<CaseSpec> cases;
   Execution execution = Execution::submit;
   /// Timed frames of each case. Without it, as many as fit in `seconds`, but never only a handful.
+  /// Either way, a script is played in whole passes.
   std::optional<std::uint32_t> frames;
   /// For each workload.
   double seconds = 2;
+  /// Unless `frames` is given, a script's first pass is cut short after this or `seconds`, whichever is
+  /// longer, and no second is begun that would end later.
+  double most_script_seconds = 60;
   /// Untimed frames at the start, in which caches fill and settle. Scripts have only frame 0 for that.
   std::uint32_t warm_up = 4;
   bool bare_loop = false;

@@ -126,15 +126,27 @@ TEST(Bench, AScriptIsReplayedWithoutCountingItsFirstFrame) {
   EXPECT_TRUE(result.passed());
 }
 
-TEST(Bench, EveryPlayedFrameOfALongScriptIsTimedAndTheRestAreCounted) {
+TEST(Bench, ALongScriptIsTimedInWholePassesUnlessOneTakesTooLong) {
   const auto script = parse_scenario(R"({"frames": 101, "atlas": {"point_size": 16},
     "objects": {"crate": {"mesh": "box", "position": [3, 0, 0]}},
     "lights": {"lamp": {"type": "point", "position": [0, 0, 0], "range": 10}},
-    "steps": [{"frame": 1, "patch": {"objects": {"crate": {"position": [0, 0, 3]}}}}]})",
+    "steps": [{"frame": 90, "patch": {"objects": {"crate": {"position": [0, 0, 3]}}}}]})",
                                      "long.json");
-  const BenchResult result = bench_of(script, {.cases = direct_cases({"scene"}), .frames = 12});
-  EXPECT_GT(result.cases.at(0).gpu_us.value().mean, 0);
-  EXPECT_EQ(result.unplayed_frames, 88);
+  BenchOptions options{.cases = direct_cases({"scene", "layered"}), .seconds = 1e-9};
+  const BenchResult result = bench_of(script, options);
+  const CaseResult& row = result.cases.at(0);
+  EXPECT_EQ(std::tuple(row.frames, row.script_frames, result.unplayed_frames), std::tuple(200U, 100U, 0U));
+  EXPECT_EQ(row.counters[1], 6.0 / 100);
+  EXPECT_EQ(row.gpu_us.value().dearest.value().frame, 90);
+  EXPECT_GT(row.gpu_us->judged(), 0);
+  EXPECT_EQ(std::pair(row.atlas_bytes, row.static_layer_bytes), std::pair(6UL * 16 * 16 * 4, 0UL));
+  EXPECT_EQ(result.cases.at(1).static_layer_bytes, row.atlas_bytes);
+
+  options.most_script_seconds = 0;
+  const BenchResult cut = bench_of(script, options);
+  EXPECT_EQ(cut.unplayed_frames, 100 - cut.cases.at(0).frames);
+  EXPECT_GT(cut.unplayed_frames, 0);
+  EXPECT_FALSE(cut.cases.at(0).cpu_us.mean_interval);
 }
 
 TEST(Workloads, AreToldApartByChurnDeformingAndStride) {

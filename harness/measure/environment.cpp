@@ -33,7 +33,8 @@ Environment current_environment(const Graphics& graphics) {
           .cpu = cpu_name(),
           .device = graphics.info().name,
           .driver = graphics.info().driver,
-          .validation = graphics.validating()};
+          .validation = graphics.validating(),
+          .device_type = graphics.info().type};
 }
 
 std::string incomparable_because(const Environment& ours, const Environment& theirs) {

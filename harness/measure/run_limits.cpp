@@ -15,13 +15,20 @@ bool is_known_to_stay_still(const Scenario& scenario) {
   return scenario.file.empty() && scenario.generated && !scenario.generated->moves();
 }
 
-/// A plug-in is taken to cache, with no static layer.
+}  // namespace
+
 shadow_cache::BuiltInPolicy traits_of(const CaseSpec& spec) {
   const shadow_cache::BuiltInPolicy* built_in = shadow_cache::built_in_policy(spec.policy.name);
   return built_in != nullptr ? *built_in : shadow_cache::BuiltInPolicy();
 }
 
-}  // namespace
+std::uint64_t atlas_bytes(const WorldState& state) {
+  std::uint64_t bytes = 0;
+  for (const shadow_cache::AtlasShape& shape : atlas_shapes(state)) {
+    bytes += shape.layers() * shape.size * shape.size * sizeof(float);
+  }
+  return bytes;
+}
 
 void refuse_oversized_run(const Scenario& scenario, const WorldState& state, std::span<const CaseSpec> cases,
                           std::uint64_t frames, std::uint64_t memory_bytes, std::string_view remedy) {
@@ -52,10 +59,7 @@ void refuse_oversized_run(const Scenario& scenario, const WorldState& state, std
 
 void refuse_oversized_atlases(const WorldState& state, std::span<const CaseSpec> cases,
                               std::uint64_t memory_bytes) {
-  double bytes = 0;
-  for (const shadow_cache::AtlasShape& shape : atlas_shapes(state)) {
-    bytes += static_cast<double>(shape.layers()) * shape.size * shape.size * sizeof(float);
-  }
+  const auto bytes = static_cast<double>(atlas_bytes(state));
   double copies = 0;
   for (const CaseSpec& spec : cases) copies += traits_of(spec).static_layer ? 2 : 1;
   if (bytes * copies <= static_cast<double>(memory_bytes) / 2) return;

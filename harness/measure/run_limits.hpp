@@ -17,6 +17,12 @@ void refuse_oversized_run(const Scenario& scenario, const WorldState& state, std
                           std::uint64_t frames, std::uint64_t memory_bytes = usable_memory_bytes(),
                           std::string_view remedy = "--recorder indirect, or fewer");
 
+/// Of all the atlases of one case, without a static layer.
+std::uint64_t atlas_bytes(const WorldState& state);
+
+/// A plug-in is taken to cache, with no static layer.
+shadow_cache::BuiltInPolicy traits_of(const CaseSpec& spec);
+
 /// For a software device, whose atlases live in the host's memory and would get the program killed. Throws
 /// InputError, with the numbers, if those of all the cases would take over half of `memory_bytes`.
 void refuse_oversized_atlases(const WorldState& state, std::span<const CaseSpec> cases,

@@ -35,6 +35,24 @@ std::vector<GenerateOptions> scene_sizes(const GenerateOptions& scene) {
   return sizes;
 }
 
+std::set<std::uint32_t> mover_counts(std::uint32_t meshes, std::uint32_t most) {
+  std::set<std::uint32_t> counts = {0, std::min(most, 1U)};
+  for (const std::uint32_t one_in : {50, 20, 10, 5, 2, 1}) counts.insert(std::min(meshes / one_in, most));
+  return counts;
+}
+
+bool is_indirect(const CaseSpec& spec) {
+  return spec.recorder == RecorderKind::indirect;
+}
+
+BenchResult time_movers(Graphics& graphics, SweptWorkloads movers, BenchOptions options) {
+  if (std::ranges::any_of(options.cases, is_indirect)) std::erase_if(options.cases, std::not_fn(is_indirect));
+  if (graphics.info().type == "software") options.execution = Execution::record_only;
+  options.seconds = SECONDS_PER_MOVER_COUNT;
+  options.sweep = std::move(movers.sweep);
+  return run_bench(graphics, movers.workloads, options);
+}
+
 }  // namespace
 
 void SweptWorkloads::add(const std::string& value, const GenerateOptions& scene, const LoadOptions& options) {
@@ -47,27 +65,46 @@ void SweptWorkloads::add(const std::string& value, const GenerateOptions& scene,
   sweep.points.push_back({value, name});
 }
 
+void SweptWorkloads::add(const std::string& value, std::shared_ptr<const Scenario> level) {
+  GenerateOptions others = held_motion(*level).value_or(GenerateOptions());
+  if (sweep.key == "movers") others.movers = 0;
+  if (sweep.key == "moving_lights") others.moving_lights = 0;
+  const std::string name = (others.moves() ? motion_name(others) + "_" : "") + sweep.key + "=" + value;
+  workloads.push_back({name, std::move(level)});
+  sweep.points.push_back({value, name});
+}
+
 SweptWorkloads movers_sweep(GenerateOptions scene) {
-  std::set<std::uint32_t> counts = {0, std::min(most_movers(scene), 1U)};
-  for (const std::uint32_t one_in : {50, 20, 10, 5, 2, 1})
-    counts.insert(std::min(scene.meshes / one_in, most_movers(scene)));
   SweptWorkloads swept{{"movers"}};
-  for (const std::uint32_t movers : counts) {
+  for (const std::uint32_t movers : mover_counts(scene.meshes, most_movers(scene))) {
     scene.movers = movers;
     swept.add(std::to_string(movers), scene);
   }
   return swept;
 }
 
-std::vector<BenchResult> quick_sweeps(Graphics& graphics, const GenerateOptions& scene,
-                                      BenchOptions options) {
-  const auto is_indirect = [](const CaseSpec& spec) { return spec.recorder == RecorderKind::indirect; };
-  if (std::any_of(options.cases.begin(), options.cases.end(), is_indirect)) {
-    std::erase_if(options.cases, [&](const CaseSpec& spec) {
+std::vector<CaseSpec> telling_cases(std::vector<CaseSpec> cases) {
+  if (std::ranges::any_of(cases, is_indirect))
+    std::erase_if(cases, [](const CaseSpec& spec) {
       return !is_indirect(spec) && spec.policy.name != UNCACHED_POLICY;
     });
-  }
-  const Execution asked = std::exchange(options.execution, Execution::record_only);
+  return cases;
+}
+
+std::vector<BenchResult> quick_sweeps(Graphics& graphics, const LevelMovers& level,
+                                      const BenchOptions& options) {
+  if (level.seen_casters() == 0) return {};
+  SweptWorkloads swept{{"movers"}};
+  for (const std::uint32_t movers : mover_counts(level.seen_casters(), level.seen_casters()))
+    swept.add(std::to_string(movers), level.scene(movers, 0));
+  return {time_movers(graphics, std::move(swept), options)};
+}
+
+std::vector<BenchResult> quick_sweeps(Graphics& graphics, const GenerateOptions& scene,
+                                      BenchOptions options) {
+  const BenchOptions asked = options;
+  options.cases = telling_cases(options.cases);
+  options.execution = Execution::record_only;
   options.seconds = SECONDS_PER_SIZE;
   const MeasureProgress progress = std::exchange(options.progress, nullptr);
 
@@ -82,13 +119,7 @@ std::vector<BenchResult> quick_sweeps(Graphics& graphics, const GenerateOptions&
     sweep.push_back(run_bench(graphics, workloads, options));
   }
 
-  SweptWorkloads movers = movers_sweep(scene);
-  if (std::ranges::any_of(options.cases, is_indirect)) std::erase_if(options.cases, std::not_fn(is_indirect));
-  if (graphics.info().type != "software") options.execution = asked;
-  options.seconds = SECONDS_PER_MOVER_COUNT;
-  options.progress = progress;
-  options.sweep = std::move(movers.sweep);
-  sweep.push_back(run_bench(graphics, movers.workloads, options));
+  sweep.push_back(time_movers(graphics, movers_sweep(scene), asked));
   return sweep;
 }
 

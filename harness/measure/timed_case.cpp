@@ -1,5 +1,9 @@
 #include "measure/timed_case.hpp"
 
+#include <algorithm>
+
+#include "io/names.hpp"
+#include "measure/run_limits.hpp"
 #include "measure/workload.hpp"
 #include "results/policy_names.hpp"
 
@@ -33,6 +37,8 @@ TimedCase::TimedCase(Graphics& graphics, std::shared_ptr<const Scenario> scenari
       scenario_(std::move(scenario)),
       spec_(std::move(spec)),
       execution_(execution),
+      is_plugin_(names_plugin(spec_.policy.name)),
+      has_static_layer_(traits_of(spec_).static_layer),
       make_policy_(spec_.policy.timed_maker(workload_key(scenario_))) {
   start();
 }
@@ -52,11 +58,17 @@ void TimedCase::start() {
 void TimedCase::advance() {
   if (is_replayed(*scenario_) && playback_->frames_played() >= scenario_->frames) start();
   playback_->advance();
+  if (has_static_layer_ && playback_->frames_played() == 1) maps_->make_static_layers();
 }
 
 FrameSample TimedCase::play_frame(double added_work) {
   advance();
-  return maps_->draw(execution_, added_work);
+  const FrameSample sample = maps_->draw(execution_, added_work);
+  // A plug-in does not say beforehand whether it has one.
+  if (is_plugin_ && !has_static_layer_)
+    has_static_layer_ = std::ranges::count(sample.plan->redraws, shadow_cache::Operation::restore,
+                                           &shadow_cache::Redraw::operation) > 0;
+  return sample;
 }
 
 FrameSample TimedCase::play_counted_frame(double added_work) {

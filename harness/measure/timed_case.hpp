@@ -55,6 +55,7 @@ class TimedCase {
   [[nodiscard]] const Playback& playback() const { return *playback_; }
   [[nodiscard]] const ShadowMaps& maps() const { return *maps_; }
   [[nodiscard]] std::size_t policy_bytes() const { return maps_->policy().bytes_kept(); }
+  [[nodiscard]] bool has_static_layer() const { return has_static_layer_; }
 
  private:
   void start();
@@ -64,6 +65,8 @@ class TimedCase {
   std::shared_ptr<const Scenario> scenario_;
   CaseSpec spec_;
   Execution execution_;
+  bool is_plugin_;
+  bool has_static_layer_;
   PolicyMaker make_policy_;
   std::unique_ptr<Playback> playback_;
   std::unique_ptr<ShadowMaps> maps_;

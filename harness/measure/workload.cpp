@@ -9,6 +9,7 @@
 #include <fmt/ranges.h>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "scene/playing/held_player.hpp"
 #include "scene/scene_flags.hpp"
 #include "scene/world.hpp"
 
@@ -68,7 +69,15 @@ std::string motion_name(const GenerateOptions& scene) {
   return parts.empty() ? "still" : fmt::format("{}", fmt::join(parts, "_"));
 }
 
+std::optional<GenerateOptions> held_motion(const Scenario& scenario) {
+  if (!scenario.held) return std::nullopt;
+  return GenerateOptions{.meshes = scenario.held->all_casters,
+                         .movers = static_cast<std::uint32_t>(scenario.held->casters.size()),
+                         .moving_lights = static_cast<std::uint32_t>(scenario.held->lights.size())};
+}
+
 Workload workload_of(std::shared_ptr<const Scenario> scenario) {
+  if (const auto motion = held_motion(*scenario)) return {motion_name(*motion), std::move(scenario)};
   const bool from_flags = scenario->file.empty() && scenario->generated;
   std::string name = from_flags ? motion_name(*scenario->generated) : scenario->name;
   return {std::move(name), std::move(scenario)};
@@ -114,6 +123,10 @@ bool is_replayed(const Scenario& scenario) {
   return scenario.scripted && scenario.frames > 1;
 }
 
+std::uint32_t script_frames(const Scenario& scenario) {
+  return is_replayed(scenario) ? scenario.frames - 1 : 0;
+}
+
 SceneSummary summarize_scene(const Scenario& scenario, const WorldState& state) {
   SceneSummary summary{.name = scenario.name,
                        .generated = scenario.generated,
@@ -124,6 +137,9 @@ SceneSummary summarize_scene(const Scenario& scenario, const WorldState& state) 
   for (const LightState& light : state.lights) {
     if (light.has_map()) ++(light.kind == LightKind::point ? summary.point_lights : summary.spot_lights);
   }
+  if (const auto motion = held_motion(scenario))
+    summary.held =
+        HeldScene{motion->movers, motion->moving_lights, scenario.held->seen_casters, scenario.held->names};
   return summary;
 }
 

@@ -23,7 +23,10 @@ struct Workload {
 /// What moves in a generated scene, such as "one_mover".
 std::string motion_name(const GenerateOptions& scene);
 
-/// A generated scene is named for its motion; a file keeps its own name.
+/// What moves in a held scene, as the flags of a generated one would say it.
+std::optional<GenerateOptions> held_motion(const Scenario& scenario);
+
+/// A generated or held scene is named for its motion; a file keeps its own name.
 Workload workload_of(std::shared_ptr<const Scenario> scenario);
 
 /// Every mesh, except that each block keeps one still.
@@ -38,6 +41,9 @@ std::optional<Workload> tenth_moving_workload(GenerateOptions scene, const LoadO
 
 /// Whether the scenario ends, and so is timed by playing it again and again.
 bool is_replayed(const Scenario& scenario);
+
+/// The frames that one pass of such a scenario times, which are all but frame 0. For any other, 0.
+std::uint32_t script_frames(const Scenario& scenario);
 
 SceneSummary summarize_scene(const Scenario& scenario, const WorldState& state);
 

@@ -28,11 +28,48 @@ std::string view_text(const ViewTimes& view) {
 }
 
 bool has_interval(const CaseResult& row) {
-  return row.cpu_us.interval.has_value();
+  return row.cpu_us.judged_interval().has_value();
 }
 
 bool has_speedup(const CaseResult& row) {
-  return row.speedup.has_value();
+  return row.speedup && !row.cpu_us.dearest;
+}
+
+bool is_of_script(const CaseResult& row) {
+  return row.cpu_us.dearest.has_value();
+}
+
+std::string interval_cell(const TimeSummary& times) {
+  const std::optional<Interval>& interval = times.judged_interval();
+  return interval ? figure(interval->low) + " to " + figure(interval->high) : "";
+}
+
+std::string dearest_cell(const std::optional<TimeSummary>& times) {
+  if (!times || !times->dearest) return "";
+  return times->dearest->us > 0
+             ? fmt::format("{} (frame {})", figure(times->dearest->us), times->dearest->frame)
+             : "0";
+}
+
+/// How the table's times are to be read.
+std::string table_sentences(const BenchResult& result) {
+  const auto script = std::ranges::find_if(result.cases, is_of_script);
+  if (script == result.cases.end()) return "Figures are per frame; times are medians unless named otherwise.";
+  const std::uint32_t passes = script->frames / std::max(script->script_frames, 1U);
+  return fmt::format(
+      "Figures are per frame. A script's frames differ, so its times are means{}. Its dearest frame is the "
+      "one with the highest median over the passes.",
+      passes == 0 ? ""
+                  : fmt::format(" over {} whole pass{} of {}", passes, passes == 1 ? "" : "es",
+                                counted(script->script_frames, "frame")));
+}
+
+std::string held_sentences(const HeldScene& held) {
+  std::vector<std::string> names(held.names.size());
+  std::ranges::transform(held.names, names.begin(), in_quotes);
+  return fmt::format(
+      "The scene is held on its first frame. Its lights see {}, which are the first to move{}.",
+      counted(held.seen_casters, "caster"), names.empty() ? "" : ", starting with " + list_text(names));
 }
 
 bool has_ages(const CaseResult& row) {
@@ -41,6 +78,7 @@ bool has_ages(const CaseResult& row) {
 
 Table bench_table(const BenchResult& result) {
   const bool intervals = std::ranges::any_of(result.cases, has_interval);
+  const bool scripts = std::ranges::any_of(result.cases, is_of_script);
   const bool speedups = std::ranges::any_of(result.cases, has_speedup);
   const bool gpu =
       std::ranges::any_of(result.cases, [](const CaseResult& row) { return row.gpu_us.has_value(); });
@@ -58,15 +96,13 @@ Table bench_table(const BenchResult& result) {
     add("cache", row.id.cache);
     add("recorder", row.id.recorder);
     add("frames", count_figure(row.frames));
-    add("CPU µs", figure(cpu.median));
-    if (intervals) {
-      add("95% interval",
-          cpu.interval ? figure(cpu.interval->low) + " to " + figure(cpu.interval->high) : "");
-    }
+    add(scripts ? "mean CPU µs" : "CPU µs", figure(cpu.judged()));
+    if (intervals) add("95% interval", interval_cell(cpu));
     add("p95", figure(cpu.p95));
-    add("mean", figure(cpu.mean));
+    add(scripts ? "dearest CPU µs" : "mean", scripts ? dearest_cell(cpu) : figure(cpu.mean));
     if (speedups) add("speed-up", row.speedup ? figure(*row.speedup) + "×" : "");
-    if (gpu) add("GPU µs", row.gpu_us ? count_figure(row.gpu_us->median) : "");
+    if (gpu) add(scripts ? "mean GPU µs" : "GPU µs", row.gpu_us ? count_figure(row.gpu_us->judged()) : "");
+    if (gpu && scripts) add("dearest GPU µs", dearest_cell(row.gpu_us));
     for (std::size_t index = 0; index < COUNTER_NAMES.size(); ++index) {
       add(COUNTER_NAMES.at(index), count_figure(row.counters.at(index)));
     }
@@ -111,12 +147,16 @@ std::string bench_title(const BenchResult& result) {
 }
 
 Passages timing_passages(const BenchResult& result) {
-  Passages passages = {
-      {"Figures are per frame; times are medians unless named otherwise.", bench_table(result)}};
+  Passages passages = {{table_sentences(result), bench_table(result)}};
   if (!std::ranges::all_of(result.cases, has_interval)) {
     passages.push_back(
-        {fmt::format("Fewer than {} timed frames are too few for an interval.", FEWEST_FOR_INTERVAL)});
+        {std::ranges::any_of(result.cases, is_of_script)
+             ? "An interval needs at least two passes of the script, and a dozen frames: raise --seconds."
+             : fmt::format("Fewer than {} timed frames are too few for an interval.", FEWEST_FOR_INTERVAL)});
   }
+  const SceneSummary& fullest =
+      result.sweep && !result.sweep->points.empty() ? result.sweep->points.back().scene : result.scene;
+  if (fullest.held) passages.push_back({held_sentences(*fullest.held)});
   if (std::ranges::any_of(result.cases, has_speedup)) {
     passages.push_back(
         {"Speed-up is in CPU time over none with direct, so it includes the recorder's gain."});

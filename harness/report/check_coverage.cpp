@@ -77,10 +77,6 @@ class Remarks {
 
 }  // namespace
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count_figure(static_cast<double>(count)), noun, count == 1 ? "" : "s");
-}
-
 std::vector<std::span<const ScenarioResult>> entries_by_scenario(const CheckResult& check) {
   std::vector<std::span<const ScenarioResult>> groups;
   for (auto first = check.scenarios.begin(); first != check.scenarios.end();) {

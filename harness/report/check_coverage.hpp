@@ -7,12 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "report/table.hpp"
 #include "results/check_result.hpp"
 
 namespace shadowbench {
-
-/// Such as "1 frame" or "1,200 frames".
-std::string counted(std::uint64_t count, std::string_view noun);
 
 /// The entries of each scenario in turn, with those stirred from it.
 std::vector<std::span<const ScenarioResult>> entries_by_scenario(const CheckResult& check);

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "io/text.hpp"
+#include "report/advice_report.hpp"
 #include "report/bench_report.hpp"
 #include "report/check_report.hpp"
 #include "report/gate_report.hpp"
@@ -95,33 +96,36 @@ std::string csv_timing_row(const BenchResult& bench, const CaseResult& row) {
   const SweepPoint* point = bench.point_of(row.id);
   const TimeRatios saving = bench.saving(row).value_or(TimeRatios());
   const TimeRatios gain = bench.recorder_gain(row).value_or(TimeRatios());
-  const std::vector<std::string> cells = {csv_text(row.id.workload),
-                                          csv_text(row.id.cache),
-                                          csv_text(row.id.recorder),
-                                          csv_text(scene.name),
-                                          fmt::to_string(scene.meshes),
-                                          fmt::to_string(scene.point_lights + scene.spot_lights),
-                                          fmt::to_string(bench.record_only),
-                                          csv_text(bench.environment.device),
-                                          csv_text(bench.environment.driver),
-                                          csv_number(cpu.median),
-                                          cpu.interval ? csv_number(cpu.interval->low) : "",
-                                          cpu.interval ? csv_number(cpu.interval->high) : "",
-                                          csv_number(cpu.p95),
-                                          csv_number(cpu.mean),
-                                          row.gpu_us ? csv_number(row.gpu_us->median) : "",
-                                          csv_number(row.speedup),
-                                          fmt::to_string(fmt::join(row.counters, ",")),
-                                          fmt::to_string(row.policy_bytes),
-                                          csv_number(saving.cpu),
-                                          csv_number(saving.gpu),
-                                          csv_number(gain.cpu),
-                                          csv_number(gain.gpu),
-                                          row.gpu_us ? csv_number(row.gpu_us->mean) : "",
-                                          fmt::to_string(row.frames),
-                                          row.stale_texels ? fmt::to_string(*row.stale_texels) : "",
-                                          point != nullptr ? csv_text(bench.sweep->key) : "",
-                                          point != nullptr ? csv_text(point->value) : ""};
+  const std::vector<std::string> cells = {
+      csv_text(row.id.workload),
+      csv_text(row.id.cache),
+      csv_text(row.id.recorder),
+      csv_text(scene.name),
+      fmt::to_string(scene.meshes),
+      fmt::to_string(scene.point_lights + scene.spot_lights),
+      fmt::to_string(bench.record_only),
+      csv_text(bench.environment.device),
+      csv_text(bench.environment.driver),
+      csv_number(cpu.median),
+      cpu.interval ? csv_number(cpu.interval->low) : "",
+      cpu.interval ? csv_number(cpu.interval->high) : "",
+      csv_number(cpu.p95),
+      csv_number(cpu.mean),
+      row.gpu_us ? csv_number(row.gpu_us->median) : "",
+      csv_number(row.speedup),
+      fmt::to_string(fmt::join(row.counters, ",")),
+      fmt::to_string(row.policy_bytes),
+      csv_number(saving.cpu),
+      csv_number(saving.gpu),
+      csv_number(gain.cpu),
+      csv_number(gain.gpu),
+      row.gpu_us ? csv_number(row.gpu_us->mean) : "",
+      fmt::to_string(row.frames),
+      row.stale_texels ? fmt::to_string(*row.stale_texels) : "",
+      point != nullptr ? csv_text(bench.sweep->key) : "",
+      point != nullptr ? csv_text(point->value) : "",
+      cpu.dearest ? csv_number(cpu.dearest->us) : "",
+      row.gpu_us && row.gpu_us->dearest ? csv_number(row.gpu_us->dearest->us) : ""};
   return fmt::format("{}\r\n", fmt::join(cells, ","));
 }
 
@@ -147,6 +151,10 @@ std::string markdown_summary(const Results& results) {
   constexpr std::size_t MAX_BYTES = 1'000'000;
   const std::vector<Finding> all = findings(results);
   std::string text = fmt::format("## {}\n\n", verdict_line(all));
+  if (const std::optional<Advice> advice = advice_of(results)) {
+    for (const AdviceLine& line : advice_lines(*advice)) text += "- " + markdown_text(line.text) + "\n";
+    text += "\n";
+  }
   for (const Finding& finding : troubles(all)) text += markdown_trouble(finding);
   const auto add = [&text](const std::string& title, const Table& table) {
     if (!table.rows.empty()) text += "### " + markdown_text(title) + "\n\n" + markdown_table(table);
@@ -180,7 +188,7 @@ std::string timings_csv(const Results& results) {
       "workload,cache,recorder,scene,meshes,lights,record_only,device,driver,cpu_us_median,cpu_us_low,"
       "cpu_us_high,cpu_us_p95,cpu_us_mean,gpu_us_median,speedup,draws,faces,texels,commands,policy_bytes,"
       "saving_cpu,saving_gpu,recorder_gain_cpu,recorder_gain_gpu,gpu_us_mean,frames,stale_texels,"
-      "sweep_key,sweep_value\r\n";
+      "sweep_key,sweep_value,cpu_us_dearest,gpu_us_dearest\r\n";
   for (const auto* group : {&results.benches, &results.scaling}) {
     for (const BenchResult& bench : *group) {
       for (const CaseResult& row : bench.cases) csv += csv_timing_row(bench, row);

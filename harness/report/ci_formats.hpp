@@ -17,7 +17,8 @@ std::string github_benchmark_json(const Results& results);
 /// Bencher Metric Format.
 std::string bencher_json(const Results& results);
 
-/// The first bench's keys and the joined checks' in one object, under the overall `passed`.
+/// The first bench's keys and the joined checks' in one object, with the scaling runs and the advice, under
+/// the overall `passed`.
 std::string results_json(const Results& results);
 std::string scaling_json(std::span<const BenchResult> scaling);
 

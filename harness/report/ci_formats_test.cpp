@@ -72,7 +72,7 @@ TEST(CiFormats, CsvQuotesCellsAndDisarmsFormulas) {
   EXPECT_THAT(timings_csv({.benches = {bench}}),
               testing::EndsWith(
                   "\r\nstill,'=1+1,indirect,\"a,\"\"b\"\"\",200,4,false,gpu,driver 1,2,1.5,2.5,4,3,,150,"
-                  "0,0.5,0,0,64,,,,,,10,0,,\r\n"));
+                  "0,0.5,0,0,64,,,,,,10,0,,,,\r\n"));
 }
 
 TEST(CiFormats, DashboardsGetOneRowPerNameInTheirOwnUnits) {

@@ -39,7 +39,11 @@ Table gate_table(const GateResult& result) {
       if (use.value != use.limit) cells.back() += fmt::format(" (limit {})", count_figure(use.limit));
     }
     if (headings.size() > table.headings.size()) table.headings = headings;
+    if (gated.dearest) cells.front() += ", mean frame";
     table.rows.push_back(std::move(cells));
+    if (!gated.dearest) continue;
+    std::vector<std::string>& dearest = table.rows.emplace_back(paired_cells(*gated.dearest));
+    dearest.insert(dearest.begin(), {gated.id.name() + ", dearest frame", ""});
   }
   for (std::vector<std::string>& row : table.rows) row.resize(table.headings.size());
   return table;

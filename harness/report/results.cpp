@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "io/text.hpp"
+#include "report/advice_report.hpp"
 #include "report/age_report.hpp"
 #include "report/bench_report.hpp"
 #include "report/unique_names.hpp"
@@ -68,6 +69,10 @@ Finding gate_finding(const GateCase& gated) {
   if (gated.times) {
     finding.message += fmt::format(": {:.3f} times the other side's time, where {:.3f} passes",
                                    gated.times->ratio, gated.times->limit);
+  }
+  if (gated.dearest) {
+    finding.message += fmt::format(", and {:.3f} times on its dearest frame, where {:.3f} passes",
+                                   gated.dearest->ratio, gated.dearest->limit);
   }
   if (!gated.note.empty()) finding.message += ": " + gated.note;
   return finding;
@@ -155,6 +160,10 @@ std::string results_text(const Results& results) {
   const std::vector<Finding> all = findings(results);
   for (const Finding& finding : troubles(all)) {
     text += fmt::format("{}: {}\n", finding.name, printable(finding.headline()));
+  }
+  if (const std::optional<Advice> advice = advice_of(results)) {
+    if (!text.empty()) text += "\n";
+    for (const AdviceLine& line : advice_lines(*advice)) text += printable(line.text) + "\n";
   }
   return text + verdict_line(all) + ".\n";
 }

@@ -77,7 +77,7 @@ std::string verdict_line(std::span<const Finding> all);
 /// Those that did not succeed, the worst first.
 std::vector<Finding> troubles(std::span<const Finding> all);
 
-/// For a terminal: skipped files, lasting steps, whatever did not pass, and the verdict.
+/// For a terminal: skipped files, lasting steps, whatever did not pass, the advice and the verdict.
 std::string results_text(const Results& results);
 
 /// Such as "still/precise/indirect/lights:4/meshes:200": the same from run to run.

@@ -91,9 +91,8 @@ Passages saving_passages(const BenchResult& bench) {
   const std::string_view mark = bench.record_only ? " (record only)" : "";
   Passages passages;
   if (bench.unplayed_frames > 0) {
-    passages.push_back(
-        {fmt::format("These figures leave out the script's last {} frames: raise --frames or --seconds.",
-                     count_figure(bench.unplayed_frames))});
+    passages.push_back({fmt::format("These figures leave out the script's last {} frames: raise --seconds.",
+                                    count_figure(bench.unplayed_frames))});
   }
   if (Table table = saving_table(bench); !table.rows.empty()) {
     passages.push_back(

@@ -42,7 +42,7 @@ TEST(Saving, IsOverNoCacheWithTheSameRecorderAndWorkload) {
   EXPECT_FALSE(rows[2].find("recorder_gain"));
   EXPECT_EQ(rows[4].at("saving").at("cpu").number(), 0.8);
   EXPECT_EQ(rows[4].at("saving").at("gpu").number(), 4);
-  EXPECT_THAT(timings_csv({.benches = {two_workloads()}}), testing::EndsWith(",0.8,4,,,25,3,0,,\r\n"));
+  EXPECT_THAT(timings_csv({.benches = {two_workloads()}}), testing::EndsWith(",0.8,4,,,25,3,0,,,,\r\n"));
 }
 
 TEST(Saving, LeadsEachReportWithItsLossesAndTheRecorderApart) {

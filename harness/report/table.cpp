@@ -59,4 +59,35 @@ std::string count_figure(double value) {
   return text;
 }
 
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count_figure(static_cast<double>(count)), noun, count == 1 ? "" : "s");
+}
+
+std::string time_figure(double us) {
+  if (us == 0) return "0 µs";
+  return us < 999.5 ? figure(us) + " µs" : figure(us / 1000) + " ms";
+}
+
+std::string bytes_figure(std::uint64_t bytes) {
+  auto size = static_cast<double>(bytes);
+  for (const char* unit : {" bytes", " KiB", " MiB"}) {
+    if (size < 1024) return count_figure(size) + unit;
+    size /= 1024;
+  }
+  return count_figure(size) + " GiB";
+}
+
+std::string percent(double share) {
+  const bool near_end = (share > 0 && share < 0.0095) || (share > 0.9905 && share < 1);
+  return near_end ? fmt::format("{:.1f}%", std::clamp(100 * share, 0.1, 99.9))
+                  : count_figure(std::round(100 * share)) + "%";
+}
+
+std::string list_text(const std::vector<std::string>& items) {
+  std::string text;
+  for (const std::string& item : items)
+    text += (&item == &items.front() ? "" : &item == &items.back() ? " and " : ", ") + item;
+  return text;
+}
+
 }  // namespace shadowbench

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace shadowbench {
@@ -29,5 +31,15 @@ std::string terminal_passages(const Passages& passages);
 std::string figure(double value);
 /// The same without a fraction of zero.
 std::string count_figure(double value);
+/// Such as "1 frame" or "1,200 frames".
+std::string counted(std::uint64_t count, std::string_view noun);
+/// With its unit: µs, or ms from 1,000 of those on.
+std::string time_figure(double us);
+std::string bytes_figure(std::uint64_t bytes);
+/// A whole percentage, with a decimal where that would read as none or all.
+std::string percent(double share);
+
+/// Such as "a, b and c".
+std::string list_text(const std::vector<std::string>& items);
 
 }  // namespace shadowbench

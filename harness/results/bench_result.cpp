@@ -14,15 +14,19 @@ std::optional<double> ratio_of_means(const TimeSummary& over, const TimeSummary&
 
 std::optional<TimeRatios> uncached_over(const BenchResult& bench, const std::string& recorder,
                                         const CaseResult& row) {
-  const auto uncached = std::ranges::find(
-      bench.cases, CaseId{row.id.workload, std::string(UNCACHED_POLICY), recorder}, &CaseResult::id);
-  if (uncached == bench.cases.end()) return std::nullopt;
+  const CaseResult* uncached = bench.find({row.id.workload, std::string(UNCACHED_POLICY), recorder});
+  if (uncached == nullptr) return std::nullopt;
   TimeRatios ratios{.cpu = ratio_of_means(uncached->cpu_us, row.cpu_us)};
   if (uncached->gpu_us && row.gpu_us) ratios.gpu = ratio_of_means(*uncached->gpu_us, *row.gpu_us);
   return ratios;
 }
 
 }  // namespace
+
+const CaseResult* BenchResult::find(const CaseId& id) const {
+  const auto row = std::ranges::find(cases, id, &CaseResult::id);
+  return row == cases.end() ? nullptr : &*row;
+}
 
 const SweepPoint* BenchResult::point_of(const CaseId& id) const {
   if (!sweep) return nullptr;

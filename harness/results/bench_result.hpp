@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "results/ages.hpp"
+#include "results/effect.hpp"
 #include "results/environment.hpp"
 #include "results/policy_names.hpp"
 #include "results/statistics.hpp"
@@ -52,6 +53,18 @@ struct CaseResult {
   std::optional<AgeSummary> ages;
   /// How that run broke the allowed age, if it did. `stale_texels` is then not 0.
   std::string staleness;
+  /// The most that the atlases took, and beside them the policy's static layer. 0 in results of 0.1.0.
+  std::uint64_t atlas_bytes = 0;
+  std::uint64_t static_layer_bytes = 0;
+  /// The frames that one pass of a script times. 0 for a workload that does not end.
+  std::uint32_t script_frames = 0;
+
+  /// Null for GPU time if no frame was submitted.
+  [[nodiscard]] const TimeSummary* times(TimeKind time) const {
+    if (time == TimeKind::cpu) return &cpu_us;
+    return gpu_us ? &*gpu_us : nullptr;
+  }
+  [[nodiscard]] bool ended_stale() const { return stale_texels.value_or(0) > 0; }
 };
 
 /// A case whose policy crashed, hung or gave a plan that cannot be carried out. It has no figures.
@@ -83,6 +96,18 @@ struct ViewTimes {
   std::uint64_t fills = 0;
 };
 
+/// A file's scene, held on its first frame while some of its casters and lights go round.
+struct HeldScene {
+  std::uint32_t movers = 0;
+  std::uint32_t moving_lights = 0;
+  /// The casters that its lights see, which are the first to move.
+  std::uint32_t seen_casters = 0;
+  /// The first few movers.
+  std::vector<std::string> names;
+
+  bool operator==(const HeldScene&) const = default;
+};
+
 /// What results say of their scene, on frame 0.
 struct SceneSummary {
   std::string name;
@@ -94,6 +119,7 @@ struct SceneSummary {
   std::uint32_t spot_lights = 0;
   std::uint32_t point_size = 0;
   std::uint32_t spot_size = 0;
+  std::optional<HeldScene> held;
 
   bool operator==(const SceneSummary&) const = default;
 };
@@ -130,6 +156,8 @@ struct BenchResult {
   /// With one, `scene`, `floor_us` and `bare_loop_us` are those of its first point.
   std::optional<Sweep> sweep;
 
+  /// Null if it was not timed.
+  [[nodiscard]] const CaseResult* find(const CaseId& id) const;
   /// Null without a sweep.
   [[nodiscard]] const SweepPoint* point_of(const CaseId& id) const;
   [[nodiscard]] const SceneSummary& scene_of(const CaseId& id) const;
@@ -141,7 +169,7 @@ struct BenchResult {
 
   [[nodiscard]] bool passed() const {
     for (const CaseResult& result : cases) {
-      if (result.stale_texels.value_or(0) > 0) return false;
+      if (result.ended_stale()) return false;
     }
     return errors.empty();
   }

@@ -26,7 +26,13 @@ struct Environment {
   std::string device;
   std::string driver;
   bool validation = false;
+  /// As DeviceInfo::type. Empty in results of 0.1.0, and in those of a gate between two programs.
+  std::string device_type;
 
+  /// Whether its "GPU" times are a processor's.
+  [[nodiscard]] bool is_software() const {
+    return device_type.empty() ? device.starts_with("llvmpipe") : device_type == "software";
+  }
   bool operator==(const Environment&) const = default;
 };
 

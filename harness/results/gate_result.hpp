@@ -51,6 +51,8 @@ struct GateCase {
   std::vector<BudgetUse> budgets;
   /// What a person should know beyond the figures.
   std::string note;
+  /// For a script, whose `times` are of its mean frame: those of its dearest frame.
+  std::optional<PairedTimes> dearest;
 };
 
 struct GateResult {
@@ -74,6 +76,9 @@ struct BaselineCase {
   /// The most that passes.
   CounterMeans counters{};
   std::optional<double> least_speedup;
+  /// For a script: the counters are over one whole pass, and the speed-up is one of mean times. Version 0.1.0
+  /// saved a script's budgets as it did any others.
+  bool whole_script = false;
 };
 
 struct Baseline {

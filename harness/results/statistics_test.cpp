@@ -60,6 +60,37 @@ TEST(Statistics, IntervalHoldsInTheShortestRuns) {
   EXPECT_GE(runs_covered(0.3, 2, 12), 280);
 }
 
+/// Forty frames, of which the last ten take about 100 and the rest about 1.
+std::vector<double> half_still_passes(std::size_t passes, Noise& noise) {
+  std::vector<double> samples;
+  for (std::size_t index = 0; index < 40 * passes; ++index)
+    samples.push_back((index % 40 < 30 ? 1 : 100) * (1 + 0.1 * noise.normal()));
+  return samples;
+}
+
+TEST(Statistics, AScriptsIntervalsHoldItsMeanAndLeaveOutHowItsFramesDiffer) {
+  Noise noise(3);
+  for (const std::size_t passes : {2, 3, 7, 25}) {
+    int covered = 0;
+    double widest = 0;
+    for (int run = 0; run < 200; ++run) {
+      const TimeSummary times = summarize_script(half_still_passes(passes, noise), 40);
+      const Interval mean = times.judged_interval().value();
+      covered += mean.low <= 25.75 && 25.75 <= mean.high ? 1 : 0;
+      widest = std::max({widest, mean.high - mean.low, times.interval.value().high - times.interval->low});
+    }
+    EXPECT_GE(covered, passes < 6 ? 165 : 184) << passes;
+    EXPECT_LT(widest, 15) << passes;
+  }
+  const TimeSummary once = summarize_script(half_still_passes(1, noise), 40);
+  EXPECT_FALSE(once.interval || once.mean_interval);
+}
+
+TEST(Statistics, OneInterruptionIsNotAScriptsDearestFrame) {
+  const DearestFrame dearest = summarize_script(std::vector<double>{1, 5, 900, 1, 6, 2}, 3).dearest.value();
+  EXPECT_EQ(std::pair(dearest.us, dearest.frame), std::pair(5.0, 2U));
+}
+
 TEST(Statistics, RunningBoundsNeedEightValuesThatAgree) {
   std::vector<double> values = {1, 2, 3, 4, 5, 6, 7};
   EXPECT_FALSE(running_lower_bound(values, 0.025));

@@ -8,12 +8,6 @@
 namespace shadowbench {
 namespace {
 
-/// Memory layout alone shifts a case's times by a few percent, which no interval within one run shows.
-constexpr double CLEAR_FACTOR = 1.05;
-/// For times that are too few to have an interval.
-constexpr double CLEAR_FACTOR_WITHOUT_INTERVAL = 2;
-constexpr double LEVEL_FACTOR = 1.25;
-
 bool is_whole_number(const SweepPoint& point) {
   return !point.value.empty() && point.value.find_first_not_of("0123456789") == std::string::npos;
 }
@@ -33,44 +27,16 @@ double axis_shift(const Sweep& sweep) {
   return has_zero ? std::max(least, 1.0) : 0;
 }
 
-/// Both the mean and the median must be, since one interruption can move a mean, and a median misses rare
-/// slow frames.
-bool is_clearly_quicker(const TimeSummary& quick, const TimeSummary& slow) {
-  const bool bounded = quick.interval && slow.interval;
-  const double factor = bounded ? CLEAR_FACTOR : CLEAR_FACTOR_WITHOUT_INTERVAL;
-  const double above = bounded ? quick.interval->high - quick.median : 0;
-  const double below = bounded ? slow.median - slow.interval->low : 0;
-  return (quick.mean + above) * factor < slow.mean - below &&
-         (quick.median + above) * factor < slow.median - below;
-}
-
-bool is_near_one(double ratio, double factor) {
-  return ratio * factor >= 1 && ratio <= factor;
-}
-
-const TimeSummary* times_of(const CaseResult* row, TimeKind time) {
-  if (row == nullptr) return nullptr;
-  if (time == TimeKind::cpu) return &row->cpu_us;
-  return row->gpu_us ? &*row->gpu_us : nullptr;
-}
-
 void measure_point(CurvePoint& point, const BenchResult& bench, const CaseId& id, TimeKind time) {
-  const auto row_of = [&](std::string_view cache) {
-    const auto row =
-        std::ranges::find(bench.cases, CaseId{id.workload, std::string(cache), id.recorder}, &CaseResult::id);
-    return row == bench.cases.end() ? nullptr : &*row;
-  };
-  const CaseResult* row = row_of(id.cache);
-  const TimeSummary* cached = times_of(row, time);
-  const TimeSummary* uncached = times_of(row_of(UNCACHED_POLICY), time);
+  const CaseResult* row = bench.find(id);
+  const CaseResult* uncached_row = bench.find({id.workload, std::string(UNCACHED_POLICY), id.recorder});
+  if (row == nullptr || uncached_row == nullptr) return;
+  const TimeSummary* cached = row->times(time);
+  const TimeSummary* uncached = uncached_row->times(time);
   if (cached == nullptr || uncached == nullptr || std::round(1000 * uncached->mean) <= 0) return;
   // Of whole nanoseconds, as result files hold them, so that a report gives the same ratio as its run.
   point.ratio = std::round(1000 * cached->mean) / std::round(1000 * uncached->mean);
-  point.effect = row->stale_texels.value_or(0) > 0        ? Effect::stale
-                 : is_clearly_quicker(*cached, *uncached) ? Effect::saves
-                 : is_clearly_quicker(*uncached, *cached) ? Effect::loses
-                 : is_near_one(point.ratio, LEVEL_FACTOR) ? Effect::level
-                                                          : Effect::noisy;
+  point.effect = row->ended_stale() ? Effect::stale : effect_of(*cached, *uncached);
 }
 
 /// In points of which only the first and last can have a clear effect.

@@ -7,18 +7,9 @@
 #include <vector>
 
 #include "results/bench_result.hpp"
+#include "results/effect.hpp"
 
 namespace shadowbench {
-
-enum class TimeKind : std::uint8_t { cpu, gpu };
-
-constexpr std::string_view time_name(TimeKind time) {
-  return time == TimeKind::cpu ? "CPU" : "GPU";
-}
-
-/// `level` and `noisy` are both within noise of no cache, but a `noisy` ratio is far from 1. `missing` has no
-/// time, or none of `none` to be held against.
-enum class Effect : std::uint8_t { saves, level, noisy, loses, stale, missing };
 
 struct CurvePoint {
   std::string value;

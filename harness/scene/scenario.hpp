@@ -37,6 +37,7 @@ struct Step {
 
 /// The first scene and the compiled edits, which only World reads.
 struct Script;
+struct HeldMotion;
 
 struct Scenario {
   std::string name;
@@ -52,6 +53,8 @@ struct Scenario {
   std::vector<std::uint32_t> cut_golden_frames;
   /// Whether steps or an imported animation edit the scene, and not only endless motion.
   bool scripted = false;
+  /// If set, the script stops after frame 0, and only this moves.
+  std::shared_ptr<const HeldMotion> held;
   /// What loading skipped or assumed, each to be said once.
   std::vector<std::string> notes;
   std::shared_ptr<const Script> script;

@@ -9,6 +9,7 @@
 
 #include "scene/generating/shapes.hpp"
 #include "scene/playing/driven_fields.hpp"
+#include "scene/playing/held_player.hpp"
 #include "scene/playing/instance_player.hpp"
 #include "scene/script.hpp"
 
@@ -88,6 +89,7 @@ class World::Player {
 
   const std::shared_ptr<const Script> script;
   WorldState state;
+  std::optional<HeldPlayer> held;
 
  private:
   void play_model() {
@@ -226,15 +228,20 @@ class World::Player {
 };
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): callers hand over temporaries.
-World::World(std::shared_ptr<const Scenario> scenario)
-    : player_(std::make_unique<Player>(scenario->script)) {}
+World::World(std::shared_ptr<const Scenario> scenario) : player_(std::make_unique<Player>(scenario->script)) {
+  if (scenario->held) player_->held.emplace(scenario->held, player_->state);
+}
 World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
 
 void World::advance() {
   ++player_->state.frame;
-  player_->play();
+  if (player_->held) {
+    player_->held->play(player_->state);
+  } else {
+    player_->play();
+  }
 }
 
 const WorldState& World::state() const {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <string>
+#include <tuple>
+#include <vector>
 
 #include "image/color_files.hpp"
 #include "report/results.hpp"
@@ -57,6 +59,71 @@ inline ScenarioResult sample_failure(const ScratchFolder& folder) {
                                     picture("out/actual.png", {0, 0, 160, 255}),
                                     picture("out/difference.png", {160, 0, 0, 255})}}}};
   return scenario;
+}
+
+/// Those of a script that is still for most of its frames.
+inline TimeSummary sample_script_times(double mean_us, double noise = 0.02) {
+  return {.interval = Interval{0, 0},
+          .p95 = 2 * mean_us,
+          .mean = mean_us,
+          .mean_interval = Interval{mean_us * (1 - noise), mean_us * (1 + noise)},
+          .dearest = DearestFrame{3 * mean_us, 7}};
+}
+
+inline CaseResult sample_level_case(const std::string& workload, const std::string& cache, double cpu_us,
+                                    double gpu_us) {
+  constexpr std::uint64_t ATLAS_BYTES = 6U << 20U;
+  CaseResult row{{workload, cache, "indirect"}, 60, sample_script_times(cpu_us), sample_script_times(gpu_us)};
+  row.counters = {gpu_us, 1, gpu_us};
+  row.policy_bytes = cache == "none" ? 0 : 20 * 1024;
+  row.atlas_bytes = ATLAS_BYTES;
+  row.static_layer_bytes = cache == "layered" ? ATLAS_BYTES : 0;
+  row.script_frames = 30;
+  return row;
+}
+
+/// What `run level.glb` might find on a real GPU.
+inline Results sample_level_run() {
+  BenchResult bench;
+  bench.environment = {"0.1.0", "Release", "cpu", "gpu", "driver 1"};
+  bench.scene = {.name = "level", .meshes = 50, .point_lights = 2, .point_size = 256};
+  BenchResult swept = bench;
+  swept.scene.held = HeldScene{.seen_casters = 40};
+  swept.sweep = Sweep{"movers"};
+  CheckResult check{.environment = bench.environment};
+  using Times = std::tuple<std::string, double, double>;
+  const std::vector<Times> caches = {
+      {"none", 100, 1000}, {"scene", 80, 800}, {"precise", 40, 100}, {"layered", 40, 70}};
+  for (const auto& [cache, cpu_us, gpu_us] : caches) {
+    bench.cases.push_back(sample_level_case("level", cache, cpu_us, gpu_us));
+    if (cache == "none") continue;
+    ScenarioResult own{.name = "level", .cache = cache, .recorder = "indirect", .lights = {"Hall", "Porch"}};
+    own.frames.resize(2);
+    own.frames[0].causes = {{"Porch", {"+x"}, "first frame", "", 9000}};
+    own.frames[1].frame = 1;
+    own.frames[1].causes = {{"Hall", {"+x"}, "vertices rewritten", "Cube.003", 60, "Guard"},
+                            {"Porch", {"+x"}, "instance moved", "Door", 20},
+                            {"Porch", {"-x"}, "instance moved", "Door/1", 10},
+                            {"Hall", {"-x"}, "many changes", "", 10}};
+    ScenarioResult stirred = own;
+    stirred.name = "level+stirred";
+    stirred.stirred_from = "level";
+    stirred.first_stirred_frame = 2;
+    stirred.frames.resize(5);
+    check.scenarios.insert(check.scenarios.end(), {own, stirred});
+  }
+  for (const int movers : {0, 10, 40}) {
+    const std::string workload = "movers=" + std::to_string(movers);
+    swept.sweep->points.push_back({std::to_string(movers), workload, swept.scene});
+    for (const auto& [cache, cpu_us, gpu_us] : caches)
+      swept.cases.push_back(
+          sample_level_case(workload, cache, cache == "none" ? cpu_us : cpu_us + 3 * movers, gpu_us));
+  }
+  Results results;
+  results.benches = {bench};
+  results.scaling = {swept};
+  results.checks = {check};
+  return results;
 }
 
 inline GateResult sample_gate(Verdict verdict) {

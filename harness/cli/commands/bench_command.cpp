@@ -1,6 +1,7 @@
 #include "cli/bench_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
+#include "cli/level_flags.hpp"
 #include "cli/result_output.hpp"
 #include "cli/sweep_flag.hpp"
 #include "measure/view_bench.hpp"
@@ -15,7 +16,7 @@ Outcome run_bench_command(const Arguments& arguments) {
   const std::optional<SweptWorkloads> swept = selected_sweep(arguments);
   if (swept) options.sweep = swept->sweep;
   const std::vector<Workload> workloads =
-      swept ? swept->workloads : std::vector{workload_of(selected_scenario(arguments))};
+      swept ? swept->workloads : std::vector{selected_workload(arguments)};
 
   supervise_timed_plugins(arguments);
   Graphics graphics(device_options(arguments));

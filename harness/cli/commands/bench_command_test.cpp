@@ -91,6 +91,27 @@ TEST(BenchCommand, AStaleCaseOfASweepNamesItsValue) {
                                          testing::ContainsRegex("reproduce [^\n]* --seed 7\n")));
 }
 
+TEST(BenchCommand, MovesAndSweepsWhatALevelsLightsSee) {
+  const auto bench = [](std::vector<std::string> words) {
+    words.insert(words.begin(),
+                 {"bench", (source_folder() / "scenes/blender/level.glb").string(), "--frames", "2",
+                  "--cache", "precise", "--recorder", "indirect", "--no-view", "--json", "-"});
+    return run_on_lavapipe(words, {});
+  };
+  const JsonDocument sizes(bench({"--sweep", "size=8,16", "--moving-lights", "1"}).out, "standard output");
+  const std::vector<JsonValue> rows = sizes.root().at("results").items();
+  EXPECT_EQ(rows.at(1).at("workload").text(), "one_moving_light_size=16");
+  EXPECT_GT(rows[0].at("texels").number(), 0);
+  EXPECT_EQ(rows[1].at("texels").number(), 4 * rows[0].at("texels").number());
+
+  const ProgramOutput stale = bench({"--size", "32", "--sweep", "movers=0,30", "--blind", "models"});
+  EXPECT_EQ(stale.exit_code, 1) << stale.err;
+  EXPECT_THAT(stale.err,
+              testing::AllOf(testing::HasSubstr("level.glb --movers 30 --moving-lights 0 --cache precise"),
+                             testing::Not(testing::HasSubstr("FAILED: movers=0"))));
+  EXPECT_THAT(bench({"--movers", "999"}).err, testing::HasSubstr("999 is more than the number of casters"));
+}
+
 TEST(BenchCommand, RefusesABadSweepBeforeAnyWork) {
   const std::vector<std::pair<std::vector<std::string>, std::string>> refusals = {
       {{"movers"}, "expected KEY=LIST"},
@@ -104,7 +125,7 @@ TEST(BenchCommand, RefusesABadSweepBeforeAnyWork) {
       {{"preset=yard,moon"}, "at preset=moon"},
       {{"point_lights=1,2", "--point-lights", "3"}, "sets --point-lights itself"},
       {{"movers=1", "--sweep", "size=8"}, "given twice"},
-      {{"size=8,16", "scene.json"}, "cannot go with scene.json"}};
+      {{"meshes=8,16", "scene.json"}, "cannot go with scene.json"}};
   for (auto [words, cause] : refusals) {
     words.insert(words.begin(), {"bench", "--sweep"});
     const ProgramOutput output = run_shadowbench(words, {}, "VK_DRIVER_FILES=absent.json");

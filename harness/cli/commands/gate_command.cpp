@@ -6,6 +6,7 @@
 #include "cli/bench_flags.hpp"
 #include "cli/commands/gate_modes.hpp"
 #include "cli/common_flags.hpp"
+#include "cli/level_flags.hpp"
 #include "io/errors.hpp"
 #include "report/age_report.hpp"
 #include "report/gate_report.hpp"
@@ -17,7 +18,7 @@ Words scene_words(const Arguments& arguments) {
 }
 
 std::vector<Workload> gated_workloads(const Arguments& arguments) {
-  if (!arguments.operands(0, 1).empty()) return {workload_of(selected_scenario(arguments))};
+  if (!arguments.operands(0, 1).empty()) return {selected_workload(arguments)};
   std::vector<Workload> workloads = generated_workloads(arguments);
   if (workloads.size() == 1) return workloads;
   if (auto tenth = tenth_moving_workload(generate_options(arguments), load_options(arguments)))

@@ -57,6 +57,21 @@ TEST_F(GateCommand, ComparesTwoPoliciesLikeTwoBuilds) {
          4, "UNDECIDED");
 }
 
+TEST_F(GateCommand, JudgesAScriptOverWholePassesAndAReleasedBudgetOverItsFirstFrames) {
+  folder.write("late.json", R"({"frames": 81, "atlas": {"point_size": 8},
+    "objects": {"crate": {"mesh": "box", "position": [3, 0, 0]}},
+    "lights": {"lamp": {"type": "point", "position": [0, 0, 0], "range": 10}},
+    "steps": [{"frame": 70, "patch": {"objects": {"crate": {"position": [0, 0, 3]}}}}]})");
+  const std::string cases = " --cache scene --recorder direct ";
+  expect("late.json --against none --time-limit 0.001" + cases, 4, "late/scene/direct, dearest frame");
+
+  expect("late.json --baseline base.json --save --counters-only" + cases, 0, "Saved");
+  edit_baseline(R"("faces": 0.075)", R"("faces": 0)");
+  expect("--baseline edited.json" + cases, 1, "faces rose from 0 to 0.075");
+  edit_baseline(R"("whole_script": true)", R"("whole_script": false)");
+  expect("--baseline edited.json" + cases, 0, "faces fell from 0.075 to 0");
+}
+
 TEST_F(GateCommand, RefusesComparisonsThatMakeNoSense) {
   write_wrapper("other-scene", "--seed 2");
   write_wrapper("validating", "--validate");

@@ -9,6 +9,7 @@
 #include "cli/check_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
+#include "cli/level_flags.hpp"
 #include "cli/result_output.hpp"
 #include "io/errors.hpp"
 #include "io/files.hpp"
@@ -21,6 +22,8 @@
 #include "report/files/report_files.hpp"
 #include "report/files/unfinished.hpp"
 #include "report/savings.hpp"
+#include "scene/script.hpp"
+#include "stir/stirrer.hpp"
 
 namespace shadowbench {
 namespace {
@@ -37,7 +40,11 @@ Arguments checking_arguments(const Arguments& arguments) {
                      run_shard_flag(), golden_flag(), out_flag(), outside_files_flag()},
                     budget_flags(),
                     device_flags()});
-  return {flags, given_words_and_operands(arguments, flags)};
+  // A model has no goldens, so it is checked at the size at which it is timed.
+  const std::optional<std::filesystem::path> level = timed_file(arguments);
+  const std::vector<Flag> all =
+      level && is_model_file(*level) ? joined_flags({flags, {{"size", "N"}}}) : flags;
+  return {all, given_words_and_operands(arguments, all)};
 }
 
 /// So that a folder which cannot be made is known before the work, and not after it.
@@ -94,12 +101,12 @@ class FullRun {
         out_(out_folder(arguments)),
         history_(arguments.text("history")),
         shard_(selected_shard(arguments)),
-        timing_(bench_options(arguments, line_)),
-        workloads_(generated_workloads(arguments)) {
+        timing_(bench_options(arguments, line_)) {
     const Arguments checking = checking_arguments(arguments);
     checking_ = check_options(checking, line_);
     scenarios_ = load_scenarios(sharded(selected_files(checking), shard_.value_or(Shard())), checking);
     selection_ = sharded_selection(checking);
+    choose_workloads(checking);
     if (history_ && arguments.has("blind")) {
       throw InputError(
           "--blind does not go with --history: a planted fault's times would pass for the commit's");
@@ -126,9 +133,9 @@ class FullRun {
     check(graphics);
     if (history_) results_.history = read_history(*history_);
 
-    for (const BenchResult& bench : results_.benches) {
-      print_text(arguments_, "\n" + terminal_passages(saving_passages(bench)));
-    }
+    // Many scenarios have scrolled the savings off the screen.
+    if (timed && !level_)
+      print_text(arguments_, "\n" + terminal_passages(saving_passages(results_.benches.front())));
     for (const BenchResult* bench : swept_benches(results_))
       print_text(arguments_, "\n" + terminal_passages(saving_passages(*bench)));
     // Before the reports, so that an earlier result never stands beside a new page.
@@ -140,6 +147,38 @@ class FullRun {
   }
 
  private:
+  /// The one operand, if it is a model or a scenario that imports one. Else null.
+  [[nodiscard]] std::shared_ptr<const Scenario> given_level(const Arguments& checking) const {
+    const std::optional<std::filesystem::path> file = timed_file(arguments_);
+    if (!file) return nullptr;
+    const bool as_checked =
+        !scenarios_.empty() && !arguments_.has("frames") && arguments_.has("size") == checking.has("size");
+    std::shared_ptr<const Scenario> scenario =
+        as_checked ? scenarios_.front() : load_scenario(*file, load_options(arguments_));
+    return scenario->script->imported.entries.empty() ? nullptr : scenario;
+  }
+
+  void choose_workloads(const Arguments& checking) {
+    const std::shared_ptr<const Scenario> scenario = given_level(checking);
+    if (!scenario) {
+      workloads_ = generated_workloads(arguments_);
+      if (arguments_.operands(0, SIZE_MAX).empty()) return;
+      fmt::print(stderr,
+                 "note: the files are checked, and a generated scene is timed. run times a model, or a "
+                 "scenario that imports one, if it is given alone and without the flags of a generated "
+                 "scene; bench times any scenario\n");
+      return;
+    }
+    level_.emplace(scenario);
+    workloads_ = {workload_of(level_->under(arguments_))};
+    // Any cache wins where nothing moves, so the advice needs a workload in which something does.
+    const bool is_still =
+        workloads_.front().scenario == scenario && !scenario->scripted && needs_stirring(*scenario);
+    if (is_still && level_->movers().seen_casters() > 0)
+      workloads_.push_back(workload_of(level_->movers().scene(1, 0)));
+    if (!arguments_.has("recorder")) timing_.cases = telling_cases(timing_.cases);
+  }
+
   void time_workloads(Graphics& graphics) {
     const BenchResult& bench =
         results_.benches.emplace_back(bench_with_commands(graphics, workloads_, timing_, arguments_));
@@ -152,7 +191,10 @@ class FullRun {
       return std::ranges::any_of(
           bench.errors, [&spec](const FailedCase& failed) { return failed.id.cache == spec.policy.name; });
     });
-    if (!sweep.cases.empty()) results_.scaling = quick_sweeps(graphics, generate_options(arguments_), sweep);
+    if (!sweep.cases.empty()) {
+      results_.scaling = level_ ? quick_sweeps(graphics, level_->movers(), sweep)
+                                : quick_sweeps(graphics, generate_options(arguments_), sweep);
+    }
     write_file(out_ / RUN_SCALING_FILE, with_origin(scaling_json(results_.scaling), {files_}));
     // Last, since a plug-in that crashes in the sweep starts the timings again.
     if (history_) add_to_history(*history_, current_stamp(arguments_), bench);
@@ -175,6 +217,7 @@ class FullRun {
   std::optional<std::string> history_;
   std::optional<Shard> shard_;
   BenchOptions timing_;
+  std::optional<TimedLevel> level_;
   std::vector<Workload> workloads_;
   CheckOptions checking_;
   Scenarios scenarios_;
@@ -198,8 +241,8 @@ Command run_command() {
       json_flag()};
   return {.name = "run",
           .operands = "[SCENE or FOLDER ...]",
-          .summary = "time the standard workloads, check the scenarios, and write report.html",
-          .example = "shadowbench run --out out --history history",
+          .summary = "time a level or the standard workloads, check the caches, and say which to use",
+          .example = "shadowbench run level.glb --out out",
           .flags = joined_flags({flags, bench_flags(), scene_flags(), device_flags()}),
           .run = [](const Arguments& arguments) { return FullRun(arguments).run(); }};
 }

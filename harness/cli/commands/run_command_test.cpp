@@ -61,6 +61,56 @@ TEST_F(RunCommand, ShardsAndHistoryComeTogetherInAReport) {
   }
 }
 
+TEST_F(RunCommand, TimesALevelThatIsGivenAloneAndEndsInAdvice) {
+  const auto run_level = [this](std::vector<std::string> words) {
+    words.insert(words.begin(),
+                 {"run", (source_folder() / "scenes/blender/level.glb").string(), "--size", "16", "--frames",
+                  "6", "--no-stir", "--cache", "none,precise", "--json", "all.json"});
+    return run_on_lavapipe(words, folder);
+  };
+  const ProgramOutput output = run_level({});
+  ASSERT_EQ(output.exit_code, 0) << output.err;
+  const JsonDocument document = JsonDocument::read(folder / "all.json");
+  const JsonValue root = document.root();
+  EXPECT_EQ(root.at("results").items().back().at("workload").text(), "level");
+  const std::vector<JsonValue> swept = root.at("scaling").items().at(0).at("results").items();
+  EXPECT_EQ(swept.at(1).at("faces").number(), 0);
+  EXPECT_GT(swept.at(3).at("faces").number(), 0);
+  std::string sentences;
+  for (const JsonValue& sentence : root.at("advice").at("sentences").items())
+    sentences += sentence.text() + "\n";
+  EXPECT_THAT(sentences,
+              testing::AllOf(testing::HasSubstr("not a GPU's"), testing::HasSubstr("never wrong here")));
+  EXPECT_THAT(text_of("out/advice.json"), testing::HasSubstr(R"("name": "Door")"));
+  EXPECT_THAT(output.out, testing::HasSubstr(sentences + "Passed"));
+  EXPECT_THAT(run_shadowbench({"report"}, folder).out, testing::HasSubstr(sentences));
+
+  const ProgramOutput faulty = run_level({"--blind", "models"});
+  EXPECT_EQ(faulty.exit_code, 1) << faulty.err;
+  EXPECT_THAT(faulty.out, testing::HasSubstr("Use no cache: every cache that was tried failed."));
+}
+
+TEST_F(RunCommand, TimesAStillLevelWithAMoverTooAndAGeneratedSceneIfFlagsDescribeOne) {
+  folder.write("leaf.gltf",
+               R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "bufferViews": [{"buffer": 0, "byteLength": 36}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}], "buffers": [{"byteLength": 36,
+    "uri": "data:application/octet-stream;base64,AAAAAAAAAEAAAAAAAACAPwAAAEAAAAAAAAAAAAAAAEAAAIA/"}]})");
+  folder.write(
+      "still.json",
+      R"({"import": {"file": "leaf.gltf"}, "objects": {"crate": {"mesh": "box", "position": [3, 0, 0]},
+    "rock": {"mesh": "box", "position": [-3, 0, 0]}}, "lights": {"lamp": {"type": "point", "position": [0, 0, 0], "range": 10}}})");
+  const auto timed = [this](std::vector<std::string> words) {
+    words.insert(words.begin(), {"run", "--size", "16", "--frames", "2", "--cache", "precise", "--recorder",
+                                 "indirect", "--json", "-"});
+    const JsonDocument document(run_on_lavapipe(words, folder).out, "standard output");
+    return document.root().at("scene").at("name").text() + " " +
+           document.root().at("advice").at("workload").text();
+  };
+  EXPECT_EQ(timed({"still.json"}), "still one_mover");
+  EXPECT_EQ(timed({"still.json", "--meshes", "2"}), "yard one_mover");
+}
+
 TEST_F(RunCommand, AStaleShadowFailsAndIsPicturedInThePage) {
   const ProgramOutput output = run({"--blind", "models", "--shard", "2/2"});
   EXPECT_EQ(output.exit_code, 1) << output.err;

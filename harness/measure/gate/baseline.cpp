@@ -36,14 +36,22 @@ BenchOptions wanted_cases(const Workload& workload, const BaselineOptions& optio
 }
 
 BenchResult count_work(Graphics& graphics, const Workload& workload, const BaselineOptions& options,
-                       std::uint32_t frames) {
+                       std::uint32_t frames, bool whole_script) {
   BenchOptions bench = wanted_cases(workload, options);
-  bench.frames = frames;
+  bench.frames = whole_script ? script_frames(*workload.scenario) : frames;
   return bench.cases.empty() ? BenchResult() : run_bench(graphics, {&workload, 1}, bench);
 }
 
-std::vector<CaseResult> all_or_throw(BenchResult result) {
-  if (result.errors.empty()) return std::move(result.cases);
+/// A script's budgets are all of one kind, so those that version 0.1.0 saved keep new ones like them.
+bool budgets_whole_script(const Baseline& baseline, const Workload& workload) {
+  return is_replayed(*workload.scenario) &&
+         std::ranges::all_of(baseline.cases, [&](const BaselineCase& saved) {
+           return saved.whole_script || saved.id.workload != workload.name;
+         });
+}
+
+BenchResult all_or_throw(BenchResult result) {
+  if (result.errors.empty()) return result;
   throw PolicyError(printable(result.errors.front().id.name() + ": " + result.errors.front().message));
 }
 
@@ -53,6 +61,14 @@ BenchResult time_speedups(Graphics& graphics, const Workload& workload, const Ba
   bench.cases.push_back({built_in_policy(std::string(UNCACHED_POLICY)), RecorderKind::direct});
   bench.seconds = SPEEDUP_SECONDS;
   return run_bench(graphics, {&workload, 1}, bench);
+}
+
+/// Over `none` with `direct`, or 0 if either case failed.
+double speedup_of(const BenchResult& timed, const BaselineCase& saved, const CaseId& id) {
+  const CaseResult* row = timed.find(id);
+  const CaseResult* reference = timed.find({id.workload, std::string(UNCACHED_POLICY), "direct"});
+  if (row == nullptr || reference == nullptr || !row->speedup) return 0;
+  return saved.whole_script ? reference->cpu_us.mean / row->cpu_us.mean : *row->speedup;
 }
 
 void add_note(GateCase& gated, const std::string& note) {
@@ -134,7 +150,8 @@ class BaselineGate {
                       printable(workload.name)));
     }
     std::vector<CaseId> timed;
-    const BenchResult counted = count_work(graphics_, workload, options_, baseline_.frames);
+    const BenchResult counted = count_work(graphics_, workload, options_, baseline_.frames,
+                                           budgets_whole_script(baseline_, workload));
     std::ranges::transform(counted.errors, std::back_inserter(result_.cases), failed_case);
     for (const CaseResult& measured : counted.cases) {
       const BaselineCase* saved = budget_for(baseline_, measured.id);
@@ -168,7 +185,7 @@ class BaselineGate {
           *find_case(result_.cases, ids[index]) = failed_case(*failed);
         } else {
           uses[index].value =
-              std::max(uses[index].value, find_case(timed.cases, ids[index])->speedup.value_or(0));
+              std::max(uses[index].value, speedup_of(timed, *budget_for(baseline_, ids[index]), ids[index]));
         }
       }
       if (std::none_of(uses.begin(), uses.end(), falls_short)) break;
@@ -192,22 +209,21 @@ class BaselineGate {
 
 }  // namespace
 
-Baseline measure_baseline(Graphics& graphics, const BaselineOptions& options, std::uint32_t frames) {
+Baseline measure_baseline(Graphics& graphics, const BaselineOptions& options, std::uint32_t frames,
+                          const Baseline& beside) {
   Baseline baseline{.frames = frames};
   if (!options.counters_only) baseline.timed_on = current_environment(graphics);
   for (const Workload& workload : options.workloads) {
-    const std::vector<CaseResult> counted = all_or_throw(count_work(graphics, workload, options, frames));
-    if (counted.empty()) continue;
+    const bool whole_script = budgets_whole_script(beside, workload);
+    const BenchResult counted = all_or_throw(count_work(graphics, workload, options, frames, whole_script));
+    if (counted.cases.empty()) continue;
     const std::string fingerprint = scene_fingerprint(workload.scenario);
-    const std::vector<CaseResult> timed = options.counters_only
-                                              ? std::vector<CaseResult>()
-                                              : all_or_throw(time_speedups(graphics, workload, options));
-    for (const CaseResult& measured : counted) {
-      BaselineCase saved{measured.id, fingerprint, measured.counters};
-      if (const CaseResult* timing = find_case(timed, measured.id);
-          timing != nullptr && !saved.id.is_reference()) {
-        saved.least_speedup = std::floor(timing->speedup.value_or(0) * SPEEDUP_KEPT * 100) / 100;
-      }
+    const BenchResult timed =
+        options.counters_only ? BenchResult() : all_or_throw(time_speedups(graphics, workload, options));
+    for (const CaseResult& measured : counted.cases) {
+      BaselineCase saved{measured.id, fingerprint, measured.counters, std::nullopt, whole_script};
+      if (timed.find(saved.id) != nullptr && !saved.id.is_reference())
+        saved.least_speedup = std::floor(speedup_of(timed, saved, saved.id) * SPEEDUP_KEPT * 100) / 100;
       baseline.cases.push_back(std::move(saved));
     }
   }

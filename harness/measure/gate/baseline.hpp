@@ -21,8 +21,9 @@ struct BaselineOptions {
   MeasureProgress progress;
 };
 
-/// Both throw InputError if no case is selected.
-Baseline measure_baseline(Graphics& graphics, const BaselineOptions& options, std::uint32_t frames);
+/// Both throw InputError if no case is selected. The new budgets are of a kind to stand `beside` stored ones.
+Baseline measure_baseline(Graphics& graphics, const BaselineOptions& options, std::uint32_t frames,
+                          const Baseline& beside = {});
 
 /// Speed-ups from another device or build are not judged, and leave their cases undecided. Throws InputError
 /// if a workload's scene is not the baseline's, or an item of the filter matches nothing.

@@ -43,7 +43,7 @@ Baseline update_baseline(Graphics& graphics, const Baseline& stored,
     if (!reason.empty()) refuse("have speed-ups that cannot stand beside new ones, as " + reason);
   }
 
-  const Baseline measured = measure_baseline(graphics, options, frames);
+  const Baseline measured = measure_baseline(graphics, options, frames, stored);
   Baseline updated = stored;
   if (measured.timed_on) updated.timed_on = measured.timed_on;
   for (const BaselineCase& fresh : measured.cases) {

@@ -69,6 +69,7 @@ class ProgramWorker : public GateWorker {
         about.validation = line.text(3) == "validation";
       } else if (line.text(0) == "case" || line.text(0) == "later-case") {
         offer.cases.push_back({{line.text(1), line.text(2), line.text(3)}, line.text(4)});
+        if (line.text(5) == "script") offer.cases.back().script_frames = line.number<std::uint32_t>(6);
       }
     }
     return offer;
@@ -160,10 +161,12 @@ std::string offer_lines(const Environment& about, std::span<const Workload> work
                   printable(about.driver), about.validation ? "validation" : "plain");
   for (const Workload& workload : workloads) {
     const std::string fingerprint = scene_fingerprint(workload.scenario);
+    const std::uint32_t pass = script_frames(*workload.scenario);
     for (const CaseSpec& spec : cases) {
-      lines += fmt::format("{}\t{}\t{}\t{}\t{}\n", workload.is_later_addition ? "later-case" : "case",
-                           printable(workload.name), printable(spec.policy.name),
-                           recorder_name(spec.recorder), fingerprint);
+      lines +=
+          fmt::format("{}\t{}\t{}\t{}\t{}{}\n", workload.is_later_addition ? "later-case" : "case",
+                      printable(workload.name), printable(spec.policy.name), recorder_name(spec.recorder),
+                      fingerprint, pass > 0 ? fmt::format("\tscript\t{}", pass) : "");
     }
   }
   return lines + "ready";

@@ -16,6 +16,8 @@ struct OfferedCase {
   CaseId id;
   /// Of its workload.
   std::string fingerprint;
+  /// As CaseResult::script_frames. Version 0.1.0 does not say.
+  std::uint32_t script_frames = 0;
 };
 
 struct WorkerOffer {

@@ -2,6 +2,7 @@
 
 #include <sched.h>
 #include <algorithm>
+#include <numeric>
 
 #include <fmt/format.h>
 
@@ -24,20 +25,31 @@ constexpr std::size_t THEIRS = 1;
 
 using WorkerPair = std::array<std::unique_ptr<GateWorker>, 2>;
 
+/// One value for each pair of processes.
+struct PairedSamples {
+  std::vector<double> ratios;
+  std::array<std::vector<double>, 2> times_us;
+
+  void add(double ratio, double ours_us, double theirs_us) {
+    ratios.push_back(ratio);
+    times_us[OURS].push_back(ours_us);
+    times_us[THEIRS].push_back(theirs_us);
+  }
+  void add(const std::array<double, 2>& us) { add(us[OURS] / us[THEIRS], us[OURS], us[THEIRS]); }
+};
+
 /// A case that both sides offer.
 struct Comparison {
   GateCase result;
   std::array<std::size_t, 2> offered{};
+  std::uint32_t script_frames = 0;
   double budget = 0;
-  /// One value for each pair of processes.
-  std::vector<double> ratios;
-  std::array<std::vector<double>, 2> times_us;
+  /// Of the median frame, or of a script's mean one.
+  PairedSamples usual;
+  PairedSamples dearest;
 };
 
-void sample_pair(Comparison& comparison, const WorkerPair& workers, std::size_t first, double added_work) {
-  for (const std::size_t side : {first, 1 - first}) workers.at(side)->open(comparison.offered.at(side));
-  for (const auto& worker : workers) worker->await_open();
-
+void sample_turns(Comparison& comparison, const WorkerPair& workers, std::size_t first, double added_work) {
   TurnRequest request{.core = sched_getcpu(), .untimed = 2, .timed = 2};
   double frame_us = 0;
   for (const std::size_t side : {first, 1 - first})
@@ -45,18 +57,57 @@ void sample_pair(Comparison& comparison, const WorkerPair& workers, std::size_t 
   request.timed = static_cast<std::uint32_t>(std::clamp(TURN_US / frame_us, 3.0, 100.0));
   request.untimed = std::max(request.timed / 4, 1U);
 
-  std::vector<double> ratios;
-  std::array<std::vector<double>, 2> times_us;
+  PairedSamples turns;
   for (std::uint32_t turn = 0; turn < TURNS_EACH; ++turn, first = 1 - first) {
+    std::array<double, 2> us{};
     for (const std::size_t side : {first, 1 - first}) {
       request.added_work = side == OURS ? added_work : 0;
-      times_us.at(side).push_back(workers.at(side)->take_turn(request).median_us);
+      us.at(side) = workers.at(side)->take_turn(request).median_us;
     }
-    ratios.push_back(times_us[OURS].back() / times_us[THEIRS].back());
+    turns.add(us);
   }
-  comparison.ratios.push_back(median(ratios));
-  for (const std::size_t side : {OURS, THEIRS})
-    comparison.times_us.at(side).push_back(median(times_us.at(side)));
+  comparison.usual.add(median(turns.ratios), median(turns.times_us[OURS]), median(turns.times_us[THEIRS]));
+}
+
+/// Asks for one frame at a time, since the median of one is that frame's time, and every release gives a
+/// median.
+void sample_passes(Comparison& comparison, const WorkerPair& workers, std::size_t first, double added_work) {
+  constexpr std::uint32_t FRAMES_A_TURN = 8;
+  constexpr std::uint32_t PASSES_AT_LEAST = 3;
+  constexpr double PASSES_US = 200'000;
+  const std::uint32_t frames = comparison.script_frames;
+  TurnRequest request{.core = sched_getcpu()};
+  std::array<std::vector<double>, 2> samples;
+  double spent_us = 0;
+  for (std::uint32_t pass = 0; pass < PASSES_AT_LEAST || (pass < TURNS_EACH && spent_us < PASSES_US);
+       ++pass) {
+    for (std::uint32_t played = 0; played < frames; played += FRAMES_A_TURN) {
+      const std::size_t leader = (first + pass + played / FRAMES_A_TURN) % 2;
+      for (const std::size_t side : {leader, 1 - leader}) {
+        request.added_work = side == OURS ? added_work : 0;
+        for (std::uint32_t frame = played; frame < std::min(played + FRAMES_A_TURN, frames); ++frame) {
+          const TurnTimes times = workers.at(side)->take_turn(request);
+          samples.at(side).push_back(times.median_us);
+          spent_us += times.frame_us;
+        }
+      }
+    }
+  }
+  std::array<double, 2> mean{};
+  std::array<double, 2> dearest{};
+  for (const std::size_t side : {OURS, THEIRS}) {
+    const std::vector<double> usual = usual_frame_times(samples.at(side), frames);
+    mean.at(side) = std::accumulate(usual.begin(), usual.end(), 0.0) / frames;
+    dearest.at(side) = std::ranges::max(usual);
+  }
+  comparison.usual.add(mean);
+  comparison.dearest.add(dearest);
+}
+
+void sample_pair(Comparison& comparison, const WorkerPair& workers, std::size_t first, double added_work) {
+  for (const std::size_t side : {first, 1 - first}) workers.at(side)->open(comparison.offered.at(side));
+  for (const auto& worker : workers) worker->await_open();
+  (comparison.script_frames > 0 ? sample_passes : sample_turns)(comparison, workers, first, added_work);
 }
 
 /// A plug-in can still fail as it is destroyed, which a worker does when it next opens a case. Left to the
@@ -71,23 +122,37 @@ void destroy_plugin(GateWorker& worker, const WorkerOffer& offer, std::size_t of
   }
 }
 
-/// A false alarm in any case fails the gate, so the lower bounds share their error rate. A slower case gets
-/// through only if its own upper bound errs, so those need not.
-void judge(Comparison& comparison, std::size_t cases, double floor_us) {
-  PairedTimes times{.ratio = median(comparison.ratios),
-                    .low = running_lower_bound(comparison.ratios, ERROR_RATE / static_cast<double>(cases)),
-                    .high = running_upper_bound(comparison.ratios, ERROR_RATE),
-                    .ours_us = median(comparison.times_us[OURS]),
-                    .theirs_us = median(comparison.times_us[THEIRS]),
-                    .pairs = static_cast<std::uint32_t>(comparison.ratios.size())};
-  times.limit = 1 + std::max(comparison.budget, floor_us / times.theirs_us);
-  if (times.high && *times.high <= times.limit) comparison.result.verdict = Verdict::pass;
-  if (times.low && *times.low > times.limit) comparison.result.verdict = Verdict::slower;
+Verdict verdict_of(const PairedTimes& times) {
+  if (times.low && *times.low > times.limit) return Verdict::slower;
+  return times.high && *times.high <= times.limit ? Verdict::pass : Verdict::undecided;
+}
+
+/// A false alarm in any of the gate's `figures` fails it, so the lower bounds share their error rate. A
+/// slower case gets through only if its own upper bound errs, so those need not.
+PairedTimes bounded_times(const PairedSamples& samples, std::size_t figures, double budget, double floor_us) {
+  PairedTimes times{.ratio = median(samples.ratios),
+                    .low = running_lower_bound(samples.ratios, ERROR_RATE / static_cast<double>(figures)),
+                    .high = running_upper_bound(samples.ratios, ERROR_RATE),
+                    .ours_us = median(samples.times_us[OURS]),
+                    .theirs_us = median(samples.times_us[THEIRS]),
+                    .pairs = static_cast<std::uint32_t>(samples.ratios.size())};
+  times.limit = 1 + std::max(budget, floor_us / times.theirs_us);
   // A case can pass before the shared lower bound exists. It is then shown with a bound of its own.
-  if (!times.low && comparison.result.verdict == Verdict::pass) {
-    times.low = running_lower_bound(comparison.ratios, ERROR_RATE);
-  }
-  comparison.result.times = times;
+  if (!times.low && verdict_of(times) == Verdict::pass)
+    times.low = running_lower_bound(samples.ratios, ERROR_RATE);
+  return times;
+}
+
+void judge(Comparison& comparison, std::size_t figures, double floor_us) {
+  // One frame's time is noisier than the mean of them all.
+  constexpr double DEAREST_ALLOWANCE = 3;
+  GateCase& result = comparison.result;
+  result.times = bounded_times(comparison.usual, figures, comparison.budget, floor_us);
+  result.verdict = verdict_of(*result.times);
+  if (comparison.script_frames == 0) return;
+  result.dearest = bounded_times(comparison.dearest, figures, comparison.budget * DEAREST_ALLOWANCE,
+                                 floor_us * DEAREST_ALLOWANCE);
+  result.verdict = std::max(result.verdict, verdict_of(*result.dearest));
 }
 
 class PairedGate {
@@ -127,7 +192,7 @@ class PairedGate {
 
     for (Comparison& comparison : comparisons_) {
       if (comparison.result.verdict != Verdict::undecided) continue;
-      if (!comparison.ratios.empty() && out_of_time()) return;
+      if (comparison.result.times && out_of_time()) return;
       show_progress(pair);
       try {
         sample_pair(comparison, workers, first, options_.added_work);
@@ -138,7 +203,7 @@ class PairedGate {
         comparison.result.note = error.what();
         return;
       }
-      judge(comparison, comparisons_.size(), options_.floor_us);
+      judge(comparison, figures_, options_.floor_us);
     }
   }
 
@@ -184,8 +249,10 @@ class PairedGate {
         throw InputError(fmt::format("the two sides cannot be compared, as they make different scenes for {}",
                                      printable(id.workload)));
       } else {
-        comparisons_.push_back(
-            {.result = {id}, .offered = {index, static_cast<std::size_t>(match - theirs.begin())}});
+        comparisons_.push_back({.result = {id},
+                                .offered = {index, static_cast<std::size_t>(match - theirs.begin())},
+                                .script_frames = ours[index].script_frames});
+        figures_ += ours[index].script_frames > 0 ? 2 : 1;
       }
     }
     std::vector<OfferedCase> only_theirs = theirs;
@@ -223,6 +290,8 @@ class PairedGate {
   Stopwatch clock_;
   std::array<WorkerOffer, 2> offers_;
   std::vector<Comparison> comparisons_;
+  /// Those that are judged: one for each comparison, and two for a script's.
+  std::size_t figures_ = 0;
   std::vector<GateCase> unpaired_;
 };
 

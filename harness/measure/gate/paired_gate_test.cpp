@@ -14,6 +14,8 @@ struct SimulatedBuild {
   double time_us = 100;
   double spread = 0.02;
   std::string failing_cache;
+  /// For a script: what `time_us` is multiplied by on each frame.
+  std::vector<double> script = {1};
 };
 
 class SimulatedWorker : public GateWorker {
@@ -29,8 +31,8 @@ class SimulatedWorker : public GateWorker {
     if (failing_) throw CaseError("it crashed");
   }
   TurnTimes take_turn(const TurnRequest& request) override {
-    const double time =
-        build_.time_us * layout_ * (1 + request.added_work) * (noise_.uniform() < 0.1 ? 3 : 1);
+    const double time = build_.time_us * build_.script[frame_++ % build_.script.size()] * layout_ *
+                        (1 + request.added_work) * (noise_.uniform() < 0.1 ? 3 : 1);
     return {time, time};
   }
 
@@ -38,6 +40,7 @@ class SimulatedWorker : public GateWorker {
   const SimulatedBuild& build_;
   Noise& noise_;
   double layout_ = 1;
+  std::size_t frame_ = 0;
   bool failing_ = false;
 };
 
@@ -82,6 +85,24 @@ TEST_F(PairedGateTest, ManyCasesNeedMoreEvidenceBeforeAnAlarm) {
     add_case(theirs, std::to_string(more));
   }
   EXPECT_EQ(run_paired_gate(options).cases.at(0).times->pairs, 14);
+}
+
+TEST_F(PairedGateTest, AScriptIsHeldToItsMeanAndToItsDearestFrame) {
+  // Only this side says that it is a script, as against version 0.1.0.
+  ours.offer.cases[0].script_frames = 10;
+  theirs.script = {1, 1, 1, 1, 1, 1, 20, 20, 20, 40};
+  const std::vector<std::pair<std::vector<double>, Verdict>> cases = {
+      {theirs.script, Verdict::pass},
+      {{1, 1, 1, 1, 1, 1, 25, 25, 25, 40}, Verdict::slower},
+      {{1, 1, 1, 1, 1, 1, 15, 15, 15, 55}, Verdict::slower},
+      {{1.3, 1.3, 1.3, 1.3, 1.3, 1.3, 19, 19, 19, 40}, Verdict::pass}};
+  ours.time_us = theirs.time_us = 1;
+  for (const auto& [script, verdict] : cases) {
+    ours.script = script;
+    const GateCase gated = run_paired_gate(options).cases.at(0);
+    EXPECT_EQ(gated.verdict, verdict) << script[6];
+    EXPECT_NEAR(gated.dearest.value().ratio, script.back() / 40, 0.1);
+  }
 }
 
 TEST_F(PairedGateTest, IsUndecidedWhenTimeRunsOut) {

@@ -18,6 +18,14 @@ void time_keys(Keys& keys, TimeSummary& times) {
   if (keys.source()) times.p95 = times.mean = times.median;
   keys.value("p95", times.p95, ROUNDED);
   keys.value("mean", times.mean, ROUNDED);
+  if (Interval* interval = keys.group(times.mean_interval, "mean_low")) {
+    keys.value("mean_low", interval->low, ROUNDED);
+    keys.value("mean_high", interval->high, REQUIRED | ROUNDED);
+  }
+  if (DearestFrame* dearest = keys.group(times.dearest, "dearest")) {
+    keys.value("dearest", dearest->us, ROUNDED);
+    keys.value("dearest_frame", dearest->frame);
+  }
 }
 
 void ratio_keys(Keys& keys, TimeRatios& ratios) {
@@ -25,8 +33,16 @@ void ratio_keys(Keys& keys, TimeRatios& ratios) {
   keys.value("gpu", ratios.gpu);
 }
 
+void held_keys(Keys& keys, HeldScene& held) {
+  keys.value("movers", held.movers);
+  keys.value("moving_lights", held.moving_lights);
+  keys.value("seen_casters", held.seen_casters);
+  keys.value("names", held.names);
+}
+
 void scene_keys(Keys& keys, SceneSummary& scene) {
   keys.value("name", scene.name);
+  keys.object("held", scene.held, held_keys, OMITTED_IF_EMPTY);
   keys.value("meshes", scene.meshes);
   keys.value("triangles", scene.triangles);
   keys.value("point_lights", scene.point_lights);
@@ -114,6 +130,9 @@ void case_keys(Keys& keys, const BenchResult& bench, CaseResult& row) {
     keys.object("recorder_gain", gain, ratio_keys, OMITTED_IF_EMPTY);
   }
   keys.value("frames", row.frames);
+  keys.value("script_frames", row.script_frames, OMITTED_IF_EMPTY);
+  keys.value("atlas_bytes", row.atlas_bytes);
+  keys.value("static_layer_bytes", row.static_layer_bytes);
   keys.object("cpu_us", row.cpu_us, time_keys, REQUIRED);
   keys.object("gpu_us", row.gpu_us, time_keys);
   keys.value("speedup", row.speedup, OMITTED_IF_EMPTY | ROUNDED);
@@ -141,6 +160,7 @@ void failed_case_keys(Keys& keys, FailedCase& failed) {
 void device_keys(Keys& keys, Environment& environment) {
   keys.value("name", environment.device);
   keys.value("driver", environment.driver);
+  keys.value("type", environment.device_type, OMITTED_IF_EMPTY);
 }
 
 void environment_keys(Keys& keys, Environment& environment) {

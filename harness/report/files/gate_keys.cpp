@@ -17,21 +17,24 @@ void budget_use_keys(Keys& keys, BudgetUse& use) {
   keys.value("limit", use.limit, REQUIRED | COUNT);
 }
 
+void paired_keys(Keys& keys, PairedTimes& times) {
+  keys.value("ratio", times.ratio);
+  keys.value("low", times.low);
+  keys.value("high", times.high);
+  keys.value("limit", times.limit, REQUIRED);
+  keys.value("this_us", times.ours_us, REQUIRED);
+  keys.value("other_us", times.theirs_us, REQUIRED);
+  keys.value("pairs", times.pairs, REQUIRED);
+}
+
 void gate_case_keys(Keys& keys, GateCase& gated) {
   case_id_keys(keys, gated.id);
   keys.derived("name", gated.id.name());
   keys.derived("verdict", verdict_name(gated.verdict));
   if (const auto& json = keys.source())
     gated.verdict = static_cast<Verdict>(json->at("verdict").word(VERDICT_NAMES));
-  if (PairedTimes* times = keys.group(gated.times, "ratio")) {
-    keys.value("ratio", times->ratio);
-    keys.value("low", times->low);
-    keys.value("high", times->high);
-    keys.value("limit", times->limit, REQUIRED);
-    keys.value("this_us", times->ours_us, REQUIRED);
-    keys.value("other_us", times->theirs_us, REQUIRED);
-    keys.value("pairs", times->pairs, REQUIRED);
-  }
+  if (PairedTimes* times = keys.group(gated.times, "ratio")) paired_keys(keys, *times);
+  keys.object("dearest", gated.dearest, paired_keys, OMITTED_IF_EMPTY);
   keys.labelled("budgets", gated.budgets, &BudgetUse::name, std::identity(), budget_use_keys,
                 OMITTED_IF_EMPTY);
   keys.value("note", gated.note);
@@ -60,6 +63,7 @@ void budget_keys(Keys& keys, BaselineCase& saved) {
   keys.value("fingerprint", saved.fingerprint, REQUIRED);
   counter_keys(keys, saved.counters, REQUIRED);
   keys.value("least_speedup", saved.least_speedup, OMITTED_IF_EMPTY);
+  keys.value("whole_script", saved.whole_script, OMITTED_IF_EMPTY);
 }
 
 void baseline_keys(Keys& keys, Baseline& baseline) {

@@ -74,7 +74,7 @@ MachineHistory trace_machine(const std::string& title, std::vector<HistoryEntry>
           trend_of_case.try_emplace(series_name(row.id, entry.result), machine.trends.size());
       if (is_new) machine.trends.push_back({row.id});
       machine.trends[place->second].runs.push_back(machine.runs.size());
-      machine.trends[place->second].cpu_us.push_back(row.cpu_us.median);
+      machine.trends[place->second].cpu_us.push_back(row.cpu_us.judged());
     }
     machine.runs.push_back(entry.stamp);
   }

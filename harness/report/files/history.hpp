@@ -28,7 +28,7 @@ std::filesystem::path add_to_history(const std::filesystem::path& folder, const 
 /// Whether the file is named as `add_to_history` names them.
 bool is_history_entry(const std::filesystem::path& file);
 
-/// One case's median CPU time, oldest first.
+/// One case's CPU time, as TimeSummary::judged has it, oldest first.
 struct Trend {
   CaseId id;
   /// Positions in MachineHistory::runs.

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "io/files.hpp"
+#include "report/advice_report.hpp"
 #include "report/ci_formats.hpp"
 #include "report/page/page.hpp"
 #include "report/page/scaling_plots.hpp"
@@ -17,7 +18,8 @@ struct ReportFile {
   std::string (*text)(const Results&);
 };
 
-constexpr std::array<ReportFile, 6> REPORT_FILES = {{{"report.html", report_page},
+constexpr std::array<ReportFile, 7> REPORT_FILES = {{{"report.html", report_page},
+                                                     {"advice.json", advice_json},
                                                      {"junit.xml", junit_xml},
                                                      {"summary.md", markdown_summary},
                                                      {"timings.csv", timings_csv},

@@ -3,6 +3,7 @@
 
 #include "report/files/keys.hpp"
 #include "report/results.hpp"
+#include "results/advice.hpp"
 #include "results/selftest_result.hpp"
 #include "results/soak_result.hpp"
 
@@ -17,6 +18,7 @@ void counter_keys(Keys& keys, CounterMeans& counters, KeyRules rules = 0);
 void age_keys(Keys& keys, std::optional<AgeSummary>& ages);
 void failure_keys(Keys& keys, Failure& failure);
 
+void advice_keys(Keys& keys, Advice& advice);
 void bench_keys(Keys& keys, BenchResult& bench);
 void check_keys(Keys& keys, CheckResult& check);
 void gate_keys(Keys& keys, GateResult& gate);

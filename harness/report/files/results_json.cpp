@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "io/text.hpp"
+#include "report/advice_report.hpp"
 #include "report/ci_formats.hpp"
 #include "report/files/result_keys.hpp"
 #include "report/unique_names.hpp"
@@ -23,10 +24,10 @@ std::vector<std::pair<std::string, TimeSummary>> named_cpu_times(const Results& 
 std::string github_benchmark_json(const Results& results) {
   JsonOutput rows = JsonOutput::array();
   for (const auto& [name, times] : named_cpu_times(results)) {
-    rows.push_back({{"name", name}, {"unit", "us"}, {"value", times.median}});
-    if (const auto& bounds = times.interval) {
+    rows.push_back({{"name", name}, {"unit", "us"}, {"value", times.judged()}});
+    if (const auto& bounds = times.judged_interval()) {
       rows.back()["range"] =
-          fmt::format("± {:.3f}", std::max(bounds->high - times.median, times.median - bounds->low));
+          fmt::format("± {:.3f}", std::max(bounds->high - times.judged(), times.judged() - bounds->low));
     }
   }
   return json_file_text(rows);
@@ -36,8 +37,8 @@ std::string bencher_json(const Results& results) {
   JsonOutput rows = JsonOutput::object();
   for (const auto& [name, times] : named_cpu_times(results)) {
     JsonOutput& latency = rows[name]["latency"];
-    latency["value"] = std::round(1000 * times.median);
-    if (const auto& bounds = times.interval) {
+    latency["value"] = std::round(1000 * times.judged());
+    if (const auto& bounds = times.judged_interval()) {
       latency.update({{"lower_value", std::round(1000 * bounds->low)},
                       {"upper_value", std::round(1000 * bounds->high)}});
     }
@@ -55,6 +56,11 @@ std::string results_json(const Results& results) {
     object = with_keys(std::move(object), std::move(joined), check_keys);
   }
   if (!results.benches.empty()) object = with_keys(std::move(object), results.benches.front(), bench_keys);
+  Keys keys(object);
+  std::vector<BenchResult> scaling = results.scaling;
+  keys.object("scaling", scaling, bench_keys, OMITTED_IF_EMPTY);
+  std::optional<Advice> advice = advice_of(results);
+  keys.object("advice", advice, advice_keys, OMITTED_IF_EMPTY);
   const std::vector<Finding> all = findings(results);
   object["passed"] = is_success(overall_standing(all));
   object["verdict"] = standing_name(overall_standing(all));

@@ -42,7 +42,8 @@ class ScalingCollector {
       }
       const std::size_t color = policy_color(row.id.cache);
       if (scaling != Scaling::memory_by_meshes) {
-        add_point(plot, {case_label(row.id), color, row.id.recorder == "direct"}, {size, row.cpu_us.median});
+        add_point(plot, {case_label(row.id), color, row.id.recorder == "direct"},
+                  {size, row.cpu_us.judged()});
       } else if (!row.id.is_uncached() && row.policy_bytes > 0) {
         add_point(plot, {row.id.cache, color}, {size, static_cast<double>(row.policy_bytes) / 1024});
       }
