@@ -37,10 +37,16 @@ vec3 ray_through(Face face, vec2 texel, float size) {
   return face.forward + place.x * face.right + place.y * face.down;
 }
 
-float stored_depth(uint atlas, uint map, vec2 texel) {
+// `map` counts from the light's first.
+float stored_depth(ViewLight light, uint map, vec2 texel) {
+#ifdef ANY_MAP
+  map += light.first_map;
   const ivec3 address = ivec3(ivec2(texel) + ivec2(maps[map].x, maps[map].y), maps[map].layer);
-  if (atlas == 0) return texelFetch(point_atlas, address, 0).r;
-  return atlas == 1 ? texelFetch(spot_atlas, address, 0).r : texelFetch(view_atlas, address, 0).r;
+  if (light.atlas == 2) return texelFetch(view_atlas, address, 0).r;
+#else
+  const ivec3 address = ivec3(texel, light.face.layer + map);
+#endif
+  return light.atlas == 0 ? texelFetch(point_atlas, address, 0).r : texelFetch(spot_atlas, address, 0).r;
 }
 
 // One of the 3 x 3 texels around a place.
@@ -86,7 +92,7 @@ float unshadowed_share(ViewLight light, bool spot, vec3 from_camera, vec3 normal
       texel = floor((place_on(face, ray) * 0.5 + 0.5) * size);
     }
     texel = clamp(texel, 0, size - 1);
-    const float stored = stored_depth(light.atlas, light.first_map + face.number, texel);
+    const float stored = stored_depth(light, face.number, texel);
     if (stored == 0) continue;
 
     const vec3 caster = ray_through(face, texel, size) * (light.drawn.depth_bias / (stored - light.drawn.depth_scale));
@@ -111,6 +117,7 @@ float sunlit_share(ViewLight light, vec3 from_camera, float camera_depth, vec3 n
   if (map == light.end_map) return 1;
 
   const OrthographicView sheet = maps[map].sheet;
+  const ivec3 tile = ivec3(maps[map].x, maps[map].y, maps[map].layer);
   const vec3 right = normalize(sheet.right);
   const vec3 down = normalize(sheet.down);
   const vec3 to_light = normalize(sheet.nearness);
@@ -121,7 +128,8 @@ float sunlit_share(ViewLight light, vec3 from_camera, float camera_depth, vec3 n
   for (int tap = 0; tap < 9; ++tap) {
     const vec2 texel = tap_texel(place, tap);
     // The next sheet starts where this one ends, at the other edge of the tile.
-    const float stored = stored_depth(light.atlas, map, texel - size * floor((texel + 0.5) / size));
+    const ivec2 wrapped = ivec2(texel - size * floor((texel + 0.5) / size));
+    const float stored = texelFetch(view_atlas, tile + ivec3(wrapped, 0), 0).r;
     if (stored == 0) continue;
     const vec2 aside = texel + 0.5 - place;
     const vec3 offset = right * aside.x + down * aside.y + to_light * ((stored - own_depth) * texels_deep);

@@ -30,11 +30,12 @@ struct ViewConstants {
   vec3 position;
   uint material;
   uint cutout;
+  // Suns follow the `light_count` other lights.
+  uint sun_count;
 };
 
 const uint LIGHT_IS_SPOT = 1U;
-const uint LIGHT_IS_SUN = 2U;
-const uint LIGHT_HAS_COOKIE = 4U;
+const uint LIGHT_HAS_COOKIE = 2U;
 
 // A face, or one sheet of a cascade.
 struct ViewMap {

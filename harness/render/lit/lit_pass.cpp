@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <shaders/lit.frag.h>
 #include <shaders/lit.vert.h>
+#include <shaders/lit_rows.frag.h>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
@@ -44,13 +45,16 @@ ImageShape sample_shape(const Device& device, const Camera& camera, VkFormat for
 
 shader::ViewConstants camera_constants(const WorldState& state) {
   const shadow_cache::CameraView camera = camera_view(state.camera.value());
+  const auto suns =
+      static_cast<std::uint32_t>(std::ranges::count(state.lights, LightType::directional, &LightState::type));
   return {.right = glm_vector(camera.axes.right) / camera.half_width,
           .near_plane = camera.near_plane,
           .down = glm_vector(camera.axes.down) / camera.half_height,
           .ambient = state.camera->ambient,
           .forward = glm_vector(camera.axes.forward),
-          .light_count = static_cast<std::uint32_t>(state.lights.size()),
-          .position = state.camera->position};
+          .light_count = static_cast<std::uint32_t>(state.lights.size()) - suns,
+          .position = state.camera->position,
+          .sun_count = suns};
 }
 
 /// With no maps.
@@ -63,7 +67,7 @@ shader::ViewLight view_light(const WorldState& state, const LightState& light, s
       .range = light.range,
       .inner_chord = chord(light.inner_angle),
       .outer_chord = chord(light.outer_angle),
-      .flags = (spot ? shader::LIGHT_IS_SPOT : 0) | (light.sun ? shader::LIGHT_IS_SUN : 0) |
+      .flags = (spot ? shader::LIGHT_IS_SPOT : 0) |
                (spot && cookie_layer != NO_COOKIE ? shader::LIGHT_HAS_COOKIE : 0),
       .cookie_layer = static_cast<std::uint32_t>(cookie_layer)};
   write_face_view(views_of(state, light).view(0), camera, seen.face);
@@ -98,23 +102,23 @@ std::vector<shader::ViewMap> view_maps(const ShadowMaps& shadows, const glm::dve
   return maps;
 }
 
-template <class Item>
-void fill_buffer(Buffer& buffer, const std::vector<Item>& items) {
-  buffer.reserve(items.size() * sizeof(Item));
-  std::ranges::copy(items, buffer.mapped<Item>());
+OwnedPipeline lit_pipeline(const Device& device, const ShaderLayout& layout,
+                           std::span<const std::uint32_t> fragment_shader) {
+  return make_graphics_pipeline(device, layout,
+                                {.vertex_shader = LIT_VERT,
+                                 .fragment_shader = fragment_shader,
+                                 .attributes = VERTEX_ATTRIBUTES,
+                                 .vertex_stride = sizeof(Vertex),
+                                 .color_format = COLOR_TEXTURE_FORMAT,
+                                 .depth = true});
 }
 
 }  // namespace
 
 ViewPipelines::ViewPipelines(const Device& device)
     : layout(device, VK_PIPELINE_BIND_POINT_GRAPHICS, 4, 5, sizeof(shader::ViewConstants)),
-      lit(make_graphics_pipeline(device, layout,
-                                 {.vertex_shader = LIT_VERT,
-                                  .fragment_shader = LIT_FRAG,
-                                  .attributes = VERTEX_ATTRIBUTES,
-                                  .vertex_stride = sizeof(Vertex),
-                                  .color_format = COLOR_TEXTURE_FORMAT,
-                                  .depth = true})),
+      lit(lit_pipeline(device, layout, LIT_FRAG)),
+      lit_rows(lit_pipeline(device, layout, LIT_ROWS_FRAG)),
       fill(device) {}
 
 LitPass::Targets::Targets(const Device& device, const Camera& camera)
@@ -149,7 +153,10 @@ WorkCost LitPass::draw(const WorldState& state, const ShadowMaps& shadows, const
     upload(state, shadows, cookies);
     for (const DeviceImage& atlas : atlases.images()) atlas.transition(commands, ATLAS_LAYOUT, READ);
     begin_rendering(commands);
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines_.lit);
+    const shader::ViewConstants constants = camera_constants(state);
+    const bool only_rows = constants.sun_count == 0 && atlas_shapes(state)[VIEW_ATLAS].rows == 0;
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                      only_rows ? pipelines_.lit_rows : pipelines_.lit);
     resources_.meshes().bind(commands);
     pipelines_.layout.bind(commands, 0,
                            {models_,
@@ -160,7 +167,6 @@ WorkCost LitPass::draw(const WorldState& state, const ShadowMaps& shadows, const
                             {atlases.image(1).view(), shared.nearest},
                             {atlases.image(VIEW_ATLAS).view(), shared.nearest},
                             {features.view(), shared.bilinear(Wrap::clamp, Wrap::clamp)}});
-    const shader::ViewConstants constants = camera_constants(state);
     draw_instances(commands, state.casters, 0, constants);
     draw_instances(commands, state.non_casters, static_cast<std::uint32_t>(state.casters.models.size()),
                    constants);
@@ -180,8 +186,16 @@ void LitPass::upload(const WorldState& state, const ShadowMaps& shadows, const F
   lights.reserve(state.lights.size());
   for (const LightState& light : state.lights)
     lights.push_back(view_light(state, light, cookies.layer_of(light.id), camera));
-  fill_buffer(maps_, view_maps(shadows, camera, lights));
-  fill_buffer(lights_, lights);
+  const std::vector<shader::ViewMap> maps = view_maps(shadows, camera, lights);
+  maps_.reserve(maps.size() * sizeof(shader::ViewMap));
+  std::ranges::copy(maps, maps_.mapped<shader::ViewMap>());
+  lights_.reserve(lights.size() * sizeof(shader::ViewLight));
+  auto* next = lights_.mapped<shader::ViewLight>();
+  for (const bool suns : {false, true}) {
+    for (std::size_t index = 0; index < lights.size(); ++index) {
+      if (state.lights[index].sun.has_value() == suns) *next++ = lights[index];
+    }
+  }
 }
 
 void LitPass::begin_rendering(VkCommandBuffer commands) const {

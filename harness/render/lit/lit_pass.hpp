@@ -19,6 +19,8 @@ struct ViewPipelines {
   /// Models, materials, lights and their maps; then the three atlases, the feature array and the albedo.
   ShaderLayout layout;
   OwnedPipeline lit;
+  /// The same picture, sooner, if there is no sun and every map lies in a row.
+  OwnedPipeline lit_rows;
   FillPipeline fill;
 };
 
