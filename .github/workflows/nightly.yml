@@ -23,12 +23,12 @@ jobs:
     env:
       SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       # Only shard 1 takes timings, so the others leave an empty history.
       - run: scripts/run --shard "$SHARD" --out out/results --history out/history
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.shard }}
@@ -42,14 +42,14 @@ jobs:
     env:
       HISTORY_KEY: history-${{ github.run_id }}-${{ github.run_attempt }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: shards
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: history
           key: ${{ env.HISTORY_KEY }}
@@ -58,7 +58,7 @@ jobs:
         run: |
           mkdir -p history
           find shards -path '*/history/*.json' -exec cp -t history {} +
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v6
         with:
           path: history
           key: ${{ env.HISTORY_KEY }}
@@ -66,7 +66,7 @@ jobs:
       - name: Publish the summary
         if: ${{ !cancelled() && hashFiles('out/summary.md') != '' }}
         run: cat out/summary.md >>"$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: report

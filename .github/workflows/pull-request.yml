@@ -15,7 +15,7 @@ jobs:
     timeout-minutes: 30
     steps:
       # The checkout is the pull request merged into its base, so its first parent is the base.
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 2
           persist-credentials: false
@@ -23,7 +23,7 @@ jobs:
       - name: Publish the summary
         if: ${{ !cancelled() && hashFiles('out/summary.md') != '' }}
         run: cat out/summary.md >>"$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: gate
