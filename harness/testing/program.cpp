@@ -16,7 +16,7 @@ ProgramOutput run_shell(const std::string& command, const std::filesystem::path&
   const std::string line =
       fmt::format("cd {} && ({}\n) </dev/null >{} 2>{}", shell_word(folder.string()), command,
                   shell_word((streams / "out").string()), shell_word((streams / "err").string()));
-  const int status = std::system(line.c_str());
+  const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor): a shell is the point
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
           read_file(streams / "out", MAX_OUTPUT_BYTES), read_file(streams / "err", MAX_OUTPUT_BYTES)};
 }
