@@ -24,7 +24,9 @@ const Plan& Culler::with_casters(const FrameInputs& frame, const Plan& plan) {
   if (plan.redraws.empty()) return listed;
 
   bounds.compute(frame);
-  std::optional<std::uint32_t> selected_light;
+  // No light with a row has this number.
+  const std::uint32_t no_light = frame.lights.count;
+  std::uint32_t selected_light = no_light;
   std::optional<ViewRun> run;
   ViewVolume volume;
   for (const Redraw& redraw : plan.redraws) {
@@ -36,7 +38,7 @@ const Plan& Culler::with_casters(const FrameInputs& frame, const Plan& plan) {
       volume = ViewVolume(view_group(frame, redraw.light));
       casters.select(bounds, volume);
     } else if (!in_row && !(run && run->holds(entry))) {
-      selected_light.reset();
+      selected_light = no_light;
       run.emplace(frame.views, entry);
       volume = ViewVolume(frame.views, *run);
       for (std::uint32_t face = 0; volume.shape == VolumeShape::prism && face < run->count; ++face)
