@@ -34,7 +34,10 @@ std::shared_ptr<const Scenario> courtyard(bool cull_lights = true, std::string_v
 }
 
 TEST(ViewDrawing, EveryPolicyAndRecorderMatchesAFreshDrawing) {
-  Playback playback(test_graphics(), courtyard());
+  // One multi-draw then spans viewports of different sizes and biases.
+  Playback playback(test_graphics(),
+                    courtyard(true, R"([{"frame": 5, "patch": {"lights": {"lamp": {"depth_bias": 0.1},
+      "moon": {"type": "directional", "direction": [-1, -2, 0], "cascades": 3, "size": 16, "depth_bias": 0.2}}}}])"));
   ShadowMaps fresh(playback, RecorderKind::direct);
   std::vector<std::unique_ptr<ShadowMaps>> cached;
   for (const std::string_view policy : shadow_cache::POLICY_NAMES) {
