@@ -5,6 +5,10 @@ uint32_t shadow_cache_plugin_version(void) {
   return SHADOW_CACHE_PLUGIN_VERSION;
 }
 
+uint32_t shadow_cache_plugin_abilities(void) {
+  return SHADOW_CACHE_PLUGIN_VIEWS | SHADOW_CACHE_PLUGIN_BUDGET;
+}
+
 shadow_cache_status shadow_cache_plugin_create(void** policy) {
   shadow_cache_handle* cache = NULL;
   const shadow_cache_status status = shadow_cache_create("precise", &cache);

@@ -24,6 +24,12 @@ if(SHADOWBENCH_TESTS)
   target_link_libraries(released_caller PRIVATE shadow_cache)
   add_test(NAME package.released_caller COMMAND released_caller)
 
+  add_executable(own_views ${PROJECT_SOURCE_DIR}/docs/examples/engine/own_views.c)
+  target_link_libraries(own_views PRIVATE shadow_cache)
+  set_target_properties(own_views PROPERTIES UNITY_BUILD OFF)
+  add_test(NAME package.own_views COMMAND own_views)
+  set_tests_properties(package.own_views PROPERTIES PASS_REGULAR_EXPRESSION " [1-9]% of the texels redrawn, 0 stale")
+
   shadowbench_tests(package testing)
   target_include_directories(package_test PRIVATE ${PROJECT_SOURCE_DIR}/harness)
   add_executable(released_engine released/examples/engine/engine.c)

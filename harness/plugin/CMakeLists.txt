@@ -11,11 +11,12 @@ function(shadowbench_plugin name source)
   endif()
 endfunction()
 
-foreach(example contents precise transforms)
+foreach(example budget contents precise shelves transforms)
   shadowbench_plugin(${example} ${PROJECT_SOURCE_DIR}/docs/examples/${example}.c)
 endforeach()
 
 if(TARGET plugin_test)
+  target_include_directories(plugin_test PRIVATE ../cache)
   add_executable(plugin_host test_host/main.cpp)
   target_link_libraries(plugin_host PRIVATE plugin)
   add_dependencies(plugin_test plugin_host)

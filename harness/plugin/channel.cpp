@@ -2,6 +2,7 @@
 
 #include <sys/socket.h>
 #include <unistd.h>
+#include <algorithm>
 #include <cerrno>
 
 #include <shadow_cache/c_conversion.hpp>
@@ -15,6 +16,9 @@ struct AnswerHead {
   std::size_t casters = 0;
   std::size_t lists_casters = 0;
   std::size_t bytes_kept = 0;
+  std::size_t late = 0;
+  std::size_t ability_bits = 0;
+  std::size_t tiles = 0;
 };
 
 template <class T>
@@ -31,8 +35,13 @@ std::size_t bytes_moved(ssize_t result) {
 
 }  // namespace
 
-void Channel::send_call(PluginCall call, const shadow_cache::FrameInputs* frame) {
+void Channel::send_call(PluginCall call, const shadow_cache::FrameInputs* frame,
+                        const shadow_cache::TileFrame* wishes) {
   queue(&call, sizeof(call));
+  if (wishes != nullptr) {
+    queue(wishes, sizeof(*wishes));
+    queue(wishes->requests.data(), wishes->requests.size_bytes());
+  }
   if (frame != nullptr) {
     shadow_cache_frame head{};
     shadow_cache::to_c(*frame, head);
@@ -45,9 +54,15 @@ void Channel::send_call(PluginCall call, const shadow_cache::FrameInputs* frame)
   flush();
 }
 
-PluginCall Channel::receive_call(shadow_cache_frame& frame) {
+PluginCall Channel::receive_call(shadow_cache_frame& frame, shadow_cache::TileFrame& wishes) {
   PluginCall call;
   receive(&call, sizeof(call));
+  if (call.stage == PluginCall::Stage::place_tiles) {
+    receive(&wishes, sizeof(wishes));
+    requests_.resize(wishes.requests.size());
+    wishes.requests = requests_;
+    receive(requests_.data(), wishes.requests.size_bytes());
+  }
   if (call.stage != PluginCall::Stage::update) return call;
   receive(&frame, sizeof(frame));
   const shadow_cache::FrameInputs types;
@@ -64,13 +79,15 @@ PluginCall Channel::receive_call(shadow_cache_frame& frame) {
 }
 
 void Channel::send_answer(const PluginAnswer& answer) {
-  const auto& [error, plan, bytes_kept] = answer;
+  const auto& [error, plan, bytes_kept, ability_bits, tiles] = answer;
   const AnswerHead head{error.size(), plan.redraws.size(), plan.casters.size(), plan.lists_casters ? 1U : 0U,
-                        bytes_kept};
+                        bytes_kept,   plan.late.size(),    ability_bits,        tiles.size()};
   queue(&head, sizeof(head));
   queue(error.data(), error.size());
   queue(plan.redraws.data(), std::span(plan.redraws).size_bytes());
   queue(plan.casters.data(), std::span(plan.casters).size_bytes());
+  queue(plan.late.data(), std::span(plan.late).size_bytes());
+  queue(tiles.data(), std::span(tiles).size_bytes());
   flush();
 }
 
@@ -80,11 +97,14 @@ void Channel::receive_answer(PluginAnswer& answer) {
   receive(&head, sizeof(head));
   // The host's memory is the plug-in's to damage.
   if (head.error_bytes > MAX_ERROR_BYTES || head.redraws > MAX_PLUGIN_REDRAWS ||
-      head.casters > MAX_PLUGIN_CASTERS) {
+      head.casters > MAX_PLUGIN_CASTERS || std::max(head.late, head.tiles) > MAX_PLUGIN_REDRAWS) {
     throw ChannelBroken{};
   }
-  auto& [error, plan, bytes_kept] = answer;
+  auto& [error, plan, bytes_kept, ability_bits, tiles] = answer;
   bytes_kept = head.bytes_kept;
+  ability_bits = static_cast<std::uint32_t>(head.ability_bits);
+  tiles.resize(head.tiles);
+  plan.late.resize(head.late);
   error.resize(head.error_bytes);
   plan.redraws.resize(head.redraws);
   plan.casters.resize(head.casters);
@@ -92,6 +112,8 @@ void Channel::receive_answer(PluginAnswer& answer) {
   receive(error.data(), error.size());
   receive(plan.redraws.data(), std::span(plan.redraws).size_bytes());
   receive(plan.casters.data(), std::span(plan.casters).size_bytes());
+  receive(plan.late.data(), std::span(plan.late).size_bytes());
+  receive(tiles.data(), std::span(tiles).size_bytes());
 }
 
 void Channel::queue(const void* bytes, std::size_t count) {

@@ -8,8 +8,7 @@
 #include <vector>
 
 #include <shadow_cache/shadow_cache.h>
-#include <shadow_cache/inputs.hpp>
-#include <shadow_cache/plan.hpp>
+#include <shadow_cache/policy.hpp>
 
 #include "plugin/library.hpp"
 
@@ -28,6 +27,8 @@ struct PluginAnswer {
   std::string error;
   shadow_cache::Plan plan;
   std::size_t bytes_kept = 0;
+  std::uint32_t ability_bits = 0;
+  std::vector<shadow_cache::Tile> tiles;
 };
 
 /// Each call gets one answer. All functions throw ChannelBroken.
@@ -35,11 +36,12 @@ class Channel {
  public:
   explicit Channel(int socket) : socket_(socket) {}
 
-  /// `frame` goes with an update, and is null otherwise.
-  void send_call(PluginCall call, const shadow_cache::FrameInputs* frame);
+  /// `frame` goes with an update and `wishes` with a placing of tiles. They are null otherwise.
+  void send_call(PluginCall call, const shadow_cache::FrameInputs* frame,
+                 const shadow_cache::TileFrame* wishes);
   /// Columns keep their strides, and are overwritten in place by the next frame, so that a plug-in which
   /// ignores a stride or keeps a pointer goes wrong here as it would in an engine.
-  PluginCall receive_call(shadow_cache_frame& frame);
+  PluginCall receive_call(shadow_cache_frame& frame, shadow_cache::TileFrame& wishes);
 
   void send_answer(const PluginAnswer& answer);
   void receive_answer(PluginAnswer& answer);
@@ -52,6 +54,7 @@ class Channel {
   int socket_;
   std::vector<char> outgoing_;
   std::vector<std::vector<char>> columns_;
+  std::vector<shadow_cache::TileRequest> requests_;
 };
 
 }  // namespace shadowbench

@@ -20,15 +20,17 @@ namespace {
   std::optional<PluginLibrary> library;
   void* policy = nullptr;
   shadow_cache_frame frame{};
+  shadow_cache::TileFrame wishes;
   PluginAnswer answer;
   while (true) {
-    const PluginCall call = channel.receive_call(frame);
+    const PluginCall call = channel.receive_call(frame, wishes);
+    answer.tiles.clear();
     answer.plan.clear();
     answer.error.clear();
     try {
       switch (call.stage) {
         case PluginCall::Stage::load:
-          library.emplace(file);
+          answer.ability_bits = library.emplace(file).ability_bits();
           break;
         case PluginCall::Stage::create:
           policy = library->create();
@@ -36,6 +38,10 @@ namespace {
         case PluginCall::Stage::update:
           library->update(policy, frame, call.frame, answer.plan);
           answer.bytes_kept = library->bytes_kept(policy);
+          break;
+        case PluginCall::Stage::place_tiles:
+          answer.tiles.resize(wishes.faces());
+          library->place_tiles(policy, wishes, call.frame, answer.tiles);
           break;
         case PluginCall::Stage::destroy:
           library->destroy(policy);

@@ -49,11 +49,12 @@ class HostProcess {
 
   [[nodiscard]] const PluginAnswer& latest_answer() const { return answer_; }
 
-  void call(PluginCall call, const shadow_cache::FrameInputs* frame = nullptr) {
+  void call(PluginCall call, const shadow_cache::FrameInputs* frame = nullptr,
+            const shadow_cache::TileFrame* wishes = nullptr) {
     if (!alive()) throw PolicyError(fmt::format("plug-in {} has already failed", name_));
     std::string error;
     try {
-      channel_->send_call(call, frame);
+      channel_->send_call(call, frame, wishes);
       channel_->receive_answer(answer_);
       error = printable(answer_.error);
     } catch (const ChannelBroken& broken) {
@@ -99,6 +100,7 @@ class HostedPolicy final : public ClosablePolicy {
  public:
   HostedPolicy(const std::string& file, const PluginOptions& options) : host_(file, options) {
     host_.call({PluginCall::Stage::load});
+    abilities_ = abilities_of(host_.latest_answer().ability_bits);
     host_.call({PluginCall::Stage::create});
   }
 
@@ -115,7 +117,15 @@ class HostedPolicy final : public ClosablePolicy {
     return host_.latest_answer().plan;
   }
 
+  void place_tiles(const shadow_cache::TileFrame& frame, std::span<shadow_cache::Tile> tiles) override {
+    host_.call({PluginCall::Stage::place_tiles, frames_}, nullptr, &frame);
+    const std::vector<shadow_cache::Tile>& placed = host_.latest_answer().tiles;
+    std::copy_n(placed.begin(), std::min(placed.size(), tiles.size()), tiles.begin());
+  }
+
   [[nodiscard]] std::size_t bytes_kept() const override { return host_.latest_answer().bytes_kept; }
+
+  [[nodiscard]] shadow_cache::Abilities abilities() const override { return abilities_; }
 
   void close() override {
     if (std::exchange(closed_, true) || !host_.alive()) return;
@@ -125,6 +135,7 @@ class HostedPolicy final : public ClosablePolicy {
 
  private:
   HostProcess host_;
+  shadow_cache::Abilities abilities_;
   std::uint32_t frames_ = 0;
   bool closed_ = false;
 };

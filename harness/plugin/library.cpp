@@ -61,6 +61,8 @@ std::string PluginCall::text() const {
       return "in shadow_cache_plugin_create";
     case Stage::update:
       return fmt::format("on frame {}", frame);
+    case Stage::place_tiles:
+      return fmt::format("while it placed the tiles of frame {}", frame);
     case Stage::destroy:
       return "in shadow_cache_plugin_destroy";
     default:
@@ -99,6 +101,11 @@ PluginLibrary::PluginLibrary(const std::filesystem::path& file)
   find_function(handle_.get(), "shadow_cache_plugin_destroy", destroy_);
   bytes_kept_ =
       reinterpret_cast<decltype(bytes_kept_)>(dlsym(handle_.get(), "shadow_cache_plugin_bytes_kept"));
+  const auto declared = reinterpret_cast<decltype(&shadow_cache_plugin_abilities)>(
+      dlsym(handle_.get(), "shadow_cache_plugin_abilities"));
+  if (declared != nullptr) ability_bits_ = declared();
+  if (abilities_of(ability_bits()).tiles)
+    find_function(handle_.get(), "shadow_cache_plugin_place_tiles", place_tiles_);
 }
 
 void* PluginLibrary::create() const {
@@ -107,9 +114,29 @@ void* PluginLibrary::create() const {
   return policy;
 }
 
-void PluginLibrary::update(void* policy, const shadow_cache_frame& frame, std::uint32_t frame_number,
+void PluginLibrary::place_tiles(void* policy, const shadow_cache::TileFrame& frame,
+                                std::uint32_t frame_number, std::span<shadow_cache::Tile> tiles) const {
+  static_assert(sizeof(shadow_cache::TileRequest) == sizeof(shadow_cache_tile_request) &&
+                sizeof(shadow_cache::Tile) == sizeof(shadow_cache_tile));
+  std::ranges::fill(tiles, shadow_cache::Tile{});
+  if (place_tiles_ == nullptr) return;
+  const shadow_cache_tile_frame wishes = {
+      frame.atlas, frame.size, static_cast<std::uint32_t>(frame.requests.size()),
+      reinterpret_cast<const shadow_cache_tile_request*>(frame.requests.data())};
+  expect_success({PluginCall::Stage::place_tiles, frame_number}, [&] {
+    return place_tiles_(policy, &wishes, reinterpret_cast<shadow_cache_tile*>(tiles.data()));
+  });
+}
+
+void PluginLibrary::update(void* policy, shadow_cache_frame& frame, std::uint32_t frame_number,
                            shadow_cache::Plan& plan) const {
   const PluginCall call{PluginCall::Stage::update, frame_number};
+  if (!ability_bits_) {
+    // It may hand the frame to an older copy of the library, which refuses any byte that it does not know.
+    constexpr std::size_t KNOWN = offsetof(shadow_cache_frame, views);
+    std::memset(reinterpret_cast<char*>(&frame) + KNOWN, 0, sizeof(frame) - KNOWN);
+  }
+  if (!abilities_of(ability_bits()).budget) frame.budget = {};
   shadow_cache_plan answer{.struct_size = sizeof(answer)};
   expect_success(call, [&] { return update_(policy, &frame, &answer); });
   plan.lists_casters = answer.lists_casters != 0;
@@ -121,6 +148,11 @@ void PluginLibrary::update(void* policy, const shadow_cache_frame& frame, std::u
   std::ranges::transform(redraws, plan.redraws.begin(),
                          shadow_cache::converted_redraw<shadow_cache::Redraw, shadow_cache_redraw>);
   plan.casters.assign(casters.begin(), casters.end());
+  const std::span late =
+      answered_array("late views", answer.late, answer.late_count, MAX_PLUGIN_REDRAWS, call);
+  plan.late.resize(late.size());
+  std::ranges::transform(late, plan.late.begin(),
+                         shadow_cache::converted_late_view<shadow_cache::LateView, shadow_cache_late_view>);
 }
 
 }  // namespace shadowbench

@@ -5,10 +5,12 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 
 #include <shadow_cache/plugin.h>
-#include <shadow_cache/plan.hpp>
+#include <shadow_cache/policy.hpp>
 
 namespace shadowbench {
 
@@ -18,7 +20,7 @@ inline constexpr std::uint32_t MAX_PLUGIN_CASTERS = 1U << 27;
 
 /// What a plug-in is being asked to do.
 struct PluginCall {
-  enum class Stage : std::uint32_t { load, create, update, destroy, unload };
+  enum class Stage : std::uint32_t { load, create, update, destroy, unload, place_tiles };
   Stage stage = Stage::load;
   std::uint32_t frame = 0;
 
@@ -30,14 +32,25 @@ struct PluginCall {
 std::string ending_text(int wait_status);
 std::string hang_text(double timeout_seconds);
 
+/// What the answer of shadow_cache_plugin_abilities says.
+inline shadow_cache::Abilities abilities_of(std::uint32_t bits) {
+  return {.views = (bits & SHADOW_CACHE_PLUGIN_VIEWS) != 0,
+          .budget = (bits & SHADOW_CACHE_PLUGIN_BUDGET) != 0,
+          .tiles = (bits & SHADOW_CACHE_PLUGIN_TILES) != 0};
+}
+
 /// Every failure here is a PolicyError whose message follows the plug-in's name.
 class PluginLibrary {
  public:
   explicit PluginLibrary(const std::filesystem::path& file);
 
   [[nodiscard]] void* create() const;
-  void update(void* policy, const shadow_cache_frame& frame, std::uint32_t frame_number,
+  [[nodiscard]] std::uint32_t ability_bits() const { return ability_bits_.value_or(0); }
+  /// First takes from the frame what the plug-in has not said that it knows.
+  void update(void* policy, shadow_cache_frame& frame, std::uint32_t frame_number,
               shadow_cache::Plan& plan) const;
+  void place_tiles(void* policy, const shadow_cache::TileFrame& frame, std::uint32_t frame_number,
+                   std::span<shadow_cache::Tile> tiles) const;
   /// An exception ends the process, as it would from an engine's destructor.
   void destroy(void* policy) const noexcept { destroy_(policy); }
   [[nodiscard]] std::size_t bytes_kept(const void* policy) const {
@@ -50,6 +63,9 @@ class PluginLibrary {
   decltype(&shadow_cache_plugin_update) update_ = nullptr;
   decltype(&shadow_cache_plugin_destroy) destroy_ = nullptr;
   decltype(&shadow_cache_plugin_bytes_kept) bytes_kept_ = nullptr;
+  decltype(&shadow_cache_plugin_place_tiles) place_tiles_ = nullptr;
+  /// Nothing if it does not declare any.
+  std::optional<std::uint32_t> ability_bits_;
 };
 
 }  // namespace shadowbench

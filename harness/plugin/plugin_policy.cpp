@@ -11,6 +11,7 @@
 #include "io/text.hpp"
 #include "plugin/library.hpp"
 #include "plugin/supervisor.hpp"
+#include "plugin/view_adapter.hpp"
 
 namespace shadowbench {
 namespace {
@@ -59,6 +60,8 @@ class TimedPlugin {
     library_.reset();
   }
 
+  [[nodiscard]] shadow_cache::Abilities abilities() const { return abilities_of(library_->ability_bits()); }
+
   template <class Function>
   std::invoke_result_t<Function, const PluginLibrary*> call(PluginCall what, Function function) const {
     const PluginCallMark mark(case_id_, what);
@@ -99,9 +102,16 @@ class TimedPluginPolicy final : public shadow_cache::Policy {
     return plan_;
   }
 
+  void place_tiles(const shadow_cache::TileFrame& frame, std::span<shadow_cache::Tile> tiles) override {
+    plugin_->call({PluginCall::Stage::place_tiles, frames_},
+                  [&](const auto* library) { library->place_tiles(policy_, frame, frames_, tiles); });
+  }
+
   [[nodiscard]] std::size_t bytes_kept() const override {
     return plugin_->call(latest_, [this](const auto* library) { return library->bytes_kept(policy_); });
   }
+
+  [[nodiscard]] shadow_cache::Abilities abilities() const override { return plugin_->abilities(); }
 
  private:
   std::shared_ptr<const TimedPlugin> plugin_;
@@ -125,10 +135,10 @@ PolicySource plugin_policy(const std::string& file, const PluginOptions& options
     throw InputError(error.what());
   }
   return {.name = file,
-          .make = [file, options] { return make_hosted_policy(file, options); },
+          .make = [file, options] { return with_views(make_hosted_policy(file, options)); },
           .for_timing = [file](const std::string& workload) -> PolicyMaker {
             return [plugin = std::make_shared<const TimedPlugin>(file, workload)] {
-              return std::make_unique<TimedPluginPolicy>(plugin);
+              return with_views(std::make_unique<TimedPluginPolicy>(plugin));
             };
           }};
 }

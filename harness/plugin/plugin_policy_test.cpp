@@ -9,6 +9,7 @@
 #include "scene/load.hpp"
 #include "scene/world.hpp"
 #include "testing/folders.hpp"
+#include "view_editor.hpp"
 
 namespace shadowbench {
 namespace {
@@ -60,6 +61,62 @@ TEST(PluginPolicy, PreciseAsAPluginGivesTheBuiltInPlansHostedAndTimed) {
     EXPECT_EQ(hosted->bytes_kept(), built_in->bytes_kept());
     EXPECT_EQ(timed->bytes_kept(), built_in->bytes_kept());
   }
+}
+
+TEST(PluginPolicy, ViewsAndABudgetReachOnlyAPluginThatDeclaresThem) {
+  const PolicySource able = source_of(built_plugin("precise"));
+  const auto built_in = shadow_cache::make_policy("precise");
+  const auto hosted = able.make();
+  const auto timed = able.timed_maker("views")();
+  const auto unable = source_of(built_plugin("contents")).make();
+  EXPECT_TRUE(hosted->abilities().budget && timed->abilities().budget && !unable->abilities().budget);
+  shadow_cache::ViewEditor editor(1, 64);
+  editor.scene.budget = {.faces = 3, .max_age = 4};
+  std::size_t late = 0;
+  for (int frame = 0; frame < 30; ++frame) {
+    editor.next_frame();
+    const shadow_cache::FrameInputs inputs = editor.scene.inputs();
+    const shadow_cache::Plan& expected = built_in->plan(inputs);
+    late += expected.late.size();
+    ASSERT_TRUE(hosted->plan(inputs) == expected && timed->plan(inputs) == expected) << frame;
+    unable->plan(inputs);
+    EXPECT_TRUE(hosted->uncached_views().empty());
+    EXPECT_EQ(std::ssize(unable->uncached_views()),
+              std::ranges::count(editor.scene.views, 1U, &shadow_cache::View::wanted));
+  }
+  EXPECT_GT(late, 0U);
+}
+
+TEST(PluginPolicy, APluginPlacesItsOwnTilesHostedAndTimed) {
+  const PolicySource source = source_of(built_plugin("shelves"));
+  EXPECT_FALSE(source_of(built_plugin("precise")).make()->abilities().tiles);
+  const std::array<shadow_cache::TileRequest, 3> requests = {
+      {{.light = 1, .faces = 3, .size = 64}, {.light = 2, .faces = 6, .size = 64}, {.light = 3, .size = 32}}};
+  for (const auto& policy : {source.make(), source.timed_maker("tiles")()}) {
+    ASSERT_TRUE(policy->abilities().tiles);
+    std::vector<shadow_cache::Tile> tiles(10, {.size = 99});
+    policy->place_tiles({2, 128, requests}, tiles);
+    EXPECT_EQ(tiles[2], (shadow_cache::Tile{2, 0, 0, 64, 64}));
+    EXPECT_EQ(tiles[3].size, 0U);
+    EXPECT_EQ(tiles[9], (shadow_cache::Tile{2, 0, 64, 64, 32}));
+  }
+}
+
+TEST(PluginPolicy, TheExampleWithABudgetDrawsTheOldestFaceFirst) {
+  const auto policy = source_of(built_plugin("budget")).make();
+  shadow_cache::TestScene scene;
+  scene.budget = {.faces = 5, .max_age = 4};
+  const auto next = [&] {
+    const shadow_cache::Plan& plan = policy->plan(scene.inputs());
+    return std::array{plan.redraws.size(), plan.late.size()};
+  };
+  EXPECT_THAT(next(), testing::ElementsAre(13, 0));
+  scene.instances[0].model[12] += 1;
+  EXPECT_THAT(next(), testing::ElementsAre(5, 8));
+  EXPECT_THAT(next(), testing::ElementsAre(5, 3));
+  scene.lights[0].position[0] += 1;
+  EXPECT_THAT(next(), testing::ElementsAre(6, 3));
+  EXPECT_THAT(next(), testing::ElementsAre(3, 0));
 }
 
 TEST(PluginPolicy, RefusesWhatIsNoPlugin) {

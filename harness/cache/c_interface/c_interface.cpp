@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <cstdio>
 #include <limits>
 #include <new>
 #include <string>
@@ -17,8 +16,8 @@ struct shadow_cache_handle {
   std::unique_ptr<shadow_cache::Policy> policy;
   shadow_cache::FrameReader reader;
   std::vector<shadow_cache_redraw> redraws;
-  /// Of a fixed size, so that running out of memory can be reported.
-  std::array<char, 128> error{};
+  std::vector<shadow_cache_late_view> late;
+  shadow_cache::ErrorText error{};
 };
 
 namespace shadow_cache {
@@ -30,25 +29,26 @@ void update_handle(shadow_cache_handle& cache, const shadow_cache_frame* frame, 
     throw Refusal{SHADOW_CACHE_WRONG_SIZE, "the plan's struct_size is not sizeof(shadow_cache_plan)"};
   }
   const FrameInputs& inputs = cache.reader.read(frame);
+  if (inputs.budget.defers() && plan->struct_size < PLAN_SIZE_WITH_LATE_VIEWS)
+    throw Refusal{SHADOW_CACHE_WRONG_SIZE,
+                  "the frame has a budget, and the plan is too old to list late views"};
   if (!cache.policy) cache.policy = make_policy(cache.policy_name);
   const Plan& made = cache.policy->plan(inputs);
   if (made.casters.size() > std::numeric_limits<std::uint32_t>::max()) throw std::bad_alloc();
 
   cache.redraws.resize(made.redraws.size());
   std::ranges::transform(made.redraws, cache.redraws.begin(), converted_redraw<shadow_cache_redraw, Redraw>);
+  cache.late.resize(made.late.size());
+  std::ranges::transform(made.late, cache.late.begin(),
+                         converted_late_view<shadow_cache_late_view, LateView>);
   write_shared_fields(shadow_cache_plan{.lists_casters = made.lists_casters ? 1U : 0U,
                                         .redraw_count = static_cast<std::uint32_t>(made.redraws.size()),
                                         .caster_count = static_cast<std::uint32_t>(made.casters.size()),
                                         .redraws = cache.redraws.data(),
-                                        .casters = made.casters.data()},
+                                        .casters = made.casters.data(),
+                                        .late_count = static_cast<std::uint32_t>(made.late.size()),
+                                        .late = cache.late.data()},
                       plan);
-}
-
-shadow_cache_status fail_update(shadow_cache_handle& cache, shadow_cache_status status, const char* message) {
-  // The caller now draws a frame that the policy never saw.
-  cache.policy.reset();
-  std::snprintf(cache.error.data(), cache.error.size(), "%s", message);
-  return status;
 }
 
 }  // namespace
@@ -77,17 +77,11 @@ shadow_cache_status shadow_cache_update(shadow_cache_handle* cache, const shadow
     shadow_cache::write_shared_fields(shadow_cache_plan{}, plan);
   }
   if (cache == nullptr) return SHADOW_CACHE_INVALID_ARGUMENT;
-  try {
-    cache->error[0] = '\0';
-    shadow_cache::update_handle(*cache, frame, plan);
-    return SHADOW_CACHE_OK;
-  } catch (const shadow_cache::Refusal& refusal) {
-    return shadow_cache::fail_update(*cache, refusal.status, refusal.message.c_str());
-  } catch (const std::bad_alloc&) {
-    return shadow_cache::fail_update(*cache, SHADOW_CACHE_OUT_OF_MEMORY, "out of memory");
-  } catch (const std::exception& error) {
-    return shadow_cache::fail_update(*cache, SHADOW_CACHE_INTERNAL_ERROR, error.what());
-  }
+  const shadow_cache_status status =
+      shadow_cache::status_of(cache->error, [&] { shadow_cache::update_handle(*cache, frame, plan); });
+  // The caller now draws a frame that the policy never saw.
+  if (status != SHADOW_CACHE_OK) cache->policy.reset();
+  return status;
 }
 
 const char* shadow_cache_error(const shadow_cache_handle* cache) {

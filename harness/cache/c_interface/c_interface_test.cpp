@@ -237,6 +237,70 @@ TEST_F(CInterface, RefusesABrokenFrameAndThenStartsAfresh) {
   }
 }
 
+/// Looks along +x from the lamp.
+shadow_cache_view c_view(std::uint32_t id, shadow_cache_tile tile, shadow_cache_rect window) {
+  return {.axes = {{0, 0, 1}, {0, 1, 0}, {1, 0, 0}},
+          .near_plane = 0.1F,
+          .far_plane = 10,
+          .caster_mask = ~0U,
+          .tile = tile,
+          .window = window,
+          .id = id,
+          .group = id,
+          .wanted = 1};
+}
+
+TEST_F(CInterface, PlansViewsAndListsWhatABudgetLeavesLate) {
+  const shadow_cache_view view = c_view(5, {2, 0, 0, 0, 32}, {0, 0, 32, 32});
+  frame.views = {1, {&view, 0}};
+  frame.budget = {.faces = 1, .max_age = 4};
+  ASSERT_EQ(update(), SHADOW_CACHE_OK);
+  ASSERT_EQ(plan.redraw_count, 7U);
+  EXPECT_EQ(plan.redraws[6].light, 1U);
+  crates[1].model[12] = 4;
+  ASSERT_EQ(update(), SHADOW_CACHE_OK);
+  EXPECT_EQ(plan.redraw_count, 1U);
+  ASSERT_EQ(plan.late_count, 1U);
+  EXPECT_THAT((std::array{plan.late->light, plan.late->face, plan.late->age, plan.late->drawn.id}),
+              testing::ElementsAre(1U, 0U, 1U, 5U));
+
+  plan.struct_size = FIRST_PLAN_SIZE;
+  EXPECT_EQ(update(), SHADOW_CACHE_WRONG_SIZE);
+  frame.struct_size = FIRST_FRAME_SIZE;
+  ASSERT_EQ(update(), SHADOW_CACHE_OK);
+  EXPECT_EQ(plan.redraw_count, 6U);
+}
+
+TEST_F(CInterface, RefusesBrokenViewsAndBudgets) {
+  const std::array good = {c_view(0, {2, 0, 0, 0, 32}, {0, 0, 16, 32}),
+                           c_view(1, {2, 0, 0, 0, 32}, {16, 0, 8, 32}),
+                           c_view(2, {2, 0, 24, 0, 32}, {0, 0, 32, 32})};
+  auto views = good;
+  const std::vector<std::pair<std::function<void()>, const char*>> faults = {
+      {[&] { frame.views.entries.data = nullptr; }, "views.entries is null"},
+      {[&] { frame.budget.draws = 5; }, "max_age of 0"},
+      {[&] { views[1].projection = 2; }, "view 1 is neither"},
+      {[&] { views[1].near_plane = 0; }, "near_plane"},
+      {[&] { views[2].tile.size = 1U << 16U; }, "size is not from 1"},
+      {[&] { views[2].tile.x = ~0U; }, "no atlas can hold"},
+      {[&] { views[0].window.height = 0; }, "view 0 has a window that is empty"},
+      {[&] { views[0].window.y = ~0U; }, "leaves its tile"},
+      {[&] { views[0].window.width = 17; }, "view 1 has a window that overlaps that of view 0"},
+      {[&] { views[1].window.width = 9; }, "view 2 has a window that overlaps that of view 1"},
+      {[&] { views[2].tile = {0, 5, 0, 0, 32}; }, "view 2 lies in the row of light 0"}};
+  for (const auto& [plant, message] : faults) {
+    views = good;
+    frame.views = {3, {views.data(), sizeof(views[0])}};
+    frame.budget = {};
+    ASSERT_EQ(update(), SHADOW_CACHE_OK);
+    plant();
+    for (int attempt = 0; attempt < 2; ++attempt) {
+      EXPECT_EQ(update(), SHADOW_CACHE_INVALID_ARGUMENT);
+      EXPECT_THAT(shadow_cache_error(cache.get()), testing::HasSubstr(message));
+    }
+  }
+}
+
 TEST_F(CInterface, LetsLightsOfDifferentKindsOrWithoutARowHaveTheSameNumber) {
   const std::array<std::uint32_t, 4> kinds = {SHADOW_CACHE_POINT, SHADOW_CACHE_SPOT};
   const std::array<std::int32_t, 4> rows = {0, 0, SHADOW_CACHE_NO_ROW, SHADOW_CACHE_NO_ROW};
@@ -297,7 +361,11 @@ TEST(CLayout, ConstantsMeanTheSameInBothInterfaces) {
       {SHADOW_CACHE_BLOCK_REWRITTEN, Reason::block_rewritten},
       {SHADOW_CACHE_STATIC_LAYER, Reason::static_layer},
       {SHADOW_CACHE_UNKNOWN_STATE, Reason::unknown_state},
-      {SHADOW_CACHE_MANY_CHANGES, Reason::many_changes}};
+      {SHADOW_CACHE_MANY_CHANGES, Reason::many_changes},
+      {SHADOW_CACHE_VIEW_ADDED, Reason::view_added},
+      {SHADOW_CACHE_TILE_CHANGED, Reason::tile_changed},
+      {SHADOW_CACHE_VIEW_GENERATION, Reason::view_generation},
+      {SHADOW_CACHE_WINDOW_GREW, Reason::window_grew}};
   for (const auto& [value, reason] : reasons) EXPECT_EQ(shadow_cache_reason_name(value), reason_name(reason));
   static_assert(Operation{SHADOW_CACHE_REDRAW_STATIC} == Operation::redraw_static);
   static_assert(Operation{SHADOW_CACHE_RESTORE} == Operation::restore);
@@ -315,6 +383,9 @@ TEST(CLayout, StaysAsItWasReleased) {
               testing::ElementsAre(12U, 32U, 168U, 256U, 328U, 384U, 520U));
   EXPECT_EQ(sizeof(shadow_cache_redraw), 48U);
   EXPECT_EQ(offsetof(shadow_cache_plan, casters), 24U);
+  EXPECT_THAT(
+      (std::array{sizeof(shadow_cache_view), sizeof(shadow_cache_camera), sizeof(shadow_cache_late_view)}),
+      testing::ElementsAre(136U, 80U, 152U));
   EXPECT_EQ(FIRST_FRAME_SIZE, 544U);
   EXPECT_EQ(FIRST_PLAN_SIZE, 32U);
 }

@@ -10,10 +10,6 @@
 namespace shadow_cache {
 namespace {
 
-[[noreturn]] void refuse(const char* table, std::uint32_t entry, const std::string& fault) {
-  throw Refusal{.message = std::string(table) + " " + std::to_string(entry) + " " + fault};
-}
-
 template <class T>
 void require(const char* name, std::uint32_t count, const Column<T>& column) {
   if (count > 0 && column.address() == nullptr) throw Refusal{.message = std::string(name) + " is null"};
@@ -33,6 +29,7 @@ void refuse_null_columns(const FrameInputs& frame) {
   require("blocks.generations", frame.blocks.count, frame.blocks.generations);
   require("blocks.first_slots", frame.blocks.count, frame.blocks.first_slots);
   require("blocks.sizes", frame.blocks.count, frame.blocks.sizes);
+  require("views.entries", frame.views.count, frame.views.entries);
 }
 
 void refuse_broken_blocks(const FrameInputs& frame) {
@@ -59,11 +56,16 @@ const FrameInputs& FrameReader::read(const shadow_cache_frame* frame) {
   from_c(zero_filled<shadow_cache_frame>(frame, frame->struct_size), inputs_);
   refuse_null_columns(inputs_);
   fill_null_columns();
-  if (!std::isfinite(inputs_.near_plane) || inputs_.near_plane <= 0) {
+  const bool only_views = inputs_.lights.count == 0 && inputs_.near_plane == 0 &&
+                          inputs_.atlas.point_rows == 0 && inputs_.atlas.spot_rows == 0;
+  if (!only_views && (!std::isfinite(inputs_.near_plane) || inputs_.near_plane <= 0)) {
     throw Refusal{.message = "near_plane is not above 0"};
   }
   refuse_broken_lights();
   refuse_broken_blocks(inputs_);
+  if (inputs_.views.count > 0) view_checker_.refuse_broken(inputs_);
+  if (const Budget& budget = inputs_.budget; budget.max_age == 0 && (budget.faces > 0 || budget.draws > 0))
+    throw Refusal{.message = "the budget has a limit, and its max_age of 0 lets nothing be put off"};
   return inputs_;
 }
 

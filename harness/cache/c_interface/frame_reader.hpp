@@ -2,22 +2,17 @@
 
 #include <array>
 #include <cstdint>
-#include <string>
 #include <vector>
 
+#include "c_interface/refusal.hpp"
+#include "c_interface/view_checker.hpp"
 #include "shadow_cache/material_state.hpp"
 #include "shadow_cache/shadow_cache.h"
 
 namespace shadow_cache {
 
-/// Thrown for a call that breaks the C interface's contract.
-struct Refusal {
-  shadow_cache_status status = SHADOW_CACHE_INVALID_ARGUMENT;
-  std::string message;
-};
-
-/// Turns a C caller's frame into a policy's inputs. It takes time by the light and the block, never by the
-/// instance, and allocates only when the scene grows.
+/// Turns a C caller's frame into a policy's inputs. It takes time by the light, the view and the block, never
+/// by the instance, and allocates only when the scene grows.
 class FrameReader {
  public:
   /// Gives null columns their defaults, and throws a Refusal if the frame breaks the contract. The answer
@@ -34,6 +29,7 @@ class FrameReader {
   ShadowMaterial default_material_;
   /// Atlas, row and light.
   std::vector<std::array<std::uint32_t, 3>> row_owners_;
+  ViewChecker view_checker_;
 };
 
 }  // namespace shadow_cache

@@ -14,6 +14,8 @@ namespace shadow_cache {
 inline constexpr std::size_t FIRST_FRAME_SIZE =
     offsetof(shadow_cache_frame, textures) + sizeof(shadow_cache_textures);
 inline constexpr std::size_t FIRST_PLAN_SIZE = offsetof(shadow_cache_plan, casters) + sizeof(const uint32_t*);
+inline constexpr std::size_t PLAN_SIZE_WITH_LATE_VIEWS =
+    offsetof(shadow_cache_plan, late) + sizeof(const void*);
 
 /// The caller's struct as this version knows it, with zeros for the fields that the caller's lacks.
 template <class Struct>

@@ -1,7 +1,10 @@
 // Between the structs of the C interface and those of the C++ one, for a program that hosts plug-ins. They
-// are copied field by field, so that either side can grow. No column's values are copied.
+// are copied field by field, so that either side can grow, but for those that are frozen on both. No column's
+// values are copied.
 #pragma once
 
+#include <bit>
+#include <cstddef>
 #include <cstdint>
 
 #include "shadow_cache/material_state.hpp"
@@ -9,6 +12,10 @@
 #include "shadow_cache/shadow_cache.h"
 
 namespace shadow_cache {
+
+static_assert(sizeof(View) == sizeof(shadow_cache_view) &&
+              offsetof(View, tile) == offsetof(shadow_cache_view, tile) &&
+              offsetof(View, wanted) == offsetof(shadow_cache_view, wanted));
 
 /// Calls `visit(table's name, column's name, count, column of a, column of b)` for every column. Either frame
 /// may be of either interface; the count is that of `a`.
@@ -37,6 +44,7 @@ void for_each_column(A& a, B& b, Visit visit) {
   SHADOW_CACHE_VISIT(meshes, generations);
   SHADOW_CACHE_VISIT(meshes, uv_generations);
   SHADOW_CACHE_VISIT(textures, generations);
+  SHADOW_CACHE_VISIT(views, entries);
 #undef SHADOW_CACHE_VISIT
   for_each_material_field([&](const char* name, auto member, const auto&) {
     visit("materials", name, a.materials.count, member(a.materials), member(b.materials));
@@ -56,6 +64,9 @@ void copy_counts(const From& from, To& to) {
   to.meshes.count = from.meshes.count;
   to.materials.count = from.materials.count;
   to.textures.count = from.textures.count;
+  to.views.count = from.views.count;
+  to.budget = {from.budget.faces, from.budget.draws, from.budget.max_age};
+  to.camera = std::bit_cast<decltype(to.camera)>(from.camera);
 }
 
 inline void to_c(const FrameInputs& inputs, shadow_cache_frame& frame) {
@@ -84,6 +95,11 @@ To converted_redraw(const From& from) {
           {static_cast<decltype(To::cause.reason)>(from.cause.reason), from.cause.culprit, from.cause.field},
           from.first_caster,
           from.caster_count};
+}
+
+template <class To, class From>
+To converted_late_view(const From& from) {
+  return {std::bit_cast<decltype(To::drawn)>(from.drawn), from.light, from.face, from.age};
 }
 
 }  // namespace shadow_cache

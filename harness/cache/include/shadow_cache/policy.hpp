@@ -8,6 +8,7 @@
 
 #include "shadow_cache/inputs.hpp"
 #include "shadow_cache/plan.hpp"
+#include "shadow_cache/tile_request.hpp"
 
 namespace shadow_cache {
 
@@ -36,6 +37,8 @@ struct Abilities {
   bool views = false;
   /// It keeps to the frame's Budget, and lists what it leaves late.
   bool budget = false;
+  /// It allocates the tiles of a packed atlas itself, in `Policy::place_tiles`.
+  bool tiles = false;
 
   bool operator==(const Abilities&) const = default;
 };
@@ -52,11 +55,19 @@ class Policy {
   /// every plan; after dropping one, it advances the atlas generation. The plan lives until the next call.
   virtual const Plan& plan(const FrameInputs& frame) = 0;
 
+  /// Only with Abilities::tiles, and before `plan` on a frame with a packed atlas. Gives a tile to each face
+  /// of each request in turn, with a size of 0 where a light has none.
+  virtual void place_tiles(const TileFrame& /*frame*/, std::span<Tile> /*tiles*/) {}
+
   /// Heap memory held between frames, or 0 if the policy does not say.
   [[nodiscard]] virtual std::size_t bytes_kept() const { return 0; }
 
   /// The latest plan's tactic for each light and then each of the Views, or none if the policy does not say.
   [[nodiscard]] virtual std::span<const Tactic> tactics() const { return {}; }
+
+  /// For an adapter around a policy without Abilities::views: the positions in the latest frame's Views that
+  /// it drew uncached in that policy's place, in order.
+  [[nodiscard]] virtual std::span<const std::uint32_t> uncached_views() const { return {}; }
 
   /// The same for as long as the policy lives.
   [[nodiscard]] virtual Abilities abilities() const { return {}; }

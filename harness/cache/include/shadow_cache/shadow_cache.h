@@ -144,13 +144,112 @@ typedef struct shadow_cache_textures {
   shadow_cache_column generations;
 } shadow_cache_textures;
 
+/// Texels of one face, counted from its top left corner. A point light's faces are oriented as Vulkan
+/// orients cube-map faces. With f a spot's unit direction, right is f x (0, 1, 0), or f x (0, 0, 1) when
+/// |f.y| > 0.99, and the top is toward right x f. If your faces are oriented otherwise, map the rectangle,
+/// or describe them as views.
+typedef struct shadow_cache_rect {
+  uint32_t x;
+  uint32_t y;
+  uint32_t width;
+  uint32_t height;
+} shadow_cache_rect;
+
+/// Where a view's texels are kept: a square of one layer of one atlas, and the viewport that it is drawn
+/// through. Atlases 0 and 1 are those of the point and spot lights' rows, with a layer for each face. Other
+/// numbers are yours.
+typedef struct shadow_cache_tile {
+  uint32_t atlas;
+  uint32_t layer;
+  uint32_t x;
+  uint32_t y;
+  /// At most 32768.
+  uint32_t size;
+} shadow_cache_tile;
+
+/// `right` and `down` are the ways in which a map's x and y grow.
+typedef struct shadow_cache_axes {
+  float right[3];
+  float down[3];
+  float forward[3];
+} shadow_cache_axes;
+
+enum { SHADOW_CACHE_PERSPECTIVE = 0, SHADOW_CACHE_ORTHOGRAPHIC = 1 };
+
+/// One map, in your own conventions. With d a point's offset from `origin`, its depth is d . forward, and it
+/// falls at (d . right, d . down), divided by the depth if the view is a perspective one. (-1, -1) is the
+/// outer corner of the tile's texel (0, 0), and (1, 1) the opposite corner. The axes may be mirrored, scaled
+/// unevenly or sheared.
+///
+/// The geometry, mask, generation and tile are the view's key. A new key redraws its window.
+typedef struct shadow_cache_view {
+  double origin[3];
+  shadow_cache_axes axes;
+  /// Depths. A perspective view's near plane is above 0. An orthographic view also takes every caster that is
+  /// nearer than its near plane, however far away: draw it with depth clamping.
+  float near_plane;
+  float far_plane;
+  uint32_t projection;
+  /// An instance casts if its layers share a bit with this, so with 0 none does.
+  uint32_t caster_mask;
+  /// Stands for whatever else the texels depend on, such as a depth bias. Advance it to have them redrawn.
+  uint32_t generation;
+  shadow_cache_tile tile;
+  /// The part of the tile that the view owns, counted from the tile's corner, and not empty. No two windows
+  /// share a texel of an atlas. When it grows, only the difference is redrawn.
+  shadow_cache_rect window;
+  /// Kept while the view exists. Unstable or repeated ids cost redraws, never texels.
+  uint32_t id;
+  /// The id of its light, which causes name as their culprit.
+  uint32_t light;
+  /// The same in consecutive views that belong together, such as a cube's faces or a cascade's sheets.
+  uint32_t group;
+  /// Under a budget, the higher goes first among views with one deadline.
+  float priority;
+  /// 1 to have it drawn. With 0 it keeps its window, and is right on the frame that it is wanted again.
+  uint32_t wanted;
+} shadow_cache_view;
+
+/// Maps that you describe yourself, beside those of the lights that own rows.
+typedef struct shadow_cache_views {
+  uint32_t count;
+  shadow_cache_column entries;  ///< shadow_cache_view.
+} shadow_cache_views;
+
+/// A limit on the work of one frame, for "precise" and "layered". A limit of 0 is no limit.
+typedef struct shadow_cache_budget {
+  /// Tiles drawn into.
+  uint32_t faces;
+  /// Casters listed, over all redraws.
+  uint32_t draws;
+  /// The most frames in a row on which a wanted map may be left out of date. It outranks both limits, and is
+  /// above 0 if there is one.
+  uint32_t max_age;
+} shadow_cache_budget;
+
+/// The perspective camera whose picture the shadows are for. All zeros say that there is none.
+typedef struct shadow_cache_camera {
+  double position[3];
+  /// Unit vectors at right angles.
+  shadow_cache_axes axes;
+  /// From the middle of the picture to its edges, at a depth of 1.
+  float half_width;
+  float half_height;
+  float near_plane;
+  /// It may be infinite.
+  float far_plane;
+  /// The picture's height in pixels.
+  uint32_t height;
+} shadow_cache_camera;
+
 /// Zero it, then fill it in.
 typedef struct shadow_cache_frame {
   /// sizeof(shadow_cache_frame).
   uint32_t struct_size;
   /// 1 if `instances` covers all that the pass draws. With 0, everything is redrawn, now and next frame.
   uint32_t complete;
-  /// Nothing nearer to a light than this, along a face's axis, is drawn. Above 0.
+  /// Nothing nearer to a light than this, along a face's axis, is drawn. Above 0, if there are lights or
+  /// rows.
   float near_plane;
   shadow_cache_atlas atlas;
   shadow_cache_lights lights;
@@ -159,7 +258,36 @@ typedef struct shadow_cache_frame {
   shadow_cache_meshes meshes;
   shadow_cache_materials materials;
   shadow_cache_textures textures;
+  shadow_cache_views views;
+  shadow_cache_budget budget;
+  /// For plug-ins: no built-in policy reads it.
+  shadow_cache_camera camera;
 } shadow_cache_frame;
+
+/// One light's wish for tiles in a packed atlas.
+typedef struct shadow_cache_tile_request {
+  /// The light's id.
+  uint32_t light;
+  /// From 1 to 8: a cube's six, a spot's one, or a sun's cascades.
+  uint32_t faces;
+  /// Powers of two: the size that it asks for, and the smallest that it takes in a crowded atlas.
+  uint32_t size;
+  uint32_t least_size;
+  /// The higher is served first.
+  float priority;
+  /// With 0, nothing needs its map on this frame.
+  uint32_t wanted;
+} shadow_cache_tile_request;
+
+/// What an allocator of tiles is shown once a frame.
+typedef struct shadow_cache_tile_frame {
+  /// The number of the atlas, for every tile. It has one layer.
+  uint32_t atlas;
+  /// Texels along one side of the atlas: a power of two.
+  uint32_t size;
+  uint32_t request_count;
+  const shadow_cache_tile_request* requests;
+} shadow_cache_tile_frame;
 
 // ---- Plans ----
 
@@ -183,7 +311,11 @@ enum {
   SHADOW_CACHE_BLOCK_REWRITTEN = 15,     ///< The block's id.
   SHADOW_CACHE_STATIC_LAYER = 16,
   SHADOW_CACHE_UNKNOWN_STATE = 17,  ///< An instance's id if `field` is 1, and a light's if it is 2.
-  SHADOW_CACHE_MANY_CHANGES = 18
+  SHADOW_CACHE_MANY_CHANGES = 18,
+  SHADOW_CACHE_VIEW_ADDED = 19,       ///< The light's id.
+  SHADOW_CACHE_TILE_CHANGED = 20,     ///< The light's id.
+  SHADOW_CACHE_VIEW_GENERATION = 21,  ///< The light's id.
+  SHADOW_CACHE_WINDOW_GREW = 22       ///< The light's id.
 };
 
 /// What to do with a rectangle. Of the built-in policies, only "layered" uses more than the first.
@@ -196,16 +328,6 @@ enum {
   SHADOW_CACHE_RESTORE = 2
 };
 
-/// Texels of one face, counted from its top left corner. A point light's faces are oriented as Vulkan
-/// orients cube-map faces. With f a spot's unit direction, right is f x (0, 1, 0), or f x (0, 0, 1) when
-/// |f.y| > 0.99, and the top is toward right x f. If your faces are oriented otherwise, map the rectangle.
-typedef struct shadow_cache_rect {
-  uint32_t x;
-  uint32_t y;
-  uint32_t width;
-  uint32_t height;
-} shadow_cache_rect;
-
 /// For people to read: it never changes what is drawn.
 typedef struct shadow_cache_cause {
   uint32_t reason;
@@ -214,10 +336,12 @@ typedef struct shadow_cache_cause {
 } shadow_cache_cause;
 
 typedef struct shadow_cache_redraw {
-  /// A position in this frame's lights. The light owns a row.
+  /// A position in this frame's lights, and that light owns a row. From `lights.count` on, it is the view at
+  /// `light - lights.count` in the frame's views, and that view is wanted.
   uint32_t light;
-  /// 0 to 5 for +x -x +y -y +z -z, and 0 for a spot.
+  /// 0 to 5 for +x -x +y -y +z -z, and 0 for a spot or a view.
   uint32_t face;
+  /// For a view, counted from its tile's corner and inside its window.
   shadow_cache_rect rect;
   uint32_t operation;
   shadow_cache_cause cause;
@@ -225,6 +349,17 @@ typedef struct shadow_cache_redraw {
   uint32_t first_caster;
   uint32_t caster_count;
 } shadow_cache_redraw;
+
+/// A wanted map that a plan leaves out of date, to keep to the budget.
+typedef struct shadow_cache_late_view {
+  /// The view as its texels were drawn. Look shadows up with this geometry, and not with the frame's.
+  shadow_cache_view drawn;
+  /// As in a redraw.
+  uint32_t light;
+  uint32_t face;
+  /// The frames in a row on which it has been left out of date, this one included.
+  uint32_t age;
+} shadow_cache_late_view;
 
 typedef struct shadow_cache_plan {
   /// sizeof(shadow_cache_plan), set by the caller. Nothing beyond it is written.
@@ -236,11 +371,14 @@ typedef struct shadow_cache_plan {
   uint32_t caster_count;
   const shadow_cache_redraw* redraws;
   const uint32_t* casters;
+  /// Every wanted map that is not listed here has an age of 0, and the frame's own geometry.
+  uint32_t late_count;
+  const shadow_cache_late_view* late;
 } shadow_cache_plan;
 
 // ---- The cache ----
 
-/// Decides what to redraw in one pair of atlases.
+/// Decides what to redraw in one set of atlases.
 typedef struct shadow_cache_handle shadow_cache_handle;
 
 /// `policy` is "none", "scene", "precise" or "layered". On failure `*cache` is null.
