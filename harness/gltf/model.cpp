@@ -19,6 +19,9 @@ Model parse_model(std::string_view bytes, const std::filesystem::path& file, con
   check_accessor_bounds(source);
   check_declared_size(source);
   Model model;
+  const std::optional<JsonValue> generator = source.root().at("asset").find("generator");
+  model.is_from_blender = generator && generator->kind() == JsonKind::text &&
+                          generator->text().find("Blender") != std::string::npos;
   read_materials(source, model);
   read_animations(source, read_nodes(source, model), model);
   for (const std::string& extension : unread_extensions(source.root()))

@@ -219,6 +219,7 @@ struct Model {
   /// Depth first.
   std::vector<Node> nodes;
   std::vector<Animation> animations;
+  bool is_from_blender = false;
   /// What was skipped, each kind once.
   std::vector<std::string> notes;
 };

@@ -232,7 +232,7 @@ class NodeReader {
 
   void attach_light(const JsonValue& reference, std::size_t node_index, Node& node) {
     const std::uint32_t index = checked_index(reference, lights_.size(), "lights");
-    if (model_.lights.at(index).type == LightType::directional) {
+    if (model_.lights.at(index).type == LightType::directional && source_.options.version == 1) {
       source_.note("directional lights are skipped");
       return;
     }

@@ -6,7 +6,9 @@
 #include "check/check.hpp"
 #include "check/twin.hpp"
 #include "image/color_files.hpp"
+#include "io/files.hpp"
 #include "reference/reference.hpp"
+#include "render/lit/lit_view.hpp"
 #include "scene/load.hpp"
 #include "testing/folders.hpp"
 #include "testing/public_models.hpp"
@@ -44,6 +46,13 @@ std::shared_ptr<const Scenario> waving_leaves(const LoadOptions& options) {
              model.accessor("SCALAR", {0, 1})});
   const ScratchFolder folder;
   return load_scenario(folder.write("leaves.glb", model.glb()), options);
+}
+
+/// As the bare file plays, in eight frames and with a small view.
+std::shared_ptr<const Scenario> small_level(const std::string& file) {
+  return parse_scenario(
+      R"({"camera": {"size": [64, 36]}, "import": {"version": 2, "fps": 2, "file": ")" + file + R"("}})",
+      source_folder() / "scenes/blender/small.json", {.size = 32});
 }
 
 void expect_agreement_through_the_animation(const std::shared_ptr<const Scenario>& scenario) {
@@ -113,10 +122,42 @@ TEST(ImportedModels, TheNearestFilterShapesACutout) {
 
 TEST(ImportedModels, TheBlenderLevelAgreesWithTheReferenceAndPasses) {
   for (const char* file : {"level.glb", "level-defaults.glb"}) {
-    const std::filesystem::path path = source_folder() / "scenes/blender" / file;
-    expect_agreement_through_the_animation(load_scenario(path, {.size = 64}));
-    EXPECT_TRUE(check_under_every_policy(load_scenario(path, {.size = 16, .frames = 40})).passed()) << file;
+    const auto scenario = small_level(file);
+    expect_agreement_through_the_animation(scenario);
+    EXPECT_TRUE(check_under_every_policy(scenario).passed()) << file;
   }
+}
+
+TEST(ImportedModels, TheBlenderLevelsViewIsExposed) {
+  for (const char* file : {"level.glb", "level-defaults.glb"}) {
+    Playback playback(test_graphics(), small_level(file));
+    ShadowMaps maps(playback, RecorderKind::indirect, shadow_cache::make_policy("none"));
+    LitView view(test_graphics(), playback.resources());
+    view.advance(playback.advance());
+    maps.draw();
+    std::vector<int> levels;
+    const ColorImage picture = view.picture(playback.state(), maps);
+    levels.reserve(picture.pixels.size());
+    for (const Rgba& pixel : picture.pixels) levels.push_back(pixel.r);
+    std::ranges::sort(levels);
+    EXPECT_LT(levels[levels.size() * 90 / 100], 245) << file;
+    EXPECT_GT(levels[levels.size() * 98 / 100], 180) << file;
+  }
+}
+
+TEST(ImportedModels, AStoredImportMatchesItsGoldensUntilItTakesTheNewDefaults) {
+  const auto passes = [](const char* name, const char* more_keys) {
+    const std::filesystem::path file = source_folder() / "harness/reference/stored_imports/scenes" / name;
+    std::string text = read_file(file, 1U << 10U);
+    const auto scenario = parse_scenario(text.insert(text.find(R"("fps")"), more_keys), file);
+    const ScratchFolder out;
+    return check_scenarios(test_graphics(), {&scenario, 1},
+                           {.policies = {built_in_policy("precise")}, .out = out.path()})
+        .passed();
+  };
+  EXPECT_TRUE(passes("level.json", ""));
+  EXPECT_TRUE(passes("level-defaults.json", ""));
+  EXPECT_FALSE(passes("level-defaults.json", R"("version": 2, )"));
 }
 
 TEST(ImportedModels, ThePublicOnesAgreeWithTheReference) {

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "io/text.hpp"
 #include "scene/importing/model_staging.hpp"
 #include "scene/limits.hpp"
 #include "scene/playing/driven_fields.hpp"
@@ -62,6 +61,8 @@ LightEntry light_of_node(const ImportedModel& imported, std::uint32_t node, cons
                     .position = path.bounds.centre()}};
   for (const gltf::Property property : gltf::LIGHT_PROPERTIES)
     set_light_field(property, light, imported, entry);
+  if (light.type == gltf::LightType::directional) entry.sun = Sun{};
+  entry.placed = !entry.sun;
   entry.shadows = path.is_ever_shown;
   entry.position_node = node;
   entry.direction_node = node;
@@ -83,16 +84,17 @@ std::vector<LightEntry> lights_from_file(const ImportedModel& imported, const Mo
                                          std::vector<std::string>& notes) {
   const double lux = lux_at_range(imported, sweep);
   std::vector<LightEntry> lights;
+  std::uint32_t suns = 0;
   bool any_covers = false;
   bool any_clamped = false;
   std::vector<float> derived;
   for (const auto& [node, path] : sweep.paths) {
     if (!imported.model.nodes[node].light) continue;
     const gltf::Light& light = imported.model.lights[*imported.model.nodes[node].light];
-    if (light.type == gltf::LightType::directional) continue;
+    if (light.type == gltf::LightType::directional && ++suns > scene_limits::SUNS) continue;
     LightEntry& entry = lights.emplace_back(light_of_node(imported, node, path));
     any_clamped |= light.type == gltf::LightType::spot && path.widest_cone > scene_limits::CONE_ANGLE + 1e-3;
-    if (light.range) continue;
+    if (light.range || entry.sun) continue;
     double range = covering_range(path.bounds, sweep);
     if (imported.version > 1 && light.intensity) {
       const double lit = std::sqrt(path.peak_intensity / lux) * imported.scale();
@@ -103,6 +105,9 @@ std::vector<LightEntry> lights_from_file(const ImportedModel& imported, const Mo
     }
     entry.range = range_within_limits(range);
   }
+  if (suns > scene_limits::SUNS)
+    notes.push_back(
+        fmt::format("of its {} directional lights only the first {} are imported", suns, scene_limits::SUNS));
   if (any_covers) notes.emplace_back("lights without a range get one that covers the model");
   if (!derived.empty()) {
     const auto [least, most] = std::ranges::minmax(derived);
@@ -159,9 +164,8 @@ std::vector<LightEntry> lights_among_contents(const ModelSweep& sweep, Viewpoint
     names.push_back(next_name());
   }
   describe("among its contents");
-  notes.push_back(
-      fmt::format("the model has no point or spot lights that shine on it, so some are placed: {}",
-                  fmt::join(places, "; ")));
+  notes.push_back(fmt::format("the model has no point or spot lights to show, so these are placed: {}",
+                              fmt::join(places, "; ")));
   return lights;
 }
 

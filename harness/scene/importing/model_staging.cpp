@@ -38,16 +38,18 @@ class Stager {
   }
 
   void complete_from_surfaces(bool needs_lights) {
-    const PosedSurfaces surfaces(imported_, 0);
-    std::optional<Viewpoints> search;
-    const auto viewpoints = [&]() -> Viewpoints& {
-      return search ? *search : search.emplace(sweep_, surfaces, imported_.last_frame);
-    };
-    if (needs_lights && std::ranges::none_of(stage_.lights, &LightEntry::shadows)) {
+    const PosedSurfaces& surfaces = surfaces_.emplace(imported_, 0);
+    bool is_lit = false;
+    for (const LightEntry& light : stage_.lights)
+      is_lit |= light.shadows && !(light.sun && note_if_blocked(light));
+    if (needs_lights && !is_lit) {
       for (LightEntry& light : lights_among_contents(sweep_, viewpoints(), notes_))
         stage_.lights.push_back(std::move(light));
+      if (imported_.model.is_from_blender && imported_.model.lights.empty())
+        notes_.emplace_back("to measure your own lights, export from Blender with Punctual Lights ticked");
     }
     if (!stage_.camera_node) move_camera_inside(viewpoints());
+    fit_suns();
 
     Camera camera = stage_.camera;
     if (stage_.camera_node) {
@@ -57,6 +59,56 @@ class Stager {
     }
     const std::optional<double> exposure = exposure_in_view(stage_.lights, camera, surfaces);
     expose(exposure ? *exposure : exposure_from_bounds(stage_.lights, sweep_));
+  }
+
+  Viewpoints& viewpoints() {
+    return viewpoints_ ? *viewpoints_ : viewpoints_.emplace(sweep_, *surfaces_, imported_.last_frame);
+  }
+
+  /// glTF cannot say that a sky casts no shadow.
+  bool note_if_blocked(const LightEntry& sun) {
+    const std::optional<std::uint32_t> blocker =
+        viewpoints().blocker(surfaces_->player().direction(*sun.direction_node));
+    if (!blocker) return false;
+    const std::vector<gltf::Node>& nodes = imported_.model.nodes;
+    notes_.push_back(fmt::format(
+        R"({} keeps the light {} from the model's contents; if it is a sky, patch it with "casts": false)",
+        in_quotes(nodes[nodes[*blocker].owner].name), in_quotes(sun.name)));
+    return true;
+  }
+
+  /// glTF has no shadow distance.
+  [[nodiscard]] double sun_distance() const {
+    const double usual = Sun{}.distance * imported_.scale();
+    if (sweep_.contents.empty()) return usual;
+    const gltf::Bounds eye = stage_.camera_node
+                                 ? sweep_.paths.at(*stage_.camera_node).bounds
+                                 : gltf::Bounds{stage_.camera.position, stage_.camera.position};
+    const double everything = farthest_apart(eye, sweep_.all_surfaces);
+    // A camera that looks on from afar, or a model in centimetres, needs more than the usual.
+    const double needed =
+        std::max(4 * distance_to(sweep_.contents, eye.centre()), sweep_.contents.diagonal() / 10);
+    return std::min(everything, std::max(usual, needed));
+  }
+
+  void fit_suns() {
+    if (std::ranges::none_of(stage_.lights,
+                             [](const LightEntry& light) { return light.sun && light.shadows; }))
+      return;
+    const auto distance = static_cast<float>(
+        std::clamp(sun_distance(), scene_limits::LEAST_SUN_DISTANCE, scene_limits::SUN_DISTANCE));
+    for (LightEntry& light : stage_.lights) {
+      if (light.sun) light.sun->distance = distance;
+    }
+    const std::vector<gltf::Node>& nodes = imported_.model.nodes;
+    const auto cameras =
+        std::ranges::count_if(nodes, [](const gltf::Node& node) { return node.camera.has_value(); });
+    const std::string camera =
+        cameras == 0 ? "a still camera that is filled in"
+                     : fmt::format("{} {}", cameras == 1 ? "the camera" : "the first of its cameras,",
+                                   in_quotes(nodes[*stage_.camera_node].name));
+    notes_.push_back(fmt::format("directional lights get {} cascades that reach {:.3g} units from {}",
+                                 Sun{}.cascades, distance, camera));
   }
 
   void choose_camera() {
@@ -105,6 +157,9 @@ class Stager {
   ImportedModel& imported_;
   std::vector<std::string>& notes_;
   ModelSweep sweep_;
+  std::optional<PosedSurfaces> surfaces_;
+  /// Made when first needed.
+  std::optional<Viewpoints> viewpoints_;
   ModelStage stage_;
 };
 

@@ -105,6 +105,54 @@ TEST(ImportStaging, AModelThatIsSeenFromOutsideKeepsTheOutsideLights) {
   EXPECT_EQ(newest.camera->position, first.camera->position);
 }
 
+/// A floor and a crate under a sun that shines straight down.
+TestModel sunny_floor(double half_width) {
+  TestModel model;
+  add_box(model, fmt::format(R"("scale": [{0}, 0.1, {0}])", half_width));
+  add_box(model, R"("translation": [2, 1, 0])");
+  model.set(
+      "extensions",
+      R"({"KHR_lights_punctual": {"lights": [{"name": "sun", "type": "directional", "intensity": 683}]}})");
+  model.add(
+      "nodes",
+      R"({"rotation": [-0.70710678, 0, 0, 0.70710678], "extensions": {"KHR_lights_punctual": {"light": 0}}})");
+  return model;
+}
+
+TEST(ImportStaging, ASunCoversTheModelFromACameraThatIsFilledIn) {
+  const auto scenario = bare_model(sunny_floor(5));
+  const WorldState state = state_at(scenario, 0);
+  ASSERT_EQ(state.lights.size(), 1U);
+  const LightState& sun = state.lights[0];
+  ASSERT_TRUE(sun.sun && sun.has_map());
+  EXPECT_TRUE(near({sun.direction, {sun.intensity, 0, 0}}, {{0, -1, 0}, {0.8, 0, 0}}));
+  for (const glm::vec3& corner : corners_of(state))
+    EXPECT_LE(glm::distance(corner, state.camera->position), sun.sun->distance);
+  EXPECT_THAT(scenario->notes, Contains(HasSubstr("a still camera that is filled in")));
+  EXPECT_EQ(state_at(imported(sunny_floor(5)), 0).sun_atlas.rows, 0U) << "version 1 has no suns";
+}
+
+TEST(ImportStaging, ASunAndItsCameraAreAnimated) {
+  TestModel model = sunny_floor(500);
+  model.add("cameras", R"({"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}})");
+  model.add("nodes", R"({"name": "eye", "camera": 0})");
+  model.animate(3, "translation", "LINEAR", {0, 1}, {0, 2, 8, 6, 2, 8});
+  model.animate(2, "rotation", "LINEAR", {0, 1}, {-0.70710678, 0, 0, 0.70710678, 0, 0, 0, 1});
+  const WorldState state =
+      state_at(imported(model, R"(, "version": 2, "fps": 2)", R"(, "lights": {"sun": {"cascades": 2}})"), 1);
+  EXPECT_TRUE(
+      near({state.camera->position, state.lights.at(0).direction}, {{3, 2, 8}, {0, -0.7071, -0.7071}}));
+  EXPECT_EQ(std::tuple(state.lights[0].sun->distance, state.lights[0].sun->cascades), std::tuple(60.0F, 2U));
+}
+
+TEST(ImportStaging, ASkyThatBlocksTheSunIsNamed) {
+  TestModel model = sunny_floor(50);
+  add_box(model, R"("name": "dome", "scale": [60, 60, 60])");
+  const auto scenario = bare_model(model);
+  EXPECT_THAT(scenario->notes, testing::IsSupersetOf({HasSubstr(R"("dome" keeps the light "sun")"),
+                                                      HasSubstr("among its contents")}));
+}
+
 TEST(BlenderLevel, TheDoorTheRigAndTheShapeKeyAllPlay) {
   for (const char* file : {"level.glb", "level-defaults.glb"}) {
     const auto scenario = load_scenario(level_file(file));
@@ -134,7 +182,9 @@ TEST(BlenderLevel, NoLampCoversTheWholeLevel) {
 }
 
 TEST(BlenderLevel, ALightIsFilledInWhereTheGuardWalks) {
-  const WorldState state = state_at(load_scenario(level_file("level-defaults.glb")), 0);
+  const auto scenario = load_scenario(level_file("level-defaults.glb"));
+  EXPECT_THAT(scenario->notes, Contains(HasSubstr("Punctual Lights ticked")));
+  const WorldState state = state_at(scenario, 0);
   const auto is_in_the_hall = [](const glm::vec3& point) {
     return point == glm::clamp(point, glm::vec3(-4, 0, -7), glm::vec3(4, 3, 0));
   };

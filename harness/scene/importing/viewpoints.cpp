@@ -2,11 +2,41 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 
 #include "scene/transform.hpp"
 
 namespace shadowbench {
+namespace {
+
+/// Moved along each axis until no surface is within `margin`, or to the middle of a narrower gap.
+glm::dvec3 clear_of_surfaces(const PosedSurfaces& pose, glm::dvec3 place, double margin) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto room = [&](double sign) {
+      const auto hit = pose.first_hit({place, glm::dmat3(sign)[axis], 2 * margin});
+      return hit ? hit->distance : 2 * margin;
+    };
+    const double ahead = room(1);
+    const double behind = room(-1);
+    place[axis] += ahead + behind < 2 * margin
+                       ? (ahead - behind) / 2
+                       : std::clamp(0.0, margin - behind, std::max(margin - behind, ahead - margin));
+  }
+  return place;
+}
+
+/// The share of a level fan of rays about `sight` that gets a third of its way.
+double open_share(const PosedSurfaces& pose, const glm::dvec3& eye, const glm::dvec3& sight) {
+  constexpr int RAYS_A_SIDE = 4;
+  const glm::dvec3 right(-sight.z, 0, sight.x);
+  int open = 0;
+  for (int step = -RAYS_A_SIDE; step <= RAYS_A_SIDE; ++step)
+    open += pose.first_hit({eye, sight + right * (0.9 * step / RAYS_A_SIDE), 1.0 / 3}) ? 0 : 1;
+  return open / (2.0 * RAYS_A_SIDE + 1);
+}
+
+}  // namespace
 
 Viewpoints::Viewpoints(const ModelSweep& sweep, const PosedSurfaces& first, std::uint32_t last_frame)
     : sweep_(sweep) {
@@ -93,7 +123,7 @@ std::optional<glm::dvec3> Viewpoints::place_near(const Sample& sample, std::uint
   const auto wall = sample.pose->first_hit({start, direction, wanted / SHARE_OF_ROOM},
                                            is_shell ? std::nullopt : std::optional(sample.piece));
   const double distance = wall ? wall->distance * SHARE_OF_ROOM : wanted;
-  const glm::dvec3 place = start + direction * distance;
+  const glm::dvec3 place = clear_of_surfaces(*sample.pose, start + direction * distance, distance / 3);
   const bool is_in_piece = !is_shell && glm::clamp(place, bounds.low, bounds.high) == place;
   return distance < 4 * NEAR_PLANE || is_in_piece ? std::nullopt : std::optional(place);
 }
@@ -184,7 +214,9 @@ std::optional<Viewpoints::Viewpoint> Viewpoints::best_camera(const std::vector<g
     const bool is_by_a_light = std::ranges::any_of(lights, [&](const glm::dvec3& light) {
       return glm::distance(light, viewpoint.position) < glm::length(sight) / 3;
     });
-    const double worth = weight(framed) * (is_by_a_light ? 0.25 : 1);
+    const double size_in_view = std::min(1.0, sweep_.contents.diagonal() / (2 * glm::length(sight)));
+    const double worth = weight(framed) * size_in_view * size_in_view * (is_by_a_light ? 0.25 : 1) *
+                         std::pow(open_share(*samples_[0].pose, viewpoint.position, sight), 2);
     if (worth <= best_weight) continue;
     best = viewpoint;
     best_weight = worth;
