@@ -108,6 +108,7 @@ class ScenarioCheck {
       if (!turn.failing.empty()) fail_if_first_stale(contender);
       if (has_goldens && turn.stale.empty() && !hold_view_to_twin(contender)) passed_twin = false;
       if (step != nullptr) hold_to_expectation(contender, step->expect, report);
+      entries_[contender].uncached_views = std::max(entries_[contender].uncached_views, turn.uncached_views);
       if (frame() > 0) entries_[contender].waste += report.waste;
       if (!changed.empty()) {
         for (const std::string_view kind : edits) ++entries_[contender].edits[std::string(kind)];

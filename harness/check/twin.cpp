@@ -67,6 +67,7 @@ void Twin::play(ContenderState& contender, std::vector<FaceDifference> stale_bef
     turn.plan = drawn.plan;
     turn.counters = drawn.counters;
     turn.views = &contender.shadows->views();
+    turn.uncached_views = contender.shadows->policy().uncached_views().size();
   } catch (const PolicyError& error) {
     turn.error = error.what();
     contender.shadows.reset();

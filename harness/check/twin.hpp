@@ -37,6 +37,8 @@ struct Turn {
   Lateness lateness;
   /// What `plan` is about, for as long as it lives.
   const FrameViews* views = nullptr;
+  /// How many of them were drawn uncached in the policy's place.
+  std::uint64_t uncached_views = 0;
 };
 
 enum class Readback : std::uint8_t { never, every_frame };

@@ -107,6 +107,7 @@ class SampledCase {
     result.atlas_bytes = atlas_bytes_;
     result.static_layer_bytes = timed_->has_static_layer() ? atlas_bytes_ : 0;
     result.script_frames = script_frames_;
+    result.uncached_views = uncached_views_;
     for (double& counter : result.counters) counter /= counted_frames_;
     return result;
   }
@@ -145,6 +146,8 @@ class SampledCase {
     if (counted_frames_ == frames_to_count_) return;
     ++counted_frames_;
     add_counters(totals_, sample.counters);
+    uncached_views_ =
+        std::max<std::uint64_t>(uncached_views_, timed_->maps().policy().uncached_views().size());
     atlas_bytes_ = std::max(atlas_bytes_, atlas_bytes(timed_->state()));
   }
 
@@ -158,6 +161,7 @@ class SampledCase {
   std::uint32_t timed_frames_ = 0;
   CounterMeans totals_{};
   std::uint64_t policy_bytes_ = 0;
+  std::uint64_t uncached_views_ = 0;
   SampleBlocks cpu_us_;
   SampleBlocks gpu_us_;
   bool gpu_timed_ = true;

@@ -48,11 +48,8 @@ void TimedCase::start() {
   maps_.reset();
   playback_.reset();
   playback_ = std::make_unique<Playback>(*graphics_, scenario_);
-  // Only a cache gains from sheets, so the baseline does not pay for them.
-  const CascadeLayout cascades =
-      spec_.policy.name == UNCACHED_POLICY ? CascadeLayout::one_matrix : CascadeLayout::sheets;
   maps_ = std::make_unique<ShadowMaps>(*playback_, spec_.recorder, make_policy_(),
-                                       execution_ == Execution::submit, cascades);
+                                       execution_ == Execution::submit);
 }
 
 void TimedCase::advance() {
@@ -63,6 +60,9 @@ void TimedCase::advance() {
 
 FrameSample TimedCase::play_frame(double added_work) {
   advance();
+  // Only a cache gains from sheets, so whatever is drawn uncached does not pay for them.
+  if (spec_.policy.name == UNCACHED_POLICY || !maps_->policy().uncached_views().empty())
+    maps_->use_ordinary_cascades();
   const FrameSample sample = maps_->draw(execution_, added_work);
   // A plug-in does not say beforehand whether it has one.
   if (is_plugin_ && !has_static_layer_)

@@ -57,6 +57,20 @@ TEST_F(PluginCommands, CheckNamesWhatIsWrongWithAPlanOrAnEnding) {
   }
 }
 
+TEST_F(PluginCommands, ResultsSayThatASunWasDrawnUncachedAndTimingsSpareItTheSheets) {
+  folder.write("sun.json", R"({"frames": 3, "camera": {"size": [16, 9]},
+      "generate": {"meshes": 6, "point_lights": 0, "suns": 1, "camera_speed": 0.5, "size": 16}})");
+  const std::string flags = " sun.json --cache ./libcontents.so,precise,none --recorder indirect";
+  const nlohmann::json entries = run("", "check --no-stir" + flags, 0)["scenarios"];
+  EXPECT_THAT(output.err, testing::HasSubstr("libcontents.so does not declare views"));
+  EXPECT_GT(entries[0]["uncached_views"], 4);
+  EXPECT_FALSE(entries[1].contains("uncached_views"));
+  const nlohmann::json rows = run("", "bench --seconds 0.01" + flags, 0)["results"];
+  EXPECT_THAT(output.err, testing::HasSubstr("libcontents.so does not declare views"));
+  EXPECT_EQ(rows[0]["uncached_views"], 4);
+  EXPECT_EQ(rows[0]["draws"], rows[2]["draws"]);
+}
+
 TEST_F(PluginCommands, ACulpritThatDoesNotExistIsShownByItsNumber) {
   run("FAULT=plan-culprit", "check --meshes 6 --size 16 --frames 4 --cache ./libfaulty.so --explain", 0);
   EXPECT_THAT(output.err, testing::HasSubstr("instance 4294967295"));

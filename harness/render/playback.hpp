@@ -59,8 +59,7 @@ class ShadowMaps {
  public:
   /// With no policy, each frame is drawn in full, from all that the scene holds.
   ShadowMaps(const Playback& playback, RecorderKind recorder,
-             std::unique_ptr<shadow_cache::Policy> policy = nullptr, bool time_gpu = false,
-             CascadeLayout cascades = CascadeLayout::sheets);
+             std::unique_ptr<shadow_cache::Policy> policy = nullptr, bool time_gpu = false);
   ~ShadowMaps();
 
   /// Plans, records and runs the playback's frame. `added_work` spins inside the timed span for that fraction
@@ -71,6 +70,9 @@ class ShadowMaps {
   /// In place of `draw`, for maps with no policy: draws the very views that `other`, which follows the same
   /// playback, has on this frame.
   void draw_views_of(const ShadowMaps& other);
+
+  /// From the next frame on, cascades have one matrix each and no sheets, as in an engine without a cache.
+  void use_ordinary_cascades() { views_.set_layout(CascadeLayout::one_matrix); }
 
   /// Makes the atlases and their static layers now, as an engine would when it loads a level. The playback
   /// must be on a frame.

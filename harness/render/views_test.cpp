@@ -91,10 +91,10 @@ TEST(ViewDrawing, RefusesARedrawOutsideAWantedWindow) {
 }
 
 struct LitPlayer {
-  explicit LitPlayer(std::shared_ptr<const Scenario> scenario, CascadeLayout layout = CascadeLayout::sheets,
+  explicit LitPlayer(std::shared_ptr<const Scenario> scenario,
                      std::unique_ptr<shadow_cache::Policy> policy = shadow_cache::make_precise_policy())
       : playback(test_graphics(), std::move(scenario)),
-        maps(playback, RecorderKind::indirect, std::move(policy), false, layout) {}
+        maps(playback, RecorderKind::indirect, std::move(policy)) {}
 
   ColorImage next() {
     view.advance(playback.advance());
@@ -110,7 +110,8 @@ struct LitPlayer {
 TEST(ViewLighting, ShowsNoSeamWhereAMapWrapsAndNoTraceOfCulling) {
   LitPlayer wrapped(courtyard());
   LitPlayer unculled(courtyard(false));
-  LitPlayer ordinary(courtyard(), CascadeLayout::one_matrix);
+  LitPlayer ordinary(courtyard());
+  ordinary.maps.use_ordinary_cascades();
   for (int frame = 0; frame < 8; ++frame) {
     const ColorImage picture = wrapped.next();
     EXPECT_EQ(compare_views_exactly(picture, unculled.next()).wrong, 0) << frame;
@@ -167,7 +168,7 @@ TEST(ViewLighting, LooksALateMapUpWithTheGeometryThatItWasDrawnWith) {
                                                    LitStage::OVERHEAD_CAMERA, LitStage::FLOOR),
                                        "late.json");
   for (const bool owns_up : {true, false}) {
-    LitPlayer player(scenario, CascadeLayout::sheets, std::make_unique<StuckPolicy>(owns_up));
+    LitPlayer player(scenario, std::make_unique<StuckPolicy>(owns_up));
     // The floor at (2, 2).
     EXPECT_EQ(player.next().at(16, 16).g, 0);
     EXPECT_EQ(player.next().at(16, 16).g == 0, owns_up);

@@ -9,6 +9,7 @@
 #include "report/age_report.hpp"
 #include "report/savings.hpp"
 #include "report/sweep_report.hpp"
+#include "report/uncached_views.hpp"
 
 namespace shadowbench {
 namespace {
@@ -161,6 +162,9 @@ Passages timing_passages(const BenchResult& result) {
     passages.push_back(
         {"Speed-up is in CPU time over none with direct, so it includes the recorder's gain."});
   }
+  for (std::string& line :
+       uncached_view_lines(result.cases, [](const CaseResult& row) { return row.id.cache; }))
+    passages.push_back({std::move(line)});
   const std::string_view where = result.sweep ? " at the sweep's first value" : "";
   passages.push_back(
       {fmt::format("One memcmp of the model matrices takes {} µs{}.", figure(result.floor_us), where)});

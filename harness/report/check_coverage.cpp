@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "report/table.hpp"
+#include "report/uncached_views.hpp"
 
 namespace shadowbench {
 namespace {
@@ -107,7 +108,8 @@ std::vector<std::string> coverage_lines(const CheckResult& check) {
         std::ranges::all_of(entries, &ScenarioResult::passed))
       untested.add(first.untested, first.name);
   }
-  std::vector<std::string> lines;
+  std::vector<std::string> lines =
+      uncached_view_lines(check.scenarios, [](const ScenarioResult& entry) { return entry.cache; });
   skipped.list("skipped", lines);
   untested.list("untested", lines);
 

@@ -11,6 +11,7 @@
 #include "report/check_coverage.hpp"
 #include "report/check_report.hpp"
 #include "report/table.hpp"
+#include "report/uncached_views.hpp"
 
 namespace shadowbench {
 namespace {
@@ -112,7 +113,11 @@ std::string soak_verdict_text(const SoakResult& result) {
   if (!result.untested.empty()) return fmt::format("untested  {}\n", result.untested);
   const bool late = std::ranges::any_of(
       result.entries, [](const SoakEntry& entry) { return entry.ages && entry.ages->worst > 0; });
-  return soak_coverage_text(result) +
+  std::string text;
+  for (const std::string& line :
+       uncached_view_lines(result.entries, [](const SoakEntry& entry) { return entry.cache; }))
+    text += line + "\n";
+  return text + soak_coverage_text(result) +
          (late ? "ok    no stale texel past its allowed age\n" : "ok    no stale texel\n");
 }
 

@@ -58,6 +58,8 @@ struct CaseResult {
   std::uint64_t static_layer_bytes = 0;
   /// The frames that one pass of a script times. 0 for a workload that does not end.
   std::uint32_t script_frames = 0;
+  /// The most views of one frame that were drawn uncached for a plug-in that does not declare views.
+  std::uint64_t uncached_views = 0;
 
   /// Null for GPU time if no frame was submitted.
   [[nodiscard]] const TimeSummary* times(TimeKind time) const {

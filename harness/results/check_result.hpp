@@ -153,6 +153,8 @@ struct ScenarioResult {
   std::optional<AgeSummary> ages;
   /// The last of `frames`, on which the scene stood still after its script.
   std::uint32_t still_frames = 0;
+  /// The most views of one frame that were drawn uncached for a plug-in that does not declare views.
+  std::uint64_t uncached_views = 0;
 
   /// No failure, which an entry that tested nothing has too.
   [[nodiscard]] bool passed() const { return failures.empty(); }

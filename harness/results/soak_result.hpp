@@ -40,6 +40,8 @@ struct SoakEntry {
   TacticCounts tactics;
   /// Absent if no episode allowed an age.
   std::optional<AgeSummary> ages;
+  /// The most views of one frame that were drawn uncached for a plug-in that does not declare views.
+  std::uint64_t uncached_views = 0;
 };
 
 struct SoakSample {

@@ -49,6 +49,9 @@ class FrameViews {
  public:
   explicit FrameViews(CascadeLayout layout = CascadeLayout::sheets) : layout_(layout) {}
 
+  /// From the next update on.
+  void set_layout(CascadeLayout layout) { layout_ = layout; }
+
   /// All other calls are about `state`, which must stay as it is until the next update. Throws InputError if
   /// a sun's cascades cannot be fitted.
   void update(const WorldState& state);

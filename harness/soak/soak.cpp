@@ -185,6 +185,7 @@ class Soak {
       }
       if (twin.playing(contender) && !twin.is_still()) {
         tally(*turn.plan, *turn.views, entry);
+        entry.uncached_views = std::max(entry.uncached_views, turn.uncached_views);
         const shadow_cache::Policy& policy = twin.shadows(contender).policy();
         entry.policy_bytes = std::max<std::uint64_t>(entry.policy_bytes, policy.bytes_kept());
         tactic_counters_[contender].count(state, policy.tactics(), entry.tactics);

@@ -46,7 +46,7 @@ void DrawContext::set_regions(std::span<const DrawRegion> regions) {
     scissors[index] = vk_rect({viewport.x + rect.x, viewport.y + rect.y, rect.width, rect.height});
   }
   if (!viewports_stay) {
-    std::array<VkViewport, MAX_SCISSORS> viewports;
+    std::array<VkViewport, MAX_SCISSORS> viewports{};
     for (std::uint32_t index = 0; index < count; ++index) {
       const Viewport& viewport = viewports_[index] = regions[std::min(index, needed - 1)].viewport;
       const auto side = static_cast<float>(viewport.size);

@@ -138,6 +138,7 @@ void case_keys(Keys& keys, const BenchResult& bench, CaseResult& row) {
   keys.value("speedup", row.speedup, OMITTED_IF_EMPTY | ROUNDED);
   counter_keys(keys, row.counters);
   keys.value("policy_bytes", row.policy_bytes);
+  keys.value("uncached_views", row.uncached_views, OMITTED_IF_EMPTY);
   keys.value("stale_texels", row.stale_texels);
   age_keys(keys, row.ages);
   keys.value("staleness", row.staleness, OMITTED_IF_EMPTY);

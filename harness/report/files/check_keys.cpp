@@ -58,6 +58,7 @@ void scenario_keys(Keys& keys, ScenarioResult& entry) {
   keys.value("tested", tested);
   keys.value("untested", entry.untested);
   keys.value("skipped", entry.skipped);
+  keys.value("uncached_views", entry.uncached_views, OMITTED_IF_EMPTY);
   keys.value("stirred_from", entry.stirred_from, NULL_IF_EMPTY);
   keys.value("first_stirred_frame", entry.first_stirred_frame, NULL_IF_EMPTY);
   keys.value("edits", entry.edits);

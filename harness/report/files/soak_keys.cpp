@@ -30,6 +30,7 @@ void soak_entry_keys(Keys& keys, SoakEntry& entry) {
   keys.value("texels_redrawn", entry.texels_redrawn);
   keys.value("partial_redraws", entry.partial_redraws);
   keys.value("restores", entry.restores);
+  keys.value("uncached_views", entry.uncached_views, OMITTED_IF_EMPTY);
   keys.value("policy_bytes", entry.policy_bytes);
   age_keys(keys, entry.ages);
   keys.value("tactic_frames", entry.tactics.frames);
