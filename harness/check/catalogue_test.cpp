@@ -48,6 +48,7 @@ TEST(Catalogue, CatchesEveryPlantedFault) {
   EXPECT_THAT(result.unsound, testing::IsEmpty());
   for (const auto& [fault, caught] : result.faults) {
     EXPECT_TRUE(caught && caught->by_stale_texel == fault.can_stale) << fault.name;
+    EXPECT_TRUE(caught && caught->by_promise == fault.breaks_promise) << fault.name;
   }
 }
 

@@ -106,6 +106,7 @@ class ScenarioCheck {
       report.cookies = view_.layers();
       report.waste += needed_redraws(twin_.changes());
       if (!turn.failing.empty()) fail_if_first_stale(contender);
+      if (!turn.broken_promise.empty()) fail_if_first_broken_promise(contender);
       if (has_goldens && turn.stale.empty() && !hold_view_to_twin(contender)) passed_twin = false;
       if (step != nullptr) hold_to_expectation(contender, step->expect, report);
       entries_[contender].uncached_views = std::max(entries_[contender].uncached_views, turn.uncached_views);
@@ -158,6 +159,9 @@ class ScenarioCheck {
           fmt::format("goldens, expect.changes and expect.redrawn, which were not made for --size {}",
                       options_.overrides.size.value_or(0)));
     }
+    if (scenario_.rebudgeted &&
+        std::ranges::any_of(scenario_.steps, [](const Step& step) { return !step.expect.redrawn.empty(); }))
+      lines.emplace_back("expect.redrawn, which was not made for this budget");
     if (!stirring_.skipped.empty()) lines.push_back(stirring_.skipped);
     return lines;
   }
@@ -274,10 +278,17 @@ class ScenarioCheck {
         cached.begin();
     const std::filesystem::path stem =
         picture_folder(entry) / fmt::format("{}-{}", frame(), safe_file_name(light));
-    failure.images.push_back(
-        write_difference_pictures(stale_map_pictures(twin_.maps()[index], cached[index]), light, stem));
+    failure.images.push_back(write_difference_pictures(
+        stale_map_pictures(read_light_maps(twin_.expected(contender))[index], cached[index]), light, stem));
     std::ranges::move(view_.write_pictures(contender, picture_folder(entry)),
                       std::back_inserter(failure.images));
+  }
+
+  void fail_if_first_broken_promise(std::size_t contender) {
+    const ScenarioResult& entry = entries_[contender];
+    if (std::ranges::count(entry.failures, "promise", &Failure::kind) > 0) return;
+    fail(contender, "promise",
+         fmt::format("{} {}", printable(entry.cache), twin_.turn(contender).broken_promise));
   }
 
   /// With equal maps, views can differ only if the lit pass reads what no light owns.
@@ -292,6 +303,7 @@ class ScenarioCheck {
 
   void hold_to_expectation(std::size_t contender, Expectation expect, const FrameResult& report) {
     if (resized_) expect = {.cookies = expect.cookies};
+    if (scenario_.rebudgeted) expect.redrawn.clear();
     ScenarioResult& entry = entries_[contender];
     entry.expectations_judged += expectations_of(expect, entry.cache);
     for (const std::string& broken :

@@ -175,6 +175,8 @@ FrameResult report_turn(const Turn& turn, const World& world) {
   report.stale = named_faces(turn.stale, state);
   report.late = named_faces(late, state);
   report.age = turn.lateness.oldest;
+  report.spent = turn.spent;
+  report.tiles = turn.tiles;
   return report;
 }
 

@@ -16,7 +16,8 @@ const Step* step_on(const Scenario& scenario, std::uint32_t frame);
 /// The latest step up to this frame that edits something, or null.
 const Step* last_edit_by(const Scenario& scenario, std::uint32_t frame);
 
-/// Fills in `frame`, `redrawn`, `causes`, `stale`, `late`, `age` and the redrawn half of `waste`.
+/// Fills in `frame`, `redrawn`, `causes`, `stale`, `late`, `age`, `spent`, `tiles` and the redrawn half of
+/// `waste`.
 FrameResult report_turn(const Turn& turn, const World& world);
 
 std::vector<LightFaces> named_faces(std::span<const FaceDifference> faces, const WorldState& state);

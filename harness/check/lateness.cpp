@@ -94,6 +94,10 @@ std::vector<AgeSurvey> survey_ages(Graphics& graphics, std::shared_ptr<const Sce
       AgeSurvey& survey = surveys[contender];
       survey.ages = twin.ages(contender);
       if (turn.error) survey.failure = *turn.error;
+      if (turn.failing.empty() && !turn.broken_promise.empty()) {
+        survey.failure = fmt::format("on frame {} it {}", frame, turn.broken_promise);
+        twin.retire(contender);
+      }
       if (turn.failing.empty()) continue;
       const Staleness staleness =
           diagnose(graphics, comparer, scenario, contenders[contender], frame, RecorderKind::indirect);

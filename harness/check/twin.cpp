@@ -14,6 +14,7 @@ Twin::Twin(Graphics& graphics, AtlasComparer& comparer, const std::shared_ptr<co
       playback_(graphics, scenario),
       uncached_(playback_, recorder),
       readback_(readback),
+      recorder_(recorder),
       budget_(scenario->budget),
       script_frames_(scenario->frames) {
   refuse_oversized_twin(graphics, *scenario, playback_.state(), contenders, recorder);
@@ -21,6 +22,8 @@ Twin::Twin(Graphics& graphics, AtlasComparer& comparer, const std::shared_ptr<co
     ContenderState& contender = contenders_.emplace_back();
     try {
       contender.shadows = std::make_unique<ShadowMaps>(playback_, own_recorder, policy.make());
+      if (budget_.defers() && contender.shadows->policy().abilities().budget)
+        contender.audit = std::make_unique<BudgetAudit>();
     } catch (const PolicyError& error) {
       contender.error = error.what();
     }
@@ -73,26 +76,51 @@ void Twin::play(ContenderState& contender, std::vector<FaceDifference> stale_bef
     contender.shadows.reset();
     return;
   }
+  if (!is_still()) follow_tiles(contender);
   const bool unchanged = is_still() && turn.plan->redraws.empty();
-  turn.stale = unchanged ? std::move(stale_before) : comparer_.compare(uncached_, *contender.shadows);
-  if (!contender.ages) {
+  turn.stale =
+      unchanged ? std::move(stale_before) : comparer_.compare(expected_by(contender), *contender.shadows);
+  if (contender.ages) {
+    judge_ages(contender, unchanged);
+  } else {
     turn.failing = turn.stale;
-    return;
   }
+}
+
+void Twin::follow_tiles(ContenderState& contender) {
+  const ShadowMaps& shadows = *contender.shadows;
+  const bool brings_tiles = shadows.policy().abilities().tiles;
+  if (brings_tiles && playback_.state().packing && !contender.own_twin)
+    contender.own_twin = std::make_unique<ShadowMaps>(playback_, recorder_);
+  if (contender.own_twin) contender.own_twin->draw_views_of(shadows);
+  TileLog::Findings found = contender.tile_log.follow(shadows.views());
+  contender.turn.tiles = std::move(found.events);
+  if (!brings_tiles || dynamic_cast<const StickyAllocator*>(&shadows.policy()) != nullptr)
+    contender.turn.broken_promise = std::move(found.unsticky);
+}
+
+void Twin::judge_ages(ContenderState& contender, bool unchanged) {
+  Turn& turn = contender.turn;
   const std::vector<FaceLateness>& faces =
       unchanged ? contender.ages->repeat()
-                : contender.ages->judge(uncached_, *contender.shadows, *turn.plan, turn.stale);
+                : contender.ages->judge(expected_by(contender), *contender.shadows, *turn.plan, turn.stale);
   for (std::size_t index = 0; index < faces.size(); ++index) {
     turn.lateness += faces[index];
     if (faces[index].breaks(budget_.max_age)) turn.failing.push_back(turn.stale[index]);
   }
   contender.age_summary.add(turn.lateness.late, turn.lateness.age_sum, turn.lateness.oldest);
+  if (!contender.audit) return;
+  BudgetAudit::Findings found =
+      contender.audit->judge(*turn.views, *turn.plan, faces, contender.shadows->policy().uncached_views());
+  turn.spent = found.spent;
+  if (turn.broken_promise.empty()) turn.broken_promise = std::move(found.broken);
 }
 
 void Twin::retire(std::size_t contender) {
   contenders_.at(contender).turn.plan = nullptr;
   contenders_.at(contender).shadows.reset();
   contenders_.at(contender).ages.reset();
+  contenders_.at(contender).own_twin.reset();
 }
 
 std::optional<std::string> Twin::close(std::size_t contender) {
@@ -108,7 +136,8 @@ std::optional<std::string> Twin::close(std::size_t contender) {
 
 std::string_view failure_kind(const Turn& turn) {
   if (turn.error) return "policy";
-  return turn.failing.empty() ? "" : "stale";
+  if (!turn.failing.empty()) return "stale";
+  return turn.broken_promise.empty() ? "" : "promise";
 }
 
 std::optional<std::uint32_t> first_failing_frame(Graphics& graphics, AtlasComparer& comparer,

@@ -8,7 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "check/budget_audit.hpp"
 #include "check/map_changes.hpp"
+#include "check/tile_log.hpp"
 #include "plugin/policy_source.hpp"
 #include "render/atlas_ages.hpp"
 #include "render/atlas_comparer.hpp"
@@ -39,6 +41,12 @@ struct Turn {
   const FrameViews* views = nullptr;
   /// How many of them were drawn uncached in the policy's place.
   std::uint64_t uncached_views = 0;
+  /// Absent unless the policy is held to a budget.
+  std::optional<Spending> spent;
+  std::vector<TileEvent> tiles;
+  /// What it did that a budget or a sticky allocator rules out, in words that follow its name. Empty if
+  /// nothing.
+  std::string broken_promise;
 };
 
 enum class Readback : std::uint8_t { never, every_frame };
@@ -59,7 +67,7 @@ class Twin {
   /// Makes the latest frame the script's last.
   void end_script() { script_frames_ = std::min(script_frames_, played_); }
   /// The script's frames, and the still ones that the allowed age asks for.
-  [[nodiscard]] std::uint32_t frames() const { return script_frames_ + budget_.still_frames(); }
+  [[nodiscard]] std::uint32_t frames() const { return script_frames_ + still_frames(budget_); }
   [[nodiscard]] std::uint32_t frame() const { return played_ - 1; }
   [[nodiscard]] bool is_still() const { return played_ > script_frames_; }
 
@@ -79,6 +87,10 @@ class Twin {
     return contenders_.at(contender).shadows != nullptr;
   }
   [[nodiscard]] const Turn& turn(std::size_t contender) const { return contenders_.at(contender).turn; }
+  /// What a contender that is playing is compared with: `uncached()`, unless it brings tiles of its own.
+  [[nodiscard]] const ShadowMaps& expected(std::size_t contender) const {
+    return expected_by(contenders_.at(contender));
+  }
   /// For a contender that is playing.
   [[nodiscard]] const ShadowMaps& shadows(std::size_t contender) const {
     return *contenders_.at(contender).shadows;
@@ -104,6 +116,11 @@ class Twin {
     /// Null unless ages are followed.
     std::unique_ptr<AtlasAges> ages;
     AgeSummary age_summary;
+    /// Null unless the policy keeps to a budget, and the scenario has one.
+    std::unique_ptr<BudgetAudit> audit;
+    TileLog tile_log;
+    /// Null until the policy has placed tiles of its own, which this then draws uncached.
+    std::unique_ptr<ShadowMaps> own_twin;
 
     [[nodiscard]] ChangeWitness* witness() const {
       return shadows ? dynamic_cast<ChangeWitness*>(&shadows->policy()) : nullptr;
@@ -112,12 +129,18 @@ class Twin {
 
   void read_back();
   void play(ContenderState& contender, std::vector<FaceDifference> stale_before);
+  void follow_tiles(ContenderState& contender);
+  void judge_ages(ContenderState& contender, bool unchanged);
+  [[nodiscard]] const ShadowMaps& expected_by(const ContenderState& contender) const {
+    return contender.own_twin ? *contender.own_twin : uncached_;
+  }
 
   AtlasComparer& comparer_;
   Playback playback_;
   ShadowMaps uncached_;
   std::vector<ContenderState> contenders_;
   Readback readback_;
+  RecorderKind recorder_;
   Budget budget_;
   std::uint32_t script_frames_;
   std::uint32_t played_ = 0;
@@ -127,7 +150,7 @@ class Twin {
   std::vector<FaceChange> changes_;
 };
 
-/// "stale" or "policy", as Failure::kind has them, or empty.
+/// "stale", "promise" or "policy", as Failure::kind has them, or empty.
 std::string_view failure_kind(const Turn& turn);
 
 /// Plays a scenario under one contender, and gives the first frame on which it fails, if that failure is of

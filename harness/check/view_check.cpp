@@ -74,6 +74,11 @@ const ColorImage& ViewCheck::uncached_view() {
   return *uncached_;
 }
 
+ColorImage ViewCheck::expected_view(std::size_t contender) {
+  const ShadowMaps& expected = twin_.expected(contender);
+  return &expected == &twin_.uncached() ? uncached_view() : view_.picture(state(), expected);
+}
+
 std::optional<GoldenPicture> ViewCheck::golden_picture() {
   if (!state().camera) return std::nullopt;
   const auto compare = [actual =
@@ -95,7 +100,7 @@ std::optional<GoldenPicture> ViewCheck::golden_picture() {
 std::string ViewCheck::difference(std::size_t contender) {
   if (!state().camera) return "";
   const std::uint64_t wrong =
-      compare_views_exactly(uncached_view(), view_.picture(state(), twin_.shadows(contender))).wrong;
+      compare_views_exactly(expected_view(contender), view_.picture(state(), twin_.shadows(contender))).wrong;
   return wrong == 0 ? "" : fmt::format("the lit view differs from the twin's in {} pixels", wrong);
 }
 
@@ -103,7 +108,7 @@ std::vector<FailureImages> ViewCheck::write_pictures(std::size_t contender,
                                                      const std::filesystem::path& folder) {
   if (!state().camera) return {};
   const ColorImage cached = view_.picture(state(), twin_.shadows(contender));
-  const ColorImage& uncached = uncached_view();
+  const ColorImage uncached = expected_view(contender);
   return {
       write_difference_pictures(
           view_difference_pictures(uncached, cached, compare_views_exactly(uncached, cached)), "view",

@@ -43,6 +43,7 @@ class ViewCheck {
   [[nodiscard]] const WorldState& state() const { return twin_.world().state(); }
   CookieLayerResult layer_result(std::uint32_t layer);
   const ColorImage& uncached_view();
+  ColorImage expected_view(std::size_t contender);
 
   const Twin& twin_;
   CookieEdit mislead_;

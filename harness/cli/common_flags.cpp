@@ -32,6 +32,15 @@ std::string first_generator_flag(const Arguments& arguments) {
   return {};
 }
 
+std::optional<std::uint32_t> budget_limit(const Arguments& arguments, std::string_view flag) {
+  if (arguments.text(flag) == NO_LIMIT) return 0;
+  const std::optional<std::uint32_t> limit = arguments.whole_number(flag, 0, UINT32_MAX);
+  if (limit == 0U)
+    throw InputError(fmt::format("--{}: a budget of 0 could draw nothing: the least is 1, or {} for no limit",
+                                 flag, NO_LIMIT));
+  return limit;
+}
+
 std::vector<std::string> list_or(const Arguments& arguments, std::string_view flag,
                                  std::string_view defaults) {
   return arguments.has(flag) ? arguments.list(flag) : comma_separated(defaults);
@@ -59,11 +68,36 @@ Flag outside_files_flag() {
 }
 
 std::vector<Flag> budget_flags() {
-  return {{"max-age", "N", "frames by which a texel may be late (default: the scenario's, or 0)"}};
+  return {{"max-age", "N", "frames by which a texel may be late (default: the scenario's, or 0)"},
+          {"budget-faces", "N", "faces that a cache may redraw on one frame, or none; needs an age"},
+          {"budget-draws", "N", "meshes that a cache may draw on one frame, or none; needs an age"}};
 }
 
 BudgetFlags budget_overrides(const Arguments& arguments) {
-  return {.max_age = arguments.whole_number("max-age", 0, scene_limits::MAX_AGE)};
+  return {.max_age = arguments.whole_number("max-age", 0, scene_limits::MAX_AGE),
+          .faces = budget_limit(arguments, "budget-faces"),
+          .draws = budget_limit(arguments, "budget-draws")};
+}
+
+std::vector<Flag> packing_flags() {
+  return {
+      {"atlas", "KIND", "rows, or packed: all maps in one square atlas (default: the scenario's, or rows)"},
+      {"atlas-size", "N", "texels along the side of a packed atlas (default 4096)"},
+      {"auto-sizes", "", "in a packed atlas, let each light's size follow its size on screen"}};
+}
+
+PackingFlags packing_overrides(const Arguments& arguments) {
+  PackingFlags flags = {.size = arguments.whole_number("atlas-size", scene_limits::LEAST_PACKED_SIZE,
+                                                       scene_limits::PACKED_SIZE),
+                        .auto_sizes = arguments.has("auto-sizes")};
+  if (const auto kind = arguments.choice("atlas", ATLAS_KINDS))
+    flags.packed = ATLAS_KINDS.at(*kind) == "packed";
+  if (const std::string cause = not_a_power_of_two(flags.size.value_or(1)); !cause.empty())
+    throw InputError("--atlas-size: " + cause);
+  if (flags.packed == false && (flags.size || flags.auto_sizes))
+    throw InputError(fmt::format("--{} is for a packed atlas, so it cannot go with --atlas rows",
+                                 flags.size ? "atlas-size" : "auto-sizes"));
+  return flags;
 }
 
 std::vector<Flag> scene_flags() {
@@ -77,17 +111,22 @@ std::vector<Flag> scene_flags_without_budget() {
   const GenerateOptions yard;
   for (const SceneCount& count : SCENE_COUNTS) {
     if (!is_generator_flag(count)) continue;
+    if (count.is_switch) {
+      flags.push_back({count.flag(), "", std::string(count.help)});
+      continue;
+    }
     flags.push_back({count.flag(), count.field != nullptr ? "N" : "X",
                      fmt::format("{} (default {})", count.help, count.value(yard))});
   }
   return joined_flags({flags,
+                       packing_flags(),
                        {{"size", "N", "texels along a face's side (default: the file's own, or 256)"},
                         {"frames", "N", "frames to play, in place of the scene's own number"},
                         outside_files_flag()}});
 }
 
 bool describes_scene(const Arguments& arguments) {
-  return !first_generator_flag(arguments).empty();
+  return !first_generator_flag(arguments).empty() || packing_overrides(arguments).any();
 }
 
 GenerateOptions generate_options(const Arguments& arguments) {
@@ -96,7 +135,9 @@ GenerateOptions generate_options(const Arguments& arguments) {
                       arguments.whole_number("meshes", 0, UINT32_MAX).value_or(GenerateOptions{}.meshes));
   for (const SceneCount& count : SCENE_COUNTS) {
     if (!is_generator_flag(count) || !arguments.has(count.flag())) continue;
-    if (count.field != nullptr) {
+    if (count.is_switch) {
+      options.*count.field = 1;
+    } else if (count.field != nullptr) {
       options.*count.field = *arguments.whole_number(count.flag(), 0, UINT32_MAX);
     } else {
       options.*count.real_field = *arguments.number(count.flag(), 0, UINT32_MAX);
@@ -110,16 +151,19 @@ LoadOptions load_options(const Arguments& arguments) {
   return {.size = arguments.whole_number("size", 1, scene_limits::FACE_SIZE),
           .frames = arguments.whole_number("frames", 1, scene_limits::FRAMES),
           .allow_outside_files = arguments.has("allow-outside-files"),
-          .budget = budget_overrides(arguments)};
+          .budget = budget_overrides(arguments),
+          .packing = packing_overrides(arguments)};
 }
 
 std::shared_ptr<const Scenario> scenario_from_file(const std::filesystem::path& file,
                                                    const Arguments& arguments) {
-  if (describes_scene(arguments)) {
+  if (!first_generator_flag(arguments).empty()) {
     throw InputError(fmt::format("--{}: describes a generated scene, so it cannot go with {}",
                                  first_generator_flag(arguments), printable(file.string())));
   }
-  return scenario_with_notes(file, load_options(arguments));
+  LoadOptions options = load_options(arguments);
+  options.adapt_to_overrides = arguments.operands(0, SIZE_MAX).empty();
+  return scenario_with_notes(file, options);
 }
 
 std::shared_ptr<const Scenario> scenario_with_notes(const std::filesystem::path& file,

@@ -21,13 +21,17 @@ std::vector<Flag> device_flags();
 DeviceOptions device_options(const Arguments& arguments);
 
 Flag outside_files_flag();
-/// --max-age. A scenario that a command saves holds what they say.
+/// What a budget's flag takes in place of a number.
+inline constexpr std::string_view NO_LIMIT = "none";
+/// --max-age and the limits on work. A scenario that a command saves holds what they say.
 std::vector<Flag> budget_flags();
 BudgetFlags budget_overrides(const Arguments& arguments);
-/// The flags that describe a generated scene, with the budget's, --frames and --allow-outside-files.
+std::vector<Flag> packing_flags();
+PackingFlags packing_overrides(const Arguments& arguments);
+/// The flags that describe a generated scene, with those above, --frames and --allow-outside-files.
 std::vector<Flag> scene_flags();
 std::vector<Flag> scene_flags_without_budget();
-/// Whether any flag that only a generated scene takes was given.
+/// Whether, without a file, the flags ask for a generated scene.
 bool describes_scene(const Arguments& arguments);
 GenerateOptions generate_options(const Arguments& arguments);
 LoadOptions load_options(const Arguments& arguments);

@@ -109,6 +109,8 @@ class SampledCase {
     result.script_frames = script_frames_;
     result.uncached_views = uncached_views_;
     for (double& counter : result.counters) counter /= counted_frames_;
+    result.p99 = {percentile_99(cpu_us_), gpu_timed_ ? std::optional(percentile_99(gpu_us_)) : std::nullopt,
+                  percentile_99(draws_), percentile_99(faces_)};
     return result;
   }
 
@@ -130,12 +132,14 @@ class SampledCase {
   void sample(Block block) {
     for (std::uint32_t frame = 0; frame < block.untimed; ++frame) count(timed_->play_counted_frame());
     cpu_us_.emplace_back().reserve(block.timed);
-    gpu_us_.emplace_back().reserve(block.timed);
+    for (SampleBlocks* samples : {&gpu_us_, &draws_, &faces_}) samples->emplace_back().reserve(block.timed);
     for (std::uint32_t frame = 0; frame < block.timed; ++frame) {
       const FrameSample sample = timed_->play_counted_frame();
       count(sample);
       cpu_us_.back().push_back(sample.cpu_us);
       gpu_us_.back().push_back(sample.gpu_us.value_or(0));
+      draws_.back().push_back(static_cast<double>(sample.counters.draws));
+      faces_.back().push_back(static_cast<double>(sample.counters.faces));
       gpu_timed_ = gpu_timed_ && sample.gpu_us.has_value();
     }
     timed_frames_ += block.timed;
@@ -164,6 +168,8 @@ class SampledCase {
   std::uint64_t uncached_views_ = 0;
   SampleBlocks cpu_us_;
   SampleBlocks gpu_us_;
+  SampleBlocks draws_;
+  SampleBlocks faces_;
   bool gpu_timed_ = true;
 };
 

@@ -77,7 +77,7 @@ FrameSample TimedCase::play_counted_frame(double added_work) {
 }
 
 void TimedCase::play_still_frames() {
-  for (std::uint32_t frame = 0; frame < scenario_->budget.still_frames(); ++frame) maps_->draw(execution_);
+  for (std::uint32_t frame = 0; frame < still_frames(scenario_->budget); ++frame) maps_->draw(execution_);
 }
 
 double TimedCase::time_bare_draws() {

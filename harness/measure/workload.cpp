@@ -33,11 +33,16 @@ class Fingerprint {
       add(static_cast<std::uint64_t>(state.materials[state.casters.materials[slot]].alpha_mode));
     }
     add(state.casters.blocks.size());
+    if (state.packing) add(std::uint64_t{state.packing->size} * 2 + (state.packing->auto_sizes ? 1 : 0));
+    if (const Budget& budget = state.budget; budget.defers()) {
+      for (const std::uint32_t value : {budget.faces, budget.draws, budget.max_age}) add(value);
+    }
     for (const LightState& light : state.lights) {
       if (!light.has_map()) continue;
       const ViewGroup views = views_of(state, light);
       add(views.atlas);
       add(views.caster_mask);
+      if (state.packing) add(light.auto_size ? 1 : std::uint64_t{light.size} * 2);
       add(views.geometry.origin);
       add({&views.geometry.far_plane, 1});
       if (views.geometry.shape == shadow_cache::GroupShape::cube) continue;
@@ -133,7 +138,11 @@ SceneSummary summarize_scene(const Scenario& scenario, const WorldState& state) 
                        .meshes = static_cast<std::uint32_t>(state.casters.models.size()),
                        .triangles = triangle_count(state),
                        .point_size = state.atlas.point_size,
-                       .spot_size = state.atlas.spot_size};
+                       .spot_size = state.atlas.spot_size,
+                       .packed_size = state.packing ? state.packing->size : 0,
+                       .budget_faces = state.budget.faces,
+                       .budget_draws = state.budget.draws,
+                       .max_age = state.budget.max_age};
   for (const LightState& light : state.lights) {
     if (light.has_map()) ++(light.kind == LightKind::point ? summary.point_lights : summary.spot_lights);
   }

@@ -28,6 +28,8 @@ std::size_t bytes_of(const TilePlace& place) {
   return std::size_t{place[4]} * place[4] * sizeof(float);
 }
 
+}  // namespace
+
 /// Copies tiles of one set of atlases to the host, one after another.
 class TileReader {
  public:
@@ -65,8 +67,6 @@ class TileReader {
   Buffer buffer_;
   std::size_t taken_ = 0;
 };
-
-}  // namespace
 
 class AtlasAges::Judge {
  public:
@@ -108,6 +108,8 @@ class AtlasAges::Judge {
   struct Face {
     bool needs_reading = false;
     bool differs = false;
+    /// Whether it differed when it was last wanted, on an earlier frame.
+    bool differed = false;
     Lateness lateness;
   };
 
@@ -117,15 +119,16 @@ class AtlasAges::Judge {
         .first->second;
   }
 
-  /// A face that differed is read again even if it is right now, to end its ages.
+  /// A face that differed is read again even if it is right now, to end its ages. One that is not wanted
+  /// keeps them as they are.
   void list_faces(std::span<const PlacedFace> placed, const Atlases& atlases) {
     const std::map<TilePlace, Face> before = std::exchange(faces_, {});
     for (const PlacedFace& face : placed) {
-      if (!face.wanted) continue;
       const TilePlace place = place_of(face.tile);
       const auto known = before.find(place);
       if (known == before.end()) layer_of(place, atlases).restart(area_of(place));
-      faces_[place].needs_reading = known != before.end() && known->second.differs;
+      const bool differed = known != before.end() && (known->second.differs || known->second.differed);
+      (face.wanted ? faces_[place].needs_reading : faces_[place].differed) = differed;
     }
   }
 

@@ -1,5 +1,7 @@
 #include "render/playback.hpp"
 
+#include <functional>
+
 #include "io/stopwatch.hpp"
 #include "render/shadows/shadow_pass.hpp"
 
@@ -17,7 +19,10 @@ ShadowMaps::ShadowMaps(const Playback& playback, RecorderKind recorder,
 
       sees_everything_(!policy),
       pass_(std::make_unique<ShadowPass>(playback.graphics(), playback.resources(), recorder, time_gpu)),
-      policy_(policy ? std::move(policy) : shadow_cache::make_uncached_policy()) {}
+      policy_(policy ? std::move(policy) : shadow_cache::make_uncached_policy()) {
+  if (policy_->abilities().tiles)
+    placer_ = std::bind_front(&shadow_cache::Policy::place_tiles, policy_.get());
+}
 
 ShadowMaps::~ShadowMaps() = default;
 
@@ -26,7 +31,7 @@ FrameSample ShadowMaps::draw(Execution execution, double added_work) {
   pass_->prepare(state);
 
   const Stopwatch span;
-  views_.update(state);
+  views_.update(state, placer_);
   const shadow_cache::Plan& plan =
       policy_->plan(sees_everything_ ? views_.pass_inputs() : views_.policy_inputs());
   const FrameCounters counters = pass_->record(views_, plan);

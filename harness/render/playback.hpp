@@ -97,6 +97,8 @@ class ShadowMaps {
   bool sees_everything_;
   std::unique_ptr<ShadowPass> pass_;
   std::unique_ptr<shadow_cache::Policy> policy_;
+  /// Set if the policy brings its own allocator.
+  TilePlacer placer_;
   /// The late views of the latest plan, and nothing else of it.
   shadow_cache::Plan late_;
 };

@@ -11,6 +11,12 @@ std::string ages_text(const AgeSummary& ages) {
   return fmt::format("worst age {} of {} allowed, mean {}", ages.worst, ages.allowed, figure(ages.mean));
 }
 
+std::string tile_event_text(const TileEvent& tile) {
+  if (tile.event == "refused") return "no room for tiles";
+  if (tile.size == 0) return "tiles " + tile.event;
+  return fmt::format("tiles {} {} {}", tile.event, tile.event == "resized" ? "to" : "at", tile.size);
+}
+
 std::string worst_age_cell(const std::optional<AgeSummary>& ages) {
   return ages ? std::to_string(ages->worst) : "";
 }

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include <fmt/format.h>
 
 #include "io/text.hpp"
 #include "report/age_report.hpp"
+#include "report/budget_report.hpp"
 #include "report/savings.hpp"
 #include "report/sweep_report.hpp"
 #include "report/uncached_views.hpp"
@@ -126,11 +128,13 @@ std::string scene_text(const SceneSummary& scene) {
   std::string text =
       fmt::format("{}: {} meshes, {} triangles", printable(scene.name), count_figure(scene.meshes),
                   count_figure(static_cast<double>(scene.triangles)));
-  const auto add_lights = [&text](std::uint32_t count, std::string_view kind, std::uint32_t size) {
-    if (count > 0) text += fmt::format(", {} {} light{} at {}²", count, kind, count == 1 ? "" : "s", size);
+  const auto add_lights = [&](std::uint32_t count, std::string_view kind, std::uint32_t size) {
+    if (count > 0) text += fmt::format(", {} {} light{}", count, kind, count == 1 ? "" : "s");
+    if (count > 0 && scene.packed_size == 0) text += fmt::format(" at {}²", size);
   };
   add_lights(scene.point_lights, "point", scene.point_size);
   add_lights(scene.spot_lights, "spot", scene.spot_size);
+  if (scene.packed_size > 0) text += fmt::format(", packed in {}²", scene.packed_size);
   if (scene.generated && scene.generated->stride > 0)
     text += fmt::format(", instances in structs of {} bytes", scene.generated->stride);
   return text;
@@ -144,6 +148,9 @@ std::string bench_title(const BenchResult& result) {
     title = same ? fmt::format("{}, by {}", title, printable(swept_name(*sweep)))
                  : fmt::format("by {}, starting with {}", printable(swept_name(*sweep)), title);
   }
+  if (const std::string budget = budget_text(result.scene);
+      !budget.empty() && !(result.sweep && is_budget_sweep(*result.sweep)))
+    title += ", with " + budget;
   return title + (result.record_only ? ", record only" : "");
 }
 
@@ -165,6 +172,8 @@ Passages timing_passages(const BenchResult& result) {
   for (std::string& line :
        uncached_view_lines(result.cases, [](const CaseResult& row) { return row.id.cache; }))
     passages.push_back({std::move(line)});
+  if (!result.sweep || !is_budget_sweep(*result.sweep))
+    std::ranges::move(budget_passages(result), std::back_inserter(passages));
   const std::string_view where = result.sweep ? " at the sweep's first value" : "";
   passages.push_back(
       {fmt::format("One memcmp of the model matrices takes {} µs{}.", figure(result.floor_us), where)});

@@ -1,6 +1,7 @@
 #include "report/check_coverage.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include <fmt/format.h>
@@ -76,6 +77,33 @@ class Remarks {
   std::map<std::string, std::vector<std::string>> scenarios_;
 };
 
+/// A line on budgets and one on tiles, if the check had any.
+std::vector<std::string> budget_and_tile_lines(const CheckResult& check) {
+  std::uint64_t audited = 0;
+  std::uint64_t waiting = 0;
+  std::uint64_t overruns = 0;
+  std::map<std::string, std::uint64_t> events;
+  for (const ScenarioResult& entry : check.scenarios) {
+    for (const FrameResult& frame : entry.frames) {
+      if (frame.frame < entry.first_stirred_frame) continue;
+      for (const TileEvent& tile : frame.tiles) ++events[tile.event];
+      if (!frame.spent) continue;
+      ++audited;
+      waiting += frame.spent->waiting > 0 ? 1 : 0;
+      overruns += frame.spent->overran ? 1 : 0;
+    }
+  }
+  std::vector<std::string> lines;
+  if (audited > 0) {
+    lines.push_back(fmt::format("held to a budget: {}, of which {} put work off and {} overran",
+                                counted(audited, "plan"), count_figure(static_cast<double>(waiting)),
+                                count_figure(static_cast<double>(overruns))));
+  }
+  if (!events.empty())
+    lines.push_back("lights in a packed atlas, over all caches: " + edit_kinds_text(events));
+  return lines;
+}
+
 }  // namespace
 
 std::vector<std::span<const ScenarioResult>> entries_by_scenario(const CheckResult& check) {
@@ -123,6 +151,7 @@ std::vector<std::string> coverage_lines(const CheckResult& check) {
   if (totals.expectations > 0) played += ", " + counted(totals.expectations, "expectation");
   if (totals.goldens > 0) played += ", " + counted(totals.goldens, "golden");
   lines.push_back(played);
+  std::ranges::move(budget_and_tile_lines(check), std::back_inserter(lines));
   // Results of 0.1.0 have changed faces and no kinds.
   if (!totals.edits.empty()) lines.push_back("edits that changed a map: " + edit_kinds_text(totals.edits));
   return lines;

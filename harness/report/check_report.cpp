@@ -50,6 +50,18 @@ std::string explanation_lines(std::span<const ScenarioResult> entries) {
   for (const ScenarioResult& entry : entries) {
     for (const FrameResult& frame : entry.frames) {
       if (frame.frame < entry.first_stirred_frame) continue;
+      const auto add_remark = [&](const std::string& light, const std::string& faces,
+                                  const std::string& remark) {
+        table.rows.push_back(
+            {"", contender_title(entry), std::to_string(frame.frame), light, faces, remark, "", ""});
+      };
+      for (const TileEvent& tile : frame.tiles) add_remark(tile.light, "", tile_event_text(tile));
+      for (const LightFaces& late : frame.late)
+        add_remark(late.light, fmt::to_string(fmt::join(late.faces, " ")), "left late");
+      if (frame.spent && frame.spent->overran)
+        add_remark("", "",
+                   fmt::format("over budget: {}, {}", counted(frame.spent->faces, "face"),
+                               counted(frame.spent->draws, "draw")));
       for (const RedrawCause& cause : frame.causes) {
         table.rows.push_back({"", contender_title(entry), std::to_string(frame.frame), cause.light,
                               fmt::format("{}", fmt::join(cause.faces, " ")), cause.reason, cause.culprit,
@@ -205,6 +217,7 @@ std::string selftest_text(const SelftestResult& result) {
   Table table{{"fault", "in", "what it does", "caught by", "how"}, 5};
   for (const auto& [fault, caught] : result.faults) {
     const char* how = caught && caught->by_stale_texel ? "stale texel"
+                      : caught && caught->by_promise   ? "promise"
                       : caught && caught->by_golden    ? "golden"
                                                        : "broken expectation";
     table.rows.push_back({std::string(fault.name), std::string(fault.policy), std::string(fault.description),

@@ -1,4 +1,5 @@
 #include "report/savings.hpp"
+#include "report/budget_report.hpp"
 #include "report/sweep_report.hpp"
 
 #include <algorithm>
@@ -87,7 +88,7 @@ Table recorder_gain_table(const BenchResult& bench) {
 }  // namespace
 
 Passages saving_passages(const BenchResult& bench) {
-  if (bench.sweep) return sweep_passages(bench);
+  if (bench.sweep) return is_budget_sweep(*bench.sweep) ? budget_passages(bench) : sweep_passages(bench);
   const std::string_view mark = bench.record_only ? " (record only)" : "";
   Passages passages;
   if (bench.unplayed_frames > 0) {

@@ -33,6 +33,14 @@ struct CaseId {
   bool operator==(const CaseId&) const = default;
 };
 
+/// The 99th percentile of each figure over the timed frames.
+struct Percentiles {
+  double cpu_us = 0;
+  std::optional<double> gpu_us;
+  double draws = 0;
+  double faces = 0;
+};
+
 /// Figures are per frame.
 struct CaseResult {
   CaseId id;
@@ -60,6 +68,8 @@ struct CaseResult {
   std::uint32_t script_frames = 0;
   /// The most views of one frame that were drawn uncached for a plug-in that does not declare views.
   std::uint64_t uncached_views = 0;
+  /// Absent in the results of version 0.1.0.
+  std::optional<Percentiles> p99;
 
   /// Null for GPU time if no frame was submitted.
   [[nodiscard]] const TimeSummary* times(TimeKind time) const {
@@ -121,6 +131,11 @@ struct SceneSummary {
   std::uint32_t spot_lights = 0;
   std::uint32_t point_size = 0;
   std::uint32_t spot_size = 0;
+  /// Each is 0 where the scene has no such thing.
+  std::uint32_t packed_size = 0;
+  std::uint32_t budget_faces = 0;
+  std::uint32_t budget_draws = 0;
+  std::uint32_t max_age = 0;
   std::optional<HeldScene> held;
 
   bool operator==(const SceneSummary&) const = default;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "results/ages.hpp"
+#include "results/budgets.hpp"
 #include "results/environment.hpp"
 
 namespace shadowbench {
@@ -78,6 +79,9 @@ struct FrameResult {
   std::vector<LightFaces> late;
   /// The highest age of a texel, if any is allowed.
   std::uint32_t age = 0;
+  /// Absent unless the policy was held to a budget.
+  std::optional<Spending> spent;
+  std::vector<TileEvent> tiles;
 };
 
 /// Paths of PNGs that a person can read, of one size if all three exist. One that was not written is empty.
@@ -103,7 +107,7 @@ struct Staleness {
 };
 
 struct Failure {
-  /// "stale", "expectation", "golden" or "policy".
+  /// "stale", "promise", "expectation", "golden" or "policy".
   std::string kind;
   std::uint32_t frame = 0;
   /// One line that names the scenario and the frame. Users' names in it are already printable.

@@ -17,17 +17,22 @@ struct FaultDescription {
   std::string_view description;
   /// The built-in policy that `selftest` plants it in.
   std::string_view policy;
-  /// Whether it can leave a stale texel in that policy. If not, only an expectation or a golden can catch it.
+  /// Whether it can leave a stale texel in that policy. If not, only a broken promise, an expectation or a
+  /// golden can catch it.
   bool can_stale = true;
+  /// Whether it breaks what a budget or a sticky allocator promises, which `soak` finds as well.
+  bool breaks_promise = false;
 };
 
 struct FaultCatch {
   std::string scenario;
   std::uint32_t frame = 0;
-  /// Else by a broken expectation or a golden, which count only for a fault that cannot stale a texel.
+  /// Else by a broken promise or expectation, or a golden, which count only for a fault that cannot stale a
+  /// texel.
   bool by_stale_texel = true;
   std::string detail;
   bool by_golden = false;
+  bool by_promise = false;
 };
 
 struct FaultResult {

@@ -130,6 +130,12 @@ std::vector<double> all_samples(const SampleBlocks& blocks) {
   return all;
 }
 
+double percentile_99(const SampleBlocks& blocks) {
+  std::vector<double> all = all_samples(blocks);
+  std::ranges::sort(all);
+  return quantile(all, 0.99);
+}
+
 TimeSummary summarize(const SampleBlocks& blocks) {
   return summarize_batches(all_samples(blocks), batches_of_blocks(blocks));
 }

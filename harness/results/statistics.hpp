@@ -63,6 +63,9 @@ TimeSummary summarize_script(std::span<const double> samples, std::size_t pass);
 /// it is. Of two in the middle it takes the quicker.
 std::vector<double> usual_frame_times(std::span<const double> samples, std::size_t pass);
 
+/// There must be at least one sample.
+double percentile_99(const SampleBlocks& blocks);
+
 /// A lower bound on the median of independent values, or nothing while they are too few. However often
 /// it is asked for as values come in, the chance that it is ever too high is at most `risk`.
 std::optional<double> running_lower_bound(std::vector<double> values, double risk);

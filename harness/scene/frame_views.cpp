@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <stdexcept>
+#include <utility>
 
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
@@ -23,6 +24,9 @@ shadow_cache::Vec3 plain_vector(const glm::vec3& vector) {
 }  // namespace
 
 std::array<shadow_cache::AtlasShape, ATLASES> atlas_shapes(const WorldState& state) {
+  if (state.packing)
+    return {shadow_cache::atlas_shape({}, 0), shadow_cache::atlas_shape({}, 1),
+            shadow_cache::AtlasShape{"packed", 1, 1, state.packing->size}};
   const SunAtlas& suns = state.sun_atlas;
   return {atlas_shape(state.atlas, 0), atlas_shape(state.atlas, 1),
           shadow_cache::AtlasShape{"sun", suns.rows, suns.cascades, suns.size}};
@@ -52,17 +56,19 @@ shadow_cache::CameraView camera_view(const Camera& camera) {
           .height = camera.height};
 }
 
-void FrameViews::update(const WorldState& state) {
+void FrameViews::update(const WorldState& state, const TilePlacer& placer) {
   state_ = &state;
   if (camera_ != state.camera) {
     camera_ = state.camera;
     camera_view_ = camera_ ? camera_view(*camera_) : shadow_cache::CameraView();
   }
-  rows_as_views_ = state.rows_need_views;
+  rows_as_views_ = state.rows_need_views || state.packing;
   views_.clear();
   owners_.clear();
   if (!rows_as_views_ && state.sun_atlas.rows == 0) return;
 
+  if (state.packing && std::exchange(packed_frame_, state.frame) != state.frame)
+    packed_.update(state, camera_view_, placer);
   suns_.resize(state.sun_atlas.rows);
   for (std::uint32_t position = 0; position < state.lights.size(); ++position) {
     const LightState& light = state.lights[position];
@@ -74,12 +80,16 @@ void FrameViews::update(const WorldState& state) {
     } else {
       add_faces(light, tiles);
     }
-    while (owners_.size() < views_.size())
-      owners_.push_back({position, shadow_cache::face_of_view_id(views_[owners_.size()].id)});
+    const float priority = state.budget.defers() ? light_priority(light, camera_view_) : 0;
+    for (shadow_cache::View& view : std::span(views_).subspan(owners_.size())) {
+      view.priority = priority;
+      owners_.push_back({position, shadow_cache::face_of_view_id(view.id)});
+    }
   }
 }
 
 std::span<const shadow_cache::Tile> FrameViews::place(std::uint32_t light) {
+  if (state_->packing) return packed_.of(light);
   const LightState& placed = state_->lights[light];
   const std::uint32_t count = face_count(placed);
   if (placed.sun) {

@@ -11,13 +11,15 @@
 
 #include <shadow_cache/cascades.hpp>
 
+#include "scene/packed_tiles.hpp"
 #include "scene/world_state.hpp"
 
 namespace shadowbench {
 
 using shadow_cache::CascadeLayout;
 
-/// The atlas after those of the point and spot lights' rows. Only views lie in it.
+/// The atlas after those of the point and spot lights' rows. Only views lie in it: the cascades, or all of a
+/// packed scene.
 inline constexpr std::uint32_t VIEW_ATLAS = shadow_cache::ATLAS_COUNT;
 inline constexpr std::uint32_t ATLASES = VIEW_ATLAS + 1;
 
@@ -53,8 +55,9 @@ class FrameViews {
   void set_layout(CascadeLayout layout) { layout_ = layout; }
 
   /// All other calls are about `state`, which must stay as it is until the next update. Throws InputError if
-  /// a sun's cascades cannot be fitted.
-  void update(const WorldState& state);
+  /// a sun's cascades cannot be fitted. In a packed atlas, a `placer` gives the tiles, or throws PolicyError.
+  /// Tiles stay as they are while the world's frame number does.
+  void update(const WorldState& state, const TilePlacer& placer = {});
 
   [[nodiscard]] const WorldState& state() const { return *state_; }
   [[nodiscard]] std::span<const shadow_cache::View> views() const { return views_; }
@@ -62,6 +65,9 @@ class FrameViews {
   /// As the functions of these names give them, with the camera and the views.
   [[nodiscard]] shadow_cache::FrameInputs pass_inputs() const;
   [[nodiscard]] shadow_cache::FrameInputs policy_inputs() const;
+
+  /// For a frame that is packed.
+  [[nodiscard]] const PackedTiles& packed() const { return packed_; }
 
   /// Whether point and spot lights are described by their rows.
   [[nodiscard]] bool shows_rows() const { return !rows_as_views_; }
@@ -106,6 +112,8 @@ class FrameViews {
   /// By row.
   std::vector<FollowedSun> suns_;
   std::array<shadow_cache::Tile, shadow_cache::MAX_CASCADES> tiles_;
+  PackedTiles packed_;
+  std::optional<std::uint32_t> packed_frame_;
 };
 
 }  // namespace shadowbench

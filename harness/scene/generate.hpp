@@ -31,6 +31,8 @@ struct GenerateOptions {
   double sun_speed = 0;
   /// Units a frame.
   double camera_speed = 0;
+  /// 0 or 1.
+  std::uint32_t cull_lights = 0;
 
   /// Whether anything changes from frame to frame.
   [[nodiscard]] bool moves() const {

@@ -30,6 +30,8 @@ inline constexpr double DEPTH_BIAS = 0.5;
 /// Of one object.
 inline constexpr std::uint32_t LODS = 16;
 inline constexpr std::uint32_t FACE_SIZE = 8192;
+inline constexpr std::uint32_t LEAST_PACKED_SIZE = 32;
+inline constexpr std::uint32_t PACKED_SIZE = 16384;
 inline constexpr std::uint32_t VIEW_SIZE = 8192;
 /// One side of a texture that is not read from a file.
 inline constexpr std::uint32_t TEXTURE_SIZE = 4096;

@@ -30,20 +30,26 @@ void check_overrides(const LoadOptions& options) {
 std::shared_ptr<const Scenario> finish_scenario(Scenario scenario, SceneBuilder& scene,
                                                 const LoadOptions& options) {
   scenario.frames = options.frames.value_or(scenario.frames);
-  scenario.budget = overridden(scenario.budget, options.budget);
+  const std::string place = printable(scenario.file.empty() ? scenario.name : scenario.file.string());
+  const Budget own = scenario.budget;
+  scenario.budget = overridden(own, options.budget);
+  if (options.adapt_to_overrides && options.budget.max_age == 0U)
+    scenario.budget = overridden({}, options.budget);
+  check_budget(scenario.budget, place);
+  scenario.rebudgeted = scenario.budget != own && (scenario.budget.defers() || own.defers());
   std::vector<std::uint32_t>& goldens = scenario.golden_frames;
   const auto first_cut = std::ranges::lower_bound(goldens, scenario.frames);
   scenario.cut_golden_frames.assign(first_cut, goldens.end());
   goldens.erase(first_cut, goldens.end());
   if (scenario.generated && options.size) scenario.generated->size = *options.size;
-  scenario.script = scene.finish(options.size, printable(scenario.file.string()));
+  scenario.script = scene.finish(options, place);
   return std::make_shared<const Scenario>(std::move(scenario));
 }
 
 GenerateOptions read_generate_table(const JsonValue& table) {
   std::vector<std::string_view> keys = {"preset"};
   for (const SceneCount& count : SCENE_COUNTS) keys.push_back(count.key);
-  keys.emplace_back("frames");
+  keys.insert(keys.end(), {"frames", "atlas", "atlas_size", "auto_sizes"});
   const Fields fields(table, keys);
   GenerateOptions options;
   if (const auto preset = fields.given("preset"))
@@ -52,13 +58,28 @@ GenerateOptions read_generate_table(const JsonValue& table) {
   options = preset_defaults(options.preset, options.meshes);
   for (const SceneCount& count : SCENE_COUNTS) {
     const std::optional<JsonValue> value = fields.given(count.key);
-    if (value && count.field != nullptr) options.*count.field = as::Count{}(*value);
+    if (value && count.is_switch) options.*count.field = value->boolean() ? 1 : 0;
+    if (value && count.field != nullptr && !count.is_switch) options.*count.field = as::Count{}(*value);
     if (value && count.field == nullptr)
       options.*count.real_field = value->number(0, scene_limits::MAGNITUDE);
   }
   if (const auto problem = find_generate_problem(options))
     table.find(problem->key).value_or(table).fail(problem->cause);
   return options;
+}
+
+PackingFlags read_generated_packing(const JsonValue& table) {
+  PackingFlags flags;
+  for (const JsonValue& member : table.members()) {
+    if (member.is_null()) continue;
+    if (member.key() == "atlas") flags.packed = ATLAS_KINDS.at(member.word(ATLAS_KINDS)) == "packed";
+    if (member.key() == "atlas_size")
+      flags.size = read_power_of_two(member, scene_limits::LEAST_PACKED_SIZE, scene_limits::PACKED_SIZE);
+    if (member.key() == "auto_sizes") flags.auto_sizes = member.boolean();
+  }
+  if (flags.packed == false && (flags.size || flags.auto_sizes))
+    table.at("atlas").fail(R"("atlas_size" and "auto_sizes" are for a packed atlas)");
+  return flags;
 }
 
 std::optional<std::uint32_t> read_frame_count(const JsonValue& root) {
@@ -138,6 +159,7 @@ std::shared_ptr<const Scenario> parse_scenario(std::string_view text, const std:
   if (const auto generate = root.find("generate")) {
     scenario.generated = read_generate_table(*generate);
     generate_scene(*scenario.generated, scene);
+    scene.settings.packing = overridden(std::nullopt, read_generated_packing(*generate));
   }
   if (const auto table = root.find("import")) {
     import_model(read_import_table(*table, file.parent_path(), {options.allow_outside_files}),

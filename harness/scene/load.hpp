@@ -7,6 +7,7 @@
 #include <optional>
 #include <string_view>
 
+#include "scene/packing.hpp"
 #include "scene/scenario.hpp"
 
 namespace shadowbench {
@@ -22,6 +23,9 @@ struct LoadOptions {
   /// Lets a glTF model read files outside its own folder.
   bool allow_outside_files = false;
   BudgetFlags budget;
+  PackingFlags packing;
+  /// For scenarios that the user did not name: what `size` or `budget` would contradict gives way.
+  bool adapt_to_overrides = false;
 };
 
 /// Whether its name says that it is a glTF model.

@@ -59,6 +59,8 @@ struct Scenario {
   std::vector<std::string> notes;
   std::shared_ptr<const Script> script;
   Budget budget;
+  /// Whether flags changed what is put off, so that the script's redraws are no longer to be expected.
+  bool rebudgeted = false;
 };
 
 }  // namespace shadowbench

@@ -19,6 +19,8 @@ struct SceneCount {
   /// Version 0.1.0 does not know it, so files, names and fingerprints hold it only when it is set.
   bool omitted_at_default = false;
   double GenerateOptions::* real_field = nullptr;
+  /// Its flag takes no value, and a scenario gives true or false.
+  bool is_switch = false;
 
   /// As a command line spells it, without the dashes in front.
   [[nodiscard]] std::string flag() const {
@@ -58,6 +60,8 @@ inline constexpr auto SCENE_COUNTS = std::to_array<SceneCount>({
     {"sun_speed", nullptr, "degrees that the suns turn on every frame", true, &GenerateOptions::sun_speed},
     {"camera_speed", nullptr, "units that the camera walks on every frame", true,
      &GenerateOptions::camera_speed},
+    {"cull_lights", &GenerateOptions::cull_lights, "leave out the maps that the camera does not need", true,
+     nullptr, true},
 });
 
 }  // namespace shadowbench

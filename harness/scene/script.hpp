@@ -92,6 +92,7 @@ struct SceneSettings {
   /// The imported node that carries the camera, until a patch places it.
   std::optional<std::uint32_t> camera_node;
   std::shared_ptr<const Motion> camera_motion;
+  std::optional<Packing> packing;
 
   [[nodiscard]] std::optional<std::uint32_t> rows(LightType type) const {
     if (type == LightType::directional) return scene_limits::SUNS;

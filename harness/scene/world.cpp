@@ -106,7 +106,9 @@ class World::Player {
     if (settings == nullptr) return;
     shadow_cache::AtlasLayout atlas{state.atlas.generation, *settings->point_rows, *settings->spot_rows,
                                     settings->point_size, settings->spot_size};
-    if (atlas != state.atlas) ++atlas.generation;
+    const auto side = [](const std::optional<Packing>& packing) { return packing ? packing->size : 0; };
+    if (atlas != state.atlas || side(settings->packing) != side(state.packing)) ++atlas.generation;
+    state.packing = settings->packing;
     state.atlas = atlas;
     state.max_objects = settings->max_objects;
     settings_in_force_ = settings;
@@ -229,6 +231,7 @@ class World::Player {
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): callers hand over temporaries.
 World::World(std::shared_ptr<const Scenario> scenario) : player_(std::make_unique<Player>(scenario->script)) {
+  player_->state.budget = scenario->budget;
   if (scenario->held) player_->held.emplace(scenario->held, player_->state);
 }
 World::World(World&&) noexcept = default;

@@ -64,6 +64,7 @@ shadow_cache::FrameInputs pass_inputs(const WorldState& state) {
 
 shadow_cache::FrameInputs policy_inputs(const WorldState& state) {
   shadow_cache::FrameInputs inputs = pass_inputs(state);
+  inputs.budget = state.budget;
   const bool any_light_casts = std::ranges::any_of(state.lights, &LightState::has_map);
   const std::uint32_t room = any_light_casts ? state.max_objects.value_or(inputs.instances.count) : 0;
   if (any_light_casts && inputs.instances.count <= room) return inputs;

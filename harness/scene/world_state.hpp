@@ -18,6 +18,7 @@
 
 #include "image/image.hpp"
 #include "scene/cookie_calls.hpp"
+#include "scene/packing.hpp"
 
 namespace shadowbench {
 
@@ -129,6 +130,10 @@ struct LightState {
   float depth_bias = 0;
   /// Of the light's views. It advances whenever `depth_bias` changes.
   std::uint32_t generation = 0;
+  /// Of a point or spot light's faces in a packed atlas, or 0 for the size that the atlas gives its kind.
+  std::uint32_t size = 0;
+  /// In a packed atlas, its size follows its size on screen.
+  bool auto_size = false;
 
   [[nodiscard]] LightType type() const { return sun ? LightType::directional : static_cast<LightType>(kind); }
   /// In the atlas of its type.
@@ -187,6 +192,10 @@ struct WorldState {
   /// Whether any frame culls lights or advances a point or spot light's generation, which rows cannot
   /// express.
   bool rows_need_views = false;
+  /// With it, all maps lie in one atlas, and a row only says that a light casts shadows.
+  std::optional<Packing> packing;
+  /// The same on every frame.
+  shadow_cache::Budget budget;
   std::vector<MeshSlot> meshes;
   std::vector<TextureSlot> textures;
   std::vector<MaterialSlot> materials;

@@ -191,7 +191,9 @@ class Soak {
         tactic_counters_[contender].count(state, policy.tactics(), entry.tactics);
       }
       if (first || failure_kind(turn).empty()) continue;
-      const std::string cause = turn.error ? "failed: " + *turn.error : "is stale";
+      const std::string cause = turn.error             ? "failed: " + *turn.error
+                                : turn.failing.empty() ? turn.broken_promise
+                                                       : "is stale";
       first = {contender,
                {.kind = std::string(failure_kind(turn)),
                 .frame = state.frame,
@@ -225,7 +227,10 @@ class Soak {
     const std::array scenarios = {load_scenario(file, options.overrides)};
     const CheckResult checked = check_scenarios(graphics_, scenarios, options);
     const std::vector<Failure>& failures = checked.scenarios.front().failures;
-    return failures.empty() ? std::nullopt : std::optional(failures.front());
+    if (failures.empty()) return std::nullopt;
+    // A broken promise often comes a few frames before the stale map that it leads to, which says more.
+    const auto stale = std::ranges::find(failures, "stale", &Failure::kind);
+    return stale != failures.end() ? *stale : failures.front();
   }
 
   SoakFailure investigate(PlayedEpisode& episode, const FailedTurn& failed) {

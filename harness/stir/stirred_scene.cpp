@@ -29,8 +29,11 @@ std::string source_text(const Scenario& scenario) {
   const GenerateOptions& flags = scenario.generated.value();
   nlohmann::json table = {{"preset", flags.preset}};
   for (const SceneCount& count : SCENE_COUNTS) {
-    if (!count.is_omitted(flags))
-      count.visit(flags, [&](auto value) { table[std::string(count.key)] = value; });
+    if (count.is_omitted(flags)) continue;
+    nlohmann::json& member = table[std::string(count.key)];
+    count.visit(flags, [&](auto value) {
+      member = count.is_switch ? nlohmann::json(value != 0) : nlohmann::json(value);
+    });
   }
   return fmt::format(R"({{"generate": {}}})", table.dump());
 }
@@ -54,7 +57,8 @@ class SceneWriter {
     const JsonValue root = source_.document.root();
     std::vector<std::string> atlas;
     if (const auto own = root.find("atlas"); own && !own->is_null())
-      atlas = members_but(*own, {"point_size", "spot_size"});
+      atlas = members_but(*own, {"point_size", "spot_size", "packed"});
+    if (source_.packing) atlas.push_back(packing_member(*source_.packing));
     atlas.push_back(
         fmt::format(R"("point_size": {}, "spot_size": {})", source_.point_size, source_.spot_size));
     std::vector<std::string> members =
@@ -131,6 +135,7 @@ SceneSource::SceneSource(const Scenario& scenario, bool outside_files)
   while (const auto* first = settings.take(0)) {
     point_size = first->value.point_size;
     spot_size = first->value.spot_size;
+    packing = first->value.packing;
   }
 }
 

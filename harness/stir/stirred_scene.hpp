@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "io/json_reader.hpp"
+#include "scene/packing.hpp"
 #include "scene/scenario.hpp"
 
 namespace shadowbench {
@@ -25,6 +26,7 @@ struct SceneSource {
   /// As loaded, so with --size.
   std::uint32_t point_size = 0;
   std::uint32_t spot_size = 0;
+  std::optional<Packing> packing;
   Budget budget;
   bool allow_outside_files = false;
 };

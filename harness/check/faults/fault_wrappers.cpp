@@ -23,6 +23,13 @@ class FaultyPolicy : public ClosablePolicy {
   FaultyPolicy(PolicyPointer inner, FaultyAnswer answer)
       : inner_(std::move(inner)), answer_(std::move(answer)) {}
 
+  void place_tiles(const shadow_cache::TileFrame& frame, std::span<shadow_cache::Tile> tiles) override {
+    inner_->place_tiles(frame, tiles);
+  }
+  [[nodiscard]] std::span<const std::uint32_t> uncached_views() const override {
+    return inner_->uncached_views();
+  }
+
   const Plan& plan(const FrameInputs& frame) override {
     plan_.clear();
     answer_(*inner_, frame, plan_);
@@ -31,6 +38,7 @@ class FaultyPolicy : public ClosablePolicy {
 
   [[nodiscard]] std::size_t bytes_kept() const override { return inner_->bytes_kept(); }
   [[nodiscard]] std::span<const shadow_cache::Tactic> tactics() const override { return inner_->tactics(); }
+  [[nodiscard]] shadow_cache::Abilities abilities() const override { return inner_->abilities(); }
   void close() override { close_policy(inner_.get()); }
 
  private:

@@ -9,6 +9,7 @@
 
 #include "check/faults/fault_wrappers.hpp"
 #include "check/faults/input_edits.hpp"
+#include "check/faults/packing_faults.hpp"
 #include "check/faults/tactic_faults.hpp"
 
 namespace shadowbench {
@@ -155,8 +156,9 @@ FaultList cookie_faults() {
 std::span<const PlantedFault> planted_faults() {
   static const FaultList faults = [] {
     FaultList all;
-    for (const FaultList& group : {geometry_faults(), material_field_faults(), material_faults(),
-                                   light_faults(), plan_faults(), tactic_faults(), cookie_faults()}) {
+    for (const FaultList& group :
+         {geometry_faults(), material_field_faults(), material_faults(), light_faults(), plan_faults(),
+          tactic_faults(), tile_faults(), budget_faults(), cookie_faults()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;

@@ -23,6 +23,12 @@ std::optional<FaultCatch> catch_on_frame(const Scenario& scenario, const Twin& t
   if (const std::vector<FaceDifference>& failing = twin.turn(contender).failing; !failing.empty())
     return FaultCatch{scenario.name, twin.frame(), true,
                       faces_text(named_faces(failing, twin.world().state()))};
+  if (const std::string& broken = twin.turn(contender).broken_promise; expectations_count && !broken.empty())
+    return FaultCatch{.scenario = scenario.name,
+                      .frame = twin.frame(),
+                      .by_stale_texel = false,
+                      .detail = "it " + broken,
+                      .by_promise = true};
   const Step* step = twin.is_still() ? nullptr : step_on(scenario, report.frame);
   if (step == nullptr || !expectations_count) return std::nullopt;
   const std::string broken = broken_redrawn(step->expect, policy, report);

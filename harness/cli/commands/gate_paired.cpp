@@ -49,8 +49,12 @@ WorkerFactory side(const Arguments& arguments, const std::string& program, Words
   const std::string detail = words.empty() ? "" : fmt::format(" {}", fmt::join(words, " "));
   const Words shared = given_words(
       arguments, joined_flags({{recorder_flag(TIMED_RECORDERS), {"submit", "", ""}}, device_flags()}));
-  // An allowed age changes no timing, and the other build may not know the flag.
-  const Words scene = given_words_and_operands(arguments, scene_flags_without_budget());
+  // An allowed age alone changes no timing, and the other build may not know the flag.
+  const bool limits_work =
+      arguments.has("budget-faces") || arguments.has("budget-draws") ||
+      (arguments.has("max-age") && gated_workloads(arguments).front().scenario->budget.defers());
+  const Words scene =
+      given_words_and_operands(arguments, limits_work ? scene_flags() : scene_flags_without_budget());
   words.insert(words.end(), shared.begin(), shared.end());
   words.insert(words.end(), scene.begin(), scene.end());
   return program_workers(program, words, device_options(arguments).timeout_seconds, detail);

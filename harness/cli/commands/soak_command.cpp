@@ -5,6 +5,7 @@
 #include "cli/check_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
+#include "io/errors.hpp"
 #include "io/text.hpp"
 #include "measure/environment.hpp"
 #include "report/soak_report.hpp"
@@ -41,9 +42,13 @@ SoakOptions soak_options(const Arguments& arguments, ProgressLine& line) {
     options.scene = scenario_with_notes(files.front(),
                                         {.size = arguments.whole_number("size", 1, scene_limits::FACE_SIZE),
                                          .allow_outside_files = outside_files,
-                                         .budget = options.check.overrides.budget});
+                                         .budget = options.check.overrides.budget,
+                                         .packing = packing_overrides(arguments)});
     options.check.overrides.allow_outside_files = outside_files;
     if (outside_files) options.check.flags += " --allow-outside-files";
+  } else if (packing_overrides(arguments).any()) {
+    throw InputError(
+        "--atlas, --atlas-size and --auto-sizes need a SCENE: random episodes choose their own atlases");
   }
   if (!options.frames && !options.seconds)
     options.frames = options.scene ? options.scene->frames + DEFAULT_STIRRED_FRAMES : soak::DEFAULT_FRAMES;
@@ -100,6 +105,7 @@ Command soak_command() {
             out_flag(),
             json_flag()},
            budget_flags(),
+           packing_flags(),
            device_flags()}),
       .run = run_soak_command};
 }

@@ -40,6 +40,13 @@ void held_keys(Keys& keys, HeldScene& held) {
   keys.value("names", held.names);
 }
 
+void p99_keys(Keys& keys, Percentiles& dearest) {
+  keys.value("cpu_us", dearest.cpu_us, ROUNDED);
+  keys.value("gpu_us", dearest.gpu_us, ROUNDED);
+  keys.value("draws", dearest.draws, COUNT | ROUNDED);
+  keys.value("faces", dearest.faces, COUNT | ROUNDED);
+}
+
 void scene_keys(Keys& keys, SceneSummary& scene) {
   keys.value("name", scene.name);
   keys.object("held", scene.held, held_keys, OMITTED_IF_EMPTY);
@@ -49,6 +56,10 @@ void scene_keys(Keys& keys, SceneSummary& scene) {
   keys.value("spot_lights", scene.spot_lights);
   keys.value("point_size", scene.point_size);
   keys.value("spot_size", scene.spot_size);
+  keys.value("packed_size", scene.packed_size, OMITTED_IF_EMPTY);
+  keys.value("budget_faces", scene.budget_faces, OMITTED_IF_EMPTY);
+  keys.value("budget_draws", scene.budget_draws, OMITTED_IF_EMPTY);
+  keys.value("max_age", scene.max_age, OMITTED_IF_EMPTY);
   GenerateOptions* flags = keys.group(scene.generated, "preset");
   if (flags == nullptr) return;
   flags->meshes = scene.meshes;
@@ -140,6 +151,7 @@ void case_keys(Keys& keys, const BenchResult& bench, CaseResult& row) {
   keys.value("policy_bytes", row.policy_bytes);
   keys.value("uncached_views", row.uncached_views, OMITTED_IF_EMPTY);
   keys.value("stale_texels", row.stale_texels);
+  keys.object("p99", row.p99, p99_keys, OMITTED_IF_EMPTY);
   age_keys(keys, row.ages);
   keys.value("staleness", row.staleness, OMITTED_IF_EMPTY);
   keys.value("reproduce", row.reproduce, OMITTED_IF_EMPTY);

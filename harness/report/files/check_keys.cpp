@@ -27,6 +27,19 @@ void cookie_keys(Keys& keys, CookieLayerResult& layer) {
   keys.value("reason", layer.reason);
 }
 
+void spending_keys(Keys& keys, Spending& spent) {
+  keys.value("faces", spent.faces);
+  keys.value("draws", spent.draws);
+  keys.value("waiting", spent.waiting);
+  keys.value("overran", spent.overran);
+}
+
+void tile_event_keys(Keys& keys, TileEvent& event) {
+  keys.value("light", event.light, REQUIRED);
+  keys.value("event", event.event, REQUIRED);
+  keys.value("size", event.size);
+}
+
 void frame_keys(Keys& keys, FrameResult& frame) {
   keys.value("frame", frame.frame, REQUIRED);
   keys.value("edit", frame.edit);
@@ -36,6 +49,8 @@ void frame_keys(Keys& keys, FrameResult& frame) {
   keys.labelled("cookies", frame.cookies, &CookieLayerResult::layer, std::identity(), cookie_keys);
   keys.labelled("late", frame.late, &LightFaces::light, &LightFaces::faces, nullptr, OMITTED_IF_EMPTY);
   keys.value("age", frame.age, OMITTED_IF_EMPTY);
+  keys.object("spent", frame.spent, spending_keys, OMITTED_IF_EMPTY);
+  keys.object("tiles", frame.tiles, tile_event_keys, OMITTED_IF_EMPTY);
   keys.object("causes", frame.causes, cause_keys);
   keys.object("waste", frame.waste, waste_keys);
 }
@@ -89,12 +104,16 @@ void fault_keys(Keys& keys, FaultDescription& fault) {
   keys.value("description", fault.description);
   keys.value("cache", fault.policy);
   keys.value("can_stale", fault.can_stale);
+  keys.value("breaks_promise", fault.breaks_promise, OMITTED_IF_EMPTY);
 }
 
 void catch_keys(Keys& keys, FaultCatch& caught) {
   keys.value("scenario", caught.scenario);
   keys.value("frame", caught.frame);
-  keys.derived("by", caught.by_stale_texel ? "stale" : caught.by_golden ? "golden" : "expectation");
+  keys.derived("by", caught.by_stale_texel ? "stale"
+                     : caught.by_golden    ? "golden"
+                     : caught.by_promise   ? "promise"
+                                           : "expectation");
   keys.value("detail", caught.detail);
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "report/age_report.hpp"
 #include "report/check_coverage.hpp"
 #include "report/check_report.hpp"
 #include "report/markup.hpp"
@@ -93,6 +94,9 @@ class RedrawStrips {
       lines.push_back(fmt::format("{}: {}{}{}", fmt::join(cause.faces, " "), cause.reason,
                                   cause.culprit.empty() ? "" : ", ", cause.culprit));
       if (largest == nullptr || cause.texels > largest->texels) largest = &cause;
+    }
+    for (const TileEvent& tile : frame.tiles) {
+      if (tile.light == light) lines.push_back(tile_event_text(tile));
     }
     std::string kind;
     if (redrawn != nullptr)

@@ -212,8 +212,35 @@ std::string ratio_drawing(std::span<const PlotLine> lines, const RatioAxes& axes
   return axes.continuous ? svg : R"(<g class="unjoined">)" + svg + "</g>";
 }
 
+/// A label is left out where it would cover an earlier one.
+std::string linear_drawing(std::span<const PlotLine> lines) {
+  double widest = 1;
+  for (const PlotLine& line : lines) {
+    for (const PlotPoint& point : line.points) widest = std::max(widest, point.x);
+  }
+  const Axis x = Axis::steps(0, widest * 1.15, PLOT_LEFT, SCALING_RIGHT);
+  const Axis y = Axis::steps(0, std::max(height_range(lines).second * 1.1, 1.0), SCALING_BOTTOM, SCALING_TOP);
+  std::string svg = level_lines(y) + upright_lines(x, SCALING_TOP, SCALING_BOTTOM);
+  std::vector<PlotPoint> labelled;
+  for (const PlotLine& line : lines) {
+    svg += svg_series(line, x, y, true);
+    for (std::size_t index = 0; index < line.labels.size(); ++index) {
+      const PlotPoint at = {x.place(line.points[index].x) + 4, y.place(line.points[index].y) - 5};
+      const auto covers = [&at](const PlotPoint& other) {
+        return std::abs(other.x - at.x) < 6 * LETTER_WIDTH && std::abs(other.y - at.y) < 10;
+      };
+      if (std::ranges::any_of(labelled, covers)) continue;
+      labelled.push_back(at);
+      svg += svg_text(at.x, at.y, "start", line.labels[index]);
+    }
+  }
+  return svg;
+}
+
 std::string scaling_drawing(const ScalingPlot& plot) {
-  return (plot.ratios ? ratio_drawing(plot.lines, *plot.ratios) : cost_drawing(plot.lines)) +
+  return (plot.ratios   ? ratio_drawing(plot.lines, *plot.ratios)
+          : plot.linear ? linear_drawing(plot.lines)
+                        : cost_drawing(plot.lines)) +
          svg_text(PLOT_LEFT, SCALING_TOP - 10, "start", plot.y_name) +
          svg_text((PLOT_LEFT + PLOT_RIGHT) / 2, SCALING_BOTTOM + 28, "middle", plot.x_name) +
          svg_legend(plot.lines, !plot.ratios);

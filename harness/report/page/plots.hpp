@@ -21,6 +21,8 @@ struct PlotLine {
   std::size_t color = 0;
   bool dashed = false;
   std::vector<PlotPoint> points;
+  /// One for each point, or none.
+  std::vector<std::string> labels;
 };
 
 /// A place along the x axis.
@@ -39,7 +41,7 @@ struct RatioAxes {
   bool continuous = true;
 };
 
-/// A cost against a size, both on logarithmic axes unless it has `ratios`.
+/// A cost against a size, both on logarithmic axes unless it has `ratios` or is `linear`.
 struct ScalingPlot {
   /// For its file.
   std::string name;
@@ -52,6 +54,8 @@ struct ScalingPlot {
   /// For its file: the scene, if the title does not name it.
   std::string scene;
   std::optional<RatioAxes> ratios;
+  /// Both axes start at 0.
+  bool linear = false;
 };
 
 std::string scaling_figure(const ScalingPlot& plot);

@@ -10,6 +10,7 @@
 #include "io/names.hpp"
 #include "io/text.hpp"
 #include "report/bench_report.hpp"
+#include "report/budget_report.hpp"
 #include "report/sweep_report.hpp"
 #include "results/sweep_curves.hpp"
 
@@ -144,9 +145,51 @@ void add_curve(ScalingPlot& plot, const Sweep& sweep, const SweepCurve& curve) {
   plot.lines.push_back(std::move(line));
 }
 
+/// One cost of the dearest frames against the mean age, with a line for each cache that was ever late.
+ScalingPlot trade_plot(const BenchResult& bench, std::string_view cost,
+                       std::optional<double> (*cost_of)(const Percentiles&)) {
+  ScalingPlot plot;
+  plot.name = fmt::format("{}-dearest-{}-by-{}", bench.scene.name, lower_case(cost.substr(0, cost.find(' '))),
+                          bench.sweep->key);
+  plot.title = fmt::format("The dearest frames against age, by {}", swept_name(*bench.sweep));
+  plot.source = bench.environment.device + ", " + bench.environment.driver;
+  plot.x_name = "mean age of late texels, in frames";
+  plot.y_name = fmt::format("{} per frame, 99th percentile", cost);
+  plot.scene = bench_title(bench);
+  plot.linear = true;
+  for (const CaseResult& row : bench.cases) {
+    const std::optional<double> dearest = row.p99 ? cost_of(*row.p99) : std::nullopt;
+    const SweepPoint* point = bench.point_of(row.id);
+    if (!dearest || point == nullptr || row.stale_texels != 0U) continue;
+    auto line = std::ranges::find(plot.lines, case_label(row.id), &PlotLine::name);
+    if (line == plot.lines.end())
+      line = plot.lines.insert(line,
+                               {case_label(row.id), policy_color(row.id.cache), row.id.recorder == "direct"});
+    const double age = row.ages ? row.ages->mean : 0;
+    const auto after = std::ranges::upper_bound(line->points, age, {}, &PlotPoint::x);
+    line->labels.insert(line->labels.begin() + (after - line->points.begin()), point->value);
+    line->points.insert(after, {age, *dearest});
+  }
+  std::erase_if(plot.lines,
+                [](const PlotLine& line) { return line.points.size() < 2 || line.points.back().x == 0; });
+  return plot;
+}
+
+std::vector<ScalingPlot> trade_plots(const BenchResult& bench) {
+  std::vector<ScalingPlot> plots;
+  plots.push_back(trade_plot(bench, "GPU µs", [](const Percentiles& dearest) { return dearest.gpu_us; }));
+  plots.push_back(
+      trade_plot(bench, "CPU µs", [](const Percentiles& dearest) { return std::optional(dearest.cpu_us); }));
+  plots.push_back(
+      trade_plot(bench, "draws", [](const Percentiles& dearest) { return std::optional(dearest.draws); }));
+  std::erase_if(plots, [](const ScalingPlot& plot) { return plot.lines.empty(); });
+  return plots;
+}
+
 }  // namespace
 
 std::vector<ScalingPlot> break_even_plots(const BenchResult& bench) {
+  if (is_budget_sweep(*bench.sweep)) return trade_plots(bench);
   std::vector<ScalingPlot> plots;
   for (const SweepCurve& curve : sweep_curves(bench)) {
     if (std::ranges::count_if(curve.points, &CurvePoint::measured) < 2) continue;

@@ -39,6 +39,7 @@ Camera generated_camera(const GenerateOptions& options, float width) {
 
 void add_camera_and_suns(const GenerateOptions& options, float width, SceneBuilder& scene) {
   Camera camera = generated_camera(options, width);
+  camera.cull_lights = options.cull_lights != 0;
   if (options.camera_speed > 0) {
     scene.settings.camera_motion = std::make_shared<const Motion>(camera_walk(options, width));
     const glm::vec3 to_centre(-camera.position.x, 0, 0);

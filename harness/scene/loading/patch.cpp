@@ -16,9 +16,11 @@ void patch_atlas(const JsonValue& patch, SceneSettings& settings) {
     settings.spot_rows.reset();
     settings.point_size = defaults.point_size;
     settings.spot_size = defaults.spot_size;
+    settings.packing.reset();
     return;
   }
-  const Fields fields(patch, {"point_rows", "spot_rows", "point_size", "spot_size"});
+  const Fields fields(patch, {"point_rows", "spot_rows", "point_size", "spot_size", "packed"});
+  if (const auto packed = patch.find("packed")) patch_packing(*packed, settings.packing);
   fields.optional("point_rows", settings.point_rows, {}, as::Count{0, scene_limits::LIGHTS});
   fields.optional("spot_rows", settings.spot_rows, {}, as::Count{0, scene_limits::LIGHTS});
   fields.optional("point_size", settings.point_size, defaults.point_size,

@@ -1,6 +1,4 @@
 // Patches to lights.
-#include <bit>
-
 #include <glm/geometric.hpp>
 
 #include "scene/loading/patch.hpp"
@@ -64,17 +62,21 @@ void read_light_place(const JsonValue& patch, const Fields& fields, LightEntry& 
   if (fields.names("direction")) light.direction_node.reset();
 }
 
-std::uint32_t read_cascade_size(const JsonValue& value) {
-  const std::uint32_t size = as::Count{scene_limits::LEAST_CASCADE_SIZE, scene_limits::FACE_SIZE}(value);
-  if (!std::has_single_bit(size))
-    value.fail(fmt::format("{} is not a power of two; use {} or {}", size, std::bit_floor(size),
-                           std::bit_ceil(size)));
-  return size;
+void read_light_size(const Fields& fields, LightEntry& light) {
+  if (!fields.names("size")) return;
+  const std::optional<JsonValue> value = fields.given("size");
+  light.auto_size = value && value->kind() == JsonKind::text;
+  if (light.auto_size) (void)value->word({"auto"});
+  std::uint32_t& size = light.sun ? light.sun->size : light.size;
+  size = light.sun ? Sun().size : 0;
+  if (value && !light.auto_size)
+    size =
+        read_power_of_two(*value, light.sun ? scene_limits::LEAST_CASCADE_SIZE : 1, scene_limits::FACE_SIZE);
 }
 
 void read_sun(const Fields& fields, LightEntry& light) {
   if (!light.sun) {
-    for (const std::string_view key : {"cascades", "distance", "size", "direction_step"}) {
+    for (const std::string_view key : {"cascades", "distance", "direction_step"}) {
       if (const auto value = fields.given(key)) value->fail("only a directional light has this field");
     }
     return;
@@ -84,7 +86,6 @@ void read_sun(const Fields& fields, LightEntry& light) {
   fields.optional("cascades", sun.cascades, defaults.cascades, as::Count{1, scene_limits::CASCADES});
   fields.optional("distance", sun.distance, defaults.distance,
                   as::Real{scene_limits::LEAST_SUN_DISTANCE, scene_limits::SUN_DISTANCE});
-  fields.optional("size", sun.size, defaults.size, read_cascade_size);
   fields.optional("direction_step", sun.direction_step, defaults.direction_step,
                   as::Real{0, scene_limits::DIRECTION_STEP});
 }
@@ -116,6 +117,7 @@ LightEntry patched_light(const JsonValue& patch, const LightEntry* before, Scene
   });
   read_cone(fields, light);
   read_sun(fields, light);
+  read_light_size(fields, light);
   read_light_cookie(fields, light, scene);
   read_motion(fields, light.motion);
   return light;

@@ -1,6 +1,7 @@
 #include "scene/loading/scene_builder.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <set>
 #include <tuple>
@@ -265,8 +266,42 @@ void SceneBuilder::size_suns(std::optional<std::uint32_t> face_size) {
   }
 }
 
-std::shared_ptr<const Script> SceneBuilder::finish(std::optional<std::uint32_t> face_size,
-                                                   const std::string& place) {
+void SceneBuilder::resize_tiles(std::uint32_t face_size, bool grow_atlas) {
+  std::map<std::string_view, std::uint32_t> first_sizes;
+  for (const auto& [frame, index, light] : script_->lights.changes) {
+    if (light != nullptr && light->size > 0 && (frame == 0 || !first_sizes.contains(light->name)))
+      first_sizes[light->name] = light->size;
+  }
+  std::uint32_t largest = 0;
+  for (LightEntry& light : script_->lights.versions) {
+    if (light.sun) largest = std::max(largest, light.sun->size = std::bit_floor(light.sun->size));
+    if (light.size == 0) continue;
+    const std::uint32_t first = first_sizes.at(light.name);
+    script_->resized |= first != face_size;
+    light.size = std::bit_floor(rescaled_size(light.size, first, face_size));
+    largest = std::max(largest, light.size);
+  }
+  for (auto& [frame, value] : script_->settings) {
+    if (!value.packing) continue;
+    value.point_size = std::bit_floor(value.point_size);
+    value.spot_size = std::bit_floor(value.spot_size);
+    largest = std::max({largest, value.point_size, value.spot_size});
+  }
+  for (auto& [frame, value] : script_->settings) {
+    if (!grow_atlas || !value.packing || value.packing->size >= 4 * largest) continue;
+    value.packing->size = std::min(4 * largest, scene_limits::PACKED_SIZE);
+    script_->resized = true;
+  }
+}
+
+std::shared_ptr<const Script> SceneBuilder::finish(const LoadOptions& options, const std::string& place) {
+  const bool packed = settle_packing(*script_, options.packing, place);
+  std::optional<std::uint32_t> face_size = options.size;
+  if (const std::string cause = not_a_power_of_two(face_size.value_or(1)); packed && !cause.empty()) {
+    if (!options.adapt_to_overrides)
+      throw InputError(fmt::format("--size: the atlas is packed, and {}", cause));
+    face_size = std::bit_floor(face_size.value_or(1));
+  }
   SceneSettings first;
   for (const auto& [frame, value] : script_->settings) {
     if (frame == 0) first = value;
@@ -281,6 +316,8 @@ std::shared_ptr<const Script> SceneBuilder::finish(std::optional<std::uint32_t> 
     value.spot_size = rescaled_size(value.spot_size, first.spot_size, *face_size);
   }
   size_suns(face_size);
+  if (packed && face_size) resize_tiles(*face_size, options.adapt_to_overrides);
+  if (packed) check_packed_sizes(*script_, place);
 
   std::vector<std::size_t> largest(blocks.size());
   for (const auto& change : script_->blocks.changes) {

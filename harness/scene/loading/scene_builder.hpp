@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "scene/limits.hpp"
+#include "scene/load.hpp"
 #include "scene/loading/entry_table.hpp"
 #include "scene/script.hpp"
 
@@ -46,8 +47,8 @@ class SceneBuilder {
   /// Ends one patch: refuses names that now dangle and what lacks its camera, hands out rows and frees slots.
   void commit(const std::string& place);
 
-  /// `face_size` replaces the first face sizes, and later ones keep their ratio to those.
-  std::shared_ptr<const Script> finish(std::optional<std::uint32_t> face_size, const std::string& place);
+  /// `options.size` replaces the first face sizes, and later ones keep their ratio to those.
+  std::shared_ptr<const Script> finish(const LoadOptions& options, const std::string& place);
 
  private:
   void count_users();
@@ -55,6 +56,7 @@ class SceneBuilder {
   [[nodiscard]] bool rows_may_change() const;
   void check_camera(const std::string& place) const;
   void size_suns(std::optional<std::uint32_t> face_size);
+  void resize_tiles(std::uint32_t face_size, bool grow_atlas);
   void assign_rows(LightType type, const std::string& place);
 
   /// By slot: how many entries name it.

@@ -30,6 +30,8 @@ constexpr std::array EXAMPLES = {
     R"({"camera": {"position": [0, 1, 5], "target": [0, 0, 0], "cull_lights": true, "motion": {"velocity": [1, 0, 0]}},
         "objects": {"o": {"mesh": "box", "lods": [{"mesh": "quad", "distance": 3}]}},
         "lights": {"l": {"type": "directional", "cascades": 2, "distance": 9, "size": 8, "direction_step": 1, "depth_bias": 0.1}}})",
+    R"({"generate": {"meshes": 1, "size": 8, "cull_lights": true, "atlas": "packed", "atlas_size": 64, "auto_sizes": true}})",
+    R"({"lights": {}, "budget": {"max_age": 1, "faces": 1, "draws": 1}, "atlas": {"packed": {"size": 64, "patience": 2, "auto_sizes": true, "mirrored": true}}})",
     R"({"import": {"file": "m.glb", "position": [0, 0, 0], "rotation": [0, 0, 0], "scale": [1, 1, 1], "animation": 0, "fps": 24, "loop": true}})",
     R"({"import": {"file": "m.glb", "version": 2, "animation": [0]}})",
     R"({"lights": {}, "meshes": {"m": {"positions": [0, 0, 0], "indices": [0, 0, 0], "uvs": [0, 0], "alphas": [1]}},
