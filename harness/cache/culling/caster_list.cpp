@@ -176,7 +176,9 @@ template <std::uint32_t SHEETS>
     std::uint32_t reached = 0;
     for (std::uint32_t face = 0; face < SHEETS; ++face)
       reached |= prisms[face].overlap(box) < 0 ? 0U : 1U << face;
-    reached &= (bounds.layers[first + i] & light.caster_mask) != 0 ? present : 0U;
+    // With one sheet, GCC would turn this into a branch, and not vectorise the loop.
+    if constexpr (SHEETS > 1) reached &= present;
+    reached &= (bounds.layers[first + i] & light.caster_mask) != 0 ? ~0U : 0U;
     faces[i] = reached;
     any |= reached;
   }

@@ -29,7 +29,7 @@ struct WorldBox {
 };
 
 /// Each step works on a whole column of the matrix, as one vector operation.
-inline WorldBox transformed(const Matrix& m, const Box& box) {
+[[gnu::always_inline]] inline WorldBox transformed(const Matrix& m, const Box& box) {
   Vec3 middle;
   Vec3 half;
   for (std::size_t axis = 0; axis < 3; ++axis) {

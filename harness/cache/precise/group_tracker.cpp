@@ -2,7 +2,7 @@
 
 namespace shadow_cache {
 
-void GroupTracker::renew_row(Row& row, const ViewGroup& now, bool stayed) {
+void GroupTracker::renew_row(Row& row, const ViewGroup& now, bool stayed, bool defers) {
   TrackedGroup& group = row.group;
   const Cause cause = !stayed                        ? Cause{Reason::row_changed_owner, now.id}
                       : row.geometry != now.geometry ? Cause{Reason::light_moved, now.id}
@@ -11,10 +11,14 @@ void GroupTracker::renew_row(Row& row, const ViewGroup& now, bool stayed) {
                           : unknown_state_of(Unknown::light, now.id);
   row.owner = now.id;
   row.geometry = now.geometry;
+  if (stayed && group.volume.size == now.size) {
+    group.move_row(now, cause, defers);
+    return;
+  }
   group.reshape(ViewVolume(now));
   for (std::uint32_t face = 0; face < now.count; ++face) {
-    if (!stayed) group.views[face].lose(cause);
-    group.set_view(face, now.view(face), cause);
+    group.views[face].lose(cause);
+    group.set_view(face, now.view(face), std::nullopt);
   }
 }
 

@@ -28,7 +28,7 @@ class GroupTracker {
       const ViewVolume& volume = row.group.volume;
       if (!stayed || row.geometry != now.geometry || volume.caster_mask != now.caster_mask ||
           volume.size != now.size || !volume.finite) {
-        renew_row(row, now, stayed);
+        renew_row(row, now, stayed, frame.budget.defers());
       }
       row.group.light = light;
       visit(row.group);
@@ -54,7 +54,7 @@ class GroupTracker {
     std::uint32_t face = 0;
   };
 
-  static void renew_row(Row& row, const ViewGroup& now, bool stayed);
+  static void renew_row(Row& row, const ViewGroup& now, bool stayed, bool defers);
   void match_views(const FrameInputs& frame);
   /// The previous frame's group, if the run that starts here has the same views and they cast alike.
   std::unique_ptr<TrackedGroup> same_run(const Views& views, std::uint32_t entry);

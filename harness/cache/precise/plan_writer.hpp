@@ -33,8 +33,12 @@ struct PlanWriter {
   void list_dirt(TrackedGroup& group, std::uint32_t face, bool through_layer) const {
     TrackedView& view = group.views[face];
     for (const DirtyRects::Entry& entry : view.dirty.entries()) {
-      const Rect rect = group.volume.size > PackedRect::MAX_SIZE ? view.view.window : entry.rect.unpacked();
-      plan.redraws.push_back(group.redraw_of(face, rect, view.cause_of(entry, frame, instances)));
+      // Written in place: a copy would wait for the stores of its parts.
+      Redraw& redraw = plan.redraws.emplace_back();
+      redraw.light = group.light_of(face);
+      redraw.face = group.in_row ? face : 0;
+      redraw.rect = group.volume.size > PackedRect::MAX_SIZE ? view.view.window : entry.rect.unpacked();
+      redraw.cause = view.cause_of(entry, frame, instances);
       if (through_layer) {
         static_layer->restore(entry.rect, view, plan);
       } else {
@@ -53,11 +57,18 @@ struct PlanWriter {
     group.note_drawn(face, dirt_too);
   }
 
-  /// All of a face's work, for good.
-  void draw(TrackedGroup& group, std::uint32_t face) const {
-    list_lacking(group, face);
-    list_dirt(group, face, prepare_layer(group.views[face]));
-    note_drawn(group, face, true);
+  /// All the work in a group's wanted faces, for good.
+  void draw(TrackedGroup& group) const {
+    if (plan.lists_casters) {
+      for_each_bit(group.draw_afresh(instances.bounds(), plan), [&](std::uint32_t face) {
+        if (Tactic& tactic = tactics[group.light_of(face)]; tactic == Tactic::keep) tactic = Tactic::rebuild;
+      });
+    }
+    for_each_bit(group.waiting & group.wanted, [&](std::uint32_t face) {
+      list_lacking(group, face);
+      list_dirt(group, face, prepare_layer(group.views[face]));
+      note_drawn(group, face, true);
+    });
   }
 };
 

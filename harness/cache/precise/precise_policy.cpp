@@ -90,7 +90,7 @@ class PrecisePolicy final : public Policy {
       return;
     }
     const bool rebuilt = group.known() == 0;
-    for_each_bit(group.waiting & group.wanted, [&](std::uint32_t face) { writer.draw(group, face); });
+    writer.draw(group);
     if (rebuilt && counts_.moved >= CrowdWatch::LEAST_CROWD) count_rebuilt(group);
   }
 

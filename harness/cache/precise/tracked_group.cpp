@@ -35,24 +35,40 @@ void TrackedGroup::set_view(std::uint32_t face, const View& view, const std::opt
   set_face(waiting, face, views[face].has_work());
 }
 
+void TrackedGroup::move_row(const ViewGroup& now, Cause cause, bool can_be_shown) {
+  start_over(cause, can_be_shown);
+  volume = ViewVolume(now);
+  const ViewGeometry& geometry = now.geometry;
+  for (std::uint32_t face = 0; face < now.count; ++face) {
+    View& view = views[face].view;
+    for (std::size_t axis = 0; axis < 3; ++axis) view.origin[axis] = geometry.origin[axis];
+    view.near_plane = geometry.near_plane;
+    view.far_plane = geometry.far_plane;
+    view.caster_mask = now.caster_mask;
+  }
+  views[0].view.axes = volume.axes[0];
+}
+
 void TrackedGroup::start_over(Cause cause, bool can_be_shown) {
   dealt_ = undealt_ = 0;
   for_each_bit(volume.faces, [&](std::uint32_t face) {
     can_be_shown ? views[face].outdate(cause) : views[face].lose(cause);
-    set_face(waiting, face, views[face].has_work());
   });
+  waiting = volume.faces;
 }
 
 void TrackedGroup::doubt(Cause cause, const BoundsTable& bounds, bool to_follow) {
   dealt_ = undealt_ = 0;
   if (wanted != 0) find_casters(bounds, to_follow);
   const FaceSet empty = known() & ~selected_.reached;
+  FaceSet lacking = 0;
   for_each_bit(volume.faces, [&](std::uint32_t face) {
     TrackedView& view = views[face];
     view.dirty.clear();
     if (!view.dirty.held().empty() && !(view.blank && (empty & face_bit(face)) != 0)) view.lose(cause);
-    set_face(waiting, face, view.has_work());
+    lacking |= view.lacks_texels() ? face_bit(face) : 0;
   });
+  waiting = lacking;
 }
 
 void TrackedGroup::find_casters(const BoundsTable& bounds, bool to_follow) {
@@ -163,20 +179,21 @@ void TrackedGroup::list_lacking(std::uint32_t face, const FrameInputs& frame, co
   });
 }
 
-void TrackedGroup::note_drawn(std::uint32_t face, bool dirt_too) {
-  TrackedView& view = views[face];
-  if (view.lacks_texels()) {
-    view.dirty.hold(view.window);
-    view.outdated.reset();
-    view.lack_cause = {Reason::window_grew, view.view.light};
-  }
-  if (dirt_too) view.dirty.clear();
-  const bool done = view.dirty.entries().empty();
-  view.blank =
-      done && ((dealt_ & face_bit(face)) != 0 ? view.casters.empty()
-                                              : (undealt_ & ~selected_.reached & face_bit(face)) != 0);
-  if (done) view.age = 0;
-  set_face(waiting, face, !done);
+FaceSet TrackedGroup::draw_afresh(const BoundsTable& bounds, Plan& plan) {
+  const FaceSet due = waiting & wanted;
+  bool holds_texels = false;
+  for_each_bit(due, [&](std::uint32_t face) { holds_texels |= !views[face].dirty.held().empty(); });
+  if (holds_texels || dealt_ != 0) return 0;
+  if (undealt_ == 0) find_casters(bounds, true);
+  for_each_bit(due, [&](std::uint32_t face) {
+    TrackedView& view = views[face];
+    selected_.add_redraw(redraw_of(face, view.view.window, view.lack_cause), face, bounds, volume, plan);
+    view.hold_window();
+    view.blank = (selected_.reached & face_bit(face)) == 0;
+    view.age = 0;
+  });
+  waiting &= ~due;
+  return due;
 }
 
 std::size_t TrackedGroup::caster_count() {

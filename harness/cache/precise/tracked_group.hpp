@@ -21,6 +21,10 @@ class TrackedGroup {
   /// TrackedView::become, for one of its faces.
   void set_view(std::uint32_t face, const View& view, const std::optional<Cause>& new_key);
 
+  /// The same for all faces of a row whose light has kept its tiles. What they hold is lost unless
+  /// `can_be_shown`.
+  void move_row(const ViewGroup& now, Cause cause, bool can_be_shown);
+
   /// Forgets the casters and outdates every window, or loses it if it cannot be shown.
   void start_over(Cause cause, bool can_be_shown);
   /// For a frame whose changes were not looked for. Finds the casters afresh, and loses every window but
@@ -32,10 +36,21 @@ class TrackedGroup {
   FaceSet follow(const FrameInputs& frame, const InstanceTracker& instances, const CasterList& arrived,
                  Tactic chosen);
 
-  /// Plans the texels that a face lacks. A whole window is found just as a pass without a cache would.
+  /// Plans the texels that a face lacks.
   void list_lacking(std::uint32_t face, const FrameInputs& frame, const BoundsTable& bounds, Plan& plan);
   /// Says that those will be drawn, and with `dirt_too` its dirty rectangles.
-  void note_drawn(std::uint32_t face, bool dirt_too);
+  void note_drawn(std::uint32_t face, bool dirt_too) {
+    TrackedView& view = views[face];
+    if (view.lacks_texels()) view.hold_window();
+    if (dirt_too) view.dirty.clear();
+    view.blank = view.dirty.entries().empty() && has_no_casters(face);
+    if (!view.dirty.entries().empty()) return;
+    view.age = 0;
+    waiting &= ~face_bit(face);
+  }
+  /// Both of those at once, for all wanted faces with work, if none holds a texel and no change has been
+  /// followed. Returns those that it drew. It costs no more than culling for a pass without a cache would.
+  FaceSet draw_afresh(const BoundsTable& bounds, Plan& plan);
 
   /// A redraw that names the face as this frame's plan must.
   [[nodiscard]] Redraw redraw_of(std::uint32_t face, const Rect& rect, Cause cause) const {
@@ -66,6 +81,10 @@ class TrackedGroup {
   std::array<TrackedView, MAX_GROUP_VIEWS> views;
 
  private:
+  [[nodiscard]] bool has_no_casters(std::uint32_t face) const {
+    return (dealt_ & face_bit(face)) != 0 ? views[face].casters.empty()
+                                          : (undealt_ & ~selected_.reached & face_bit(face)) != 0;
+  }
   void find_casters(const BoundsTable& bounds, bool to_follow);
   void deal_selected();
   void add_arrivals(const FrameInputs& frame, const InstanceTracker& instances, const CasterList& arrived,

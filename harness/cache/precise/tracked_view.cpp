@@ -78,12 +78,6 @@ void TrackedView::outdate(Cause cause) {
   lack_cause = cause;
 }
 
-void TrackedView::lose(Cause cause) {
-  dirty.forget();
-  outdate(cause);
-  outdated.reset();
-}
-
 void TrackedView::keep_causes(const FrameInputs& frame, const InstanceTracker& instances) {
   std::array<Cause, DirtyRects::MAX_RECTS> causes;
   for (std::uint32_t index = 0; index < dirty.entries().size(); ++index) {

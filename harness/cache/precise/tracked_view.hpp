@@ -27,7 +27,18 @@ struct TrackedView {
   /// The whole window must be drawn again. What it holds can be shown meanwhile.
   void outdate(Cause cause);
   /// The same, but it holds nothing that can be shown.
-  void lose(Cause cause);
+  void lose(const Cause& cause) {
+    dirty.forget();
+    static_dirty.forget();
+    lack_cause = cause;
+    outdated.reset();
+  }
+  /// What it lacked has been drawn.
+  void hold_window() {
+    dirty.hold(window);
+    outdated.reset();
+    lack_cause = {Reason::window_grew, view.light};
+  }
 
   /// Whether some of the window has not been drawn under the view's key.
   [[nodiscard]] bool lacks_texels() const { return dirty.held() != window; }

@@ -22,9 +22,16 @@ View drawn_view(const FrameInputs& frame, const Plan& plan, std::uint32_t light,
 
 void add_light_views(const ViewGroup& group, std::span<const Tile> tiles, std::uint32_t generation,
                      std::vector<View>& views) {
+  if (group.count == 0) return;
+  const std::size_t first = views.size();
+  views.resize(first + group.count, group.view(0, {}));
   for (std::uint32_t face = 0; face < group.count; ++face) {
-    views.emplace_back(group.view(face, tiles.empty() ? group.tile(face) : tiles[face])).generation =
-        generation;
+    View& view = views[first + face];
+    if (face > 0) view.axes = group.axes(face);
+    view.generation = generation;
+    view.tile = tiles.empty() ? group.tile(face) : tiles[face];
+    view.window.width = view.window.height = view.tile.size;
+    view.id = view_id(group.id, face);
   }
 }
 
