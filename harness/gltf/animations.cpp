@@ -83,6 +83,12 @@ std::optional<Pointee> parse_pointer(std::string_view pointer) {
   return std::nullopt;
 }
 
+/// Such as "normalTexture/scale" of "/materials/3/normalTexture/scale".
+std::string_view after_last_index(std::string_view pointer) {
+  const std::size_t slash = pointer.find('/', pointer.find_last_of("0123456789"));
+  return slash == std::string_view::npos ? pointer : pointer.substr(slash + 1);
+}
+
 bool hides_node(const JsonValue& extension) {
   const std::optional<JsonValue> pointer = extension.find("pointer");
   return pointer && pointer->kind() == JsonKind::text && pointer->text().ends_with("/visible");
@@ -133,8 +139,8 @@ class AnimationReader {
     std::optional<Pointee> pointee = parse_pointer(pointer);
     // Each kind is named, since only the user knows whether one matters.
     if (!pointee)
-      source_.note(fmt::format("animation channels that drive {} are skipped",
-                               in_quotes(pointer.substr(pointer.rfind('/') + 1))));
+      source_.note(
+          fmt::format("animation channels that drive {} are skipped", in_quotes(after_last_index(pointer))));
     return pointee;
   }
 

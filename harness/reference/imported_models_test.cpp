@@ -120,6 +120,33 @@ TEST(ImportedModels, TheNearestFilterShapesACutout) {
   EXPECT_FALSE(verdict.mismatches.empty());
 }
 
+TEST(ImportedModels, ASunFollowsAnAnimatedCameraWhileLightsAndCastersBlink) {
+  TestModel model;
+  model.set(
+      "extensions",
+      R"({"KHR_lights_punctual": {"lights": [{"type": "directional"}, {"type": "point", "range": 9}]}})");
+  model.add("cameras", R"({"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}})");
+  model.add("nodes", R"({"camera": 0})");
+  model.add("nodes", R"({"mesh": $0, "translation": [-3, -3, 0], "scale": [9, 9, 9]})", {model.triangle()});
+  model.add("nodes", R"({"mesh": 0, "translation": [0, 0, 1]})");
+  model.add("nodes",
+            R"({"rotation": [0.1, 0.2, 0, 1], "extensions": {"KHR_lights_punctual": {"light": 0}}})");
+  model.add("nodes", R"({"translation": [0, 0, 3], "extensions": {"KHR_lights_punctual": {"light": 1}}})");
+  model.animate(0, "translation", "LINEAR", {0, 0.3F}, {-1, 0, 5, 2, 1, 4});
+  // The caster goes while both lights are hidden, so that they come back to another scene.
+  for (const auto& [node, from, to] : {std::tuple(2, 0.12F, 0.25F), {3, 0.09F, 0.15F}, {4, 0.05F, 0.19F}}) {
+    model.add(
+        "animations",
+        R"({"samplers": [{"input": $0, "output": $1}], "channels": [{"sampler": 0, "target": {"path": "pointer",
+                  "extensions": {"KHR_animation_pointer": {"pointer": "/nodes/$2/extensions/KHR_node_visibility/visible"}}}}]})",
+        {model.accessor("SCALAR", {0, from, to}), model.accessor<std::uint8_t>("SCALAR", {1, 0, 1}), node});
+  }
+  const ScratchFolder folder;
+  const auto scenario = load_scenario(folder.write("walk.glb", model.glb()), {.size = 32});
+  expect_agreement_through_the_animation(scenario);
+  EXPECT_TRUE(check_under_every_policy(scenario).passed());
+}
+
 TEST(ImportedModels, TheBlenderLevelAgreesWithTheReferenceAndPasses) {
   for (const char* file : {"level.glb", "level-defaults.glb"}) {
     const auto scenario = small_level(file);

@@ -28,6 +28,9 @@ class ModelImporter {
       : imported_(imported), model_(imported.model), place_(place), scene_(scene) {}
 
   void add_all(bool needs_lights) {
+    const auto lights =
+        std::ranges::count_if(model_.nodes, [](const gltf::Node& node) { return node.light.has_value(); });
+    if (lights > scene_.lights.limit()) refuse_entries(scene_.lights);
     add_materials();
     imported_.entries.resize(model_.nodes.size());
     const ModelStage stage = stage_model(imported_, needs_lights, place_);
@@ -42,12 +45,16 @@ class ModelImporter {
   }
 
  private:
+  template <class Entry>
+  [[noreturn]] void refuse_entries(const EntryTable<Entry>& table) const {
+    throw InputError(
+        fmt::format("{}: the model is past the limit of {} {} entries", place_, table.limit(), table.noun()));
+  }
+
   /// A name that is taken gets "#2", "#3" and so on.
   template <class Entry>
   std::uint32_t add(EntryTable<Entry>& table, const std::string& name, Entry entry) {
-    if (table.full())
-      throw InputError(fmt::format("{}: the model is past the limit of {} {} entries", place_, table.limit(),
-                                   table.noun()));
+    if (table.full()) refuse_entries(table);
     std::string unique = name;
     while (table.find(unique)) unique = fmt::format("{}#{}", name, 1 + ++clashes_[{table.noun(), name}]);
     return table.add(std::move(unique), std::move(entry));

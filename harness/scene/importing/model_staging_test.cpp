@@ -153,6 +153,32 @@ TEST(ImportStaging, ASkyThatBlocksTheSunIsNamed) {
                                                       HasSubstr("among its contents")}));
 }
 
+// Blender writes one animation per moving object. Work that grows with their square would outlast the test's
+// time limit.
+TEST(ImportStaging, TakesTwentyThousandAnimationsAndRefusesTooManyLights) {
+  constexpr int MOVERS = 20'000;
+  TestModel model = lamp_over_a_floor(R"(, "intensity": 2500)");
+  const std::vector<int> keys = {model.accessor("SCALAR", {0, 0.03F}),
+                                 model.accessor("VEC3", {1, 1, 1, 2, 2, 2})};
+  for (int index = 0; index < MOVERS; ++index) {
+    const int node = model.add("nodes", fmt::format(R"({{"mesh": 0, "translation": [{}, 1, {}]}})",
+                                                    index % 200 * 5, index / 200 * 5));
+    model.add(
+        "animations",
+        R"({"samplers": [{"input": $0, "output": $1}], "channels": [{"sampler": 0, "target": {"node": $2, "path": "scale"}}]})",
+        {keys[0], keys[1], node});
+  }
+  const WorldState state = state_at(bare_model(model), 1);
+  EXPECT_EQ(
+      std::ranges::count(state.casters.models, 2.0F, [](const glm::mat4& matrix) { return matrix[0][0]; }),
+      MOVERS);
+
+  TestModel bright = lamp_over_a_floor("");
+  for (int index = 0; index < 4096; ++index)
+    bright.add("nodes", R"({"extensions": {"KHR_lights_punctual": {"light": 0}}})");
+  EXPECT_THAT(refusal_of([&] { bare_model(bright); }), HasSubstr("past the limit of 4096 light entries"));
+}
+
 TEST(BlenderLevel, TheDoorTheRigAndTheShapeKeyAllPlay) {
   for (const char* file : {"level.glb", "level-defaults.glb"}) {
     const auto scenario = load_scenario(level_file(file));
