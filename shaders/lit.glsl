@@ -1,4 +1,5 @@
 // Two-sided Lambert under every light, with its shadow map and its cookie.
+#extension GL_EXT_control_flow_attributes : require
 #include "view_layouts.h"
 
 layout(binding = 1) readonly buffer Materials { Material materials[]; };

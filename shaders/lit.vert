@@ -12,6 +12,8 @@ layout(location = 1) in vec3 uv_and_alpha;
 layout(location = 0) out vec3 from_camera;
 layout(location = 1) out vec3 uv_and_fade;
 
+invariant gl_Position;
+
 void main() {
   from_camera = (models[gl_InstanceIndex] * vec4(position, 1)).xyz - view.position;
   gl_Position = vec4(dot(from_camera, view.right), dot(from_camera, view.down), view.near_plane,

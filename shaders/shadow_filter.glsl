@@ -2,6 +2,8 @@
 //
 // Each texel is turned back into the point that it saw, which shadows the receiver only if it stands above
 // the receiver's plane. A surface therefore never shadows itself, however it slopes, and needs no bias for it.
+//
+// The taps stay loops: a software device runs a branch that no pixel takes, but leaves such a loop at once.
 
 // As in FaceView. `number` counts from the light's first face.
 struct Face {
@@ -80,7 +82,7 @@ float unshadowed_share(ViewLight light, bool spot, vec3 from_camera, vec3 normal
   const vec3 to_light = -normalize(point);
 
   float shadow = 0;
-  for (int tap = 0; tap < 9; ++tap) {
+  [[dont_unroll]] for (int tap = 0; tap < 9; ++tap) {
     vec2 texel = tap_texel(place, tap);
     const float weight = tap_weight(place, texel);
 
@@ -125,7 +127,7 @@ float sunlit_share(ViewLight light, vec3 from_camera, float camera_depth, vec3 n
   const float texels_deep = size * length(sheet.right) / (2 * length(sheet.nearness));
 
   float shadow = 0;
-  for (int tap = 0; tap < 9; ++tap) {
+  [[dont_unroll]] for (int tap = 0; tap < 9; ++tap) {
     const vec2 texel = tap_texel(place, tap);
     // The next sheet starts where this one ends, at the other edge of the tile.
     const ivec2 wrapped = ivec2(texel - size * floor((texel + 0.5) / size));

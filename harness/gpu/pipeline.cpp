@@ -106,9 +106,10 @@ OwnedPipeline make_graphics_pipeline(const Device& device, const ShaderLayout& l
       .depthTestEnable = spec.depth ? VK_TRUE : VK_FALSE,
       .depthWriteEnable = spec.depth ? VK_TRUE : VK_FALSE,
       .depthCompareOp = spec.depth_test};
+  constexpr VkColorComponentFlags ALL_CHANNELS = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
+                                                 VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT;
   const VkPipelineColorBlendAttachmentState color = {.colorWriteMask =
-                                                         VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
-                                                         VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT};
+                                                         spec.fragment_shader.empty() ? 0 : ALL_CHANNELS};
   const VkPipelineColorBlendStateCreateInfo blend = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
       .attachmentCount = color_count,

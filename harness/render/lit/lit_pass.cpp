@@ -117,6 +117,7 @@ OwnedPipeline lit_pipeline(const Device& device, const ShaderLayout& layout,
 
 ViewPipelines::ViewPipelines(const Device& device)
     : layout(device, VK_PIPELINE_BIND_POINT_GRAPHICS, 4, 5, sizeof(shader::ViewConstants)),
+      depth_only(lit_pipeline(device, layout, {})),
       lit(lit_pipeline(device, layout, LIT_FRAG)),
       lit_rows(lit_pipeline(device, layout, LIT_ROWS_FRAG)),
       fill(device) {}
@@ -153,10 +154,7 @@ WorkCost LitPass::draw(const WorldState& state, const ShadowMaps& shadows, const
     upload(state, shadows, cookies);
     for (const DeviceImage& atlas : atlases.images()) atlas.transition(commands, ATLAS_LAYOUT, READ);
     begin_rendering(commands);
-    const shader::ViewConstants constants = camera_constants(state);
-    const bool only_rows = constants.sun_count == 0 && atlas_shapes(state)[VIEW_ATLAS].rows == 0;
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
-                      only_rows ? pipelines_.lit_rows : pipelines_.lit);
+
     resources_.meshes().bind(commands);
     pipelines_.layout.bind(commands, 0,
                            {models_,
@@ -167,9 +165,12 @@ WorkCost LitPass::draw(const WorldState& state, const ShadowMaps& shadows, const
                             {atlases.image(1).view(), shared.nearest},
                             {atlases.image(VIEW_ATLAS).view(), shared.nearest},
                             {features.view(), shared.bilinear(Wrap::clamp, Wrap::clamp)}});
-    draw_instances(commands, state.casters, 0, constants);
-    draw_instances(commands, state.non_casters, static_cast<std::uint32_t>(state.casters.models.size()),
-                   constants);
+    hide_covered_surfaces(commands, state);
+    const bool only_rows =
+        camera_constants(state).sun_count == 0 && atlas_shapes(state)[VIEW_ATLAS].rows == 0;
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                      only_rows ? pipelines_.lit_rows : pipelines_.lit);
+    draw_scene(commands, state, true);
     vkCmdEndRendering(commands);
     for (const DeviceImage& atlas : atlases.images()) atlas.transition(commands, READ, ATLAS_LAYOUT);
     average_samples(commands);
@@ -223,8 +224,27 @@ void LitPass::begin_rendering(VkCommandBuffer commands) const {
   set_whole_viewport(commands, shape.width, shape.height);
 }
 
+/// Lays down the solid surfaces' depths, a little too far. Lighting then skips what they cover, and draws
+/// all else as if they were not there.
+void LitPass::hide_covered_surfaces(VkCommandBuffer commands, const WorldState& state) const {
+  const ImageShape& shape = targets_.value().samples.shape();
+  const VkViewport pushed_back = {0, 0,    static_cast<float>(shape.width), static_cast<float>(shape.height),
+                                  0, 0.99F};
+  vkCmdSetViewportWithCount(commands, 1, &pushed_back);
+  vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines_.depth_only);
+  draw_scene(commands, state, false);
+  set_whole_viewport(commands, shape.width, shape.height);
+}
+
+void LitPass::draw_scene(VkCommandBuffer commands, const WorldState& state, bool cutouts) const {
+  const shader::ViewConstants constants = camera_constants(state);
+  draw_instances(commands, state.casters, 0, constants, cutouts);
+  draw_instances(commands, state.non_casters, static_cast<std::uint32_t>(state.casters.models.size()),
+                 constants, cutouts);
+}
+
 void LitPass::draw_instances(VkCommandBuffer commands, const InstanceArrays& instances,
-                             std::uint32_t first_model, shader::ViewConstants constants) const {
+                             std::uint32_t first_model, shader::ViewConstants constants, bool cutouts) const {
   const auto count = static_cast<std::uint32_t>(instances.models.size());
   std::optional<std::int32_t> texture;
   for (std::uint32_t first = 0, end = 0; first < count; first = end) {
@@ -233,10 +253,12 @@ void LitPass::draw_instances(VkCommandBuffer commands, const InstanceArrays& ins
     while (end < count && instances.meshes[end] == mesh && instances.materials[end] == material) ++end;
 
     const MaterialRoute& route = resources_.materials().routes()[material];
+    if (route.cutout && !cutouts) continue;
+    const bool is_first = !texture;
     if (std::exchange(texture, route.texture) != route.texture) {
       pipelines_.layout.bind(commands, VIEW_ALBEDO_BINDING, {resources_.textures().binding(route.texture)});
     }
-    if (std::exchange(constants.material, material) != material || first == 0) {
+    if (std::exchange(constants.material, material) != material || is_first) {
       constants.cutout = route.cutout ? 1 : 0;
       pipelines_.layout.push(commands, constants);
     }

@@ -18,6 +18,7 @@ struct ViewPipelines {
 
   /// Models, materials, lights and their maps; then the three atlases, the feature array and the albedo.
   ShaderLayout layout;
+  OwnedPipeline depth_only;
   OwnedPipeline lit;
   /// The same picture, sooner, if there is no sun and every map lies in a row.
   OwnedPipeline lit_rows;
@@ -46,7 +47,9 @@ class LitPass {
   void upload(const WorldState& state, const ShadowMaps& shadows, const FillQueue& cookies);
   void begin_rendering(VkCommandBuffer commands) const;
   void draw_instances(VkCommandBuffer commands, const InstanceArrays& instances, std::uint32_t first_model,
-                      shader::ViewConstants constants) const;
+                      shader::ViewConstants constants, bool cutouts) const;
+  void draw_scene(VkCommandBuffer commands, const WorldState& state, bool cutouts) const;
+  void hide_covered_surfaces(VkCommandBuffer commands, const WorldState& state) const;
   void average_samples(VkCommandBuffer commands) const;
 
   Graphics& graphics_;
