@@ -1,3 +1,4 @@
+#include <array>
 #include <cmath>
 #include <functional>
 
@@ -6,6 +7,7 @@
 #include "gpu/device.hpp"
 #include "io/errors.hpp"
 #include "render/atlas_comparer.hpp"
+#include "render/light_maps.hpp"
 #include "render/shadows/shadow_pass.hpp"
 #include "render/test_player.hpp"
 
@@ -93,6 +95,27 @@ TEST(AtlasComparer, CountsTheTexelsOfEachFaceThatDiffers) {
   EXPECT_EQ(faces[1].face, 4);
   // The crate's near side spans 0.5 / 2.5 of the half face: two texel centres each way.
   EXPECT_EQ(faces[0].texels, 16);
+}
+
+TEST(AtlasComparer, CountsAlikeInItsShaderAndOnTheHost) {
+  for (const int size : {31, 33, 400}) {
+    const std::string scene = R"({"atlas": {"point_size": )" + std::to_string(size) + R"(},
+      "objects": {"crate": {"mesh": "box", "position": [3, 0, 0]}}, "lights": {"lamp": {"type": "point", "position": [0, 0, 0], "range": 10}},
+      "steps": [{"frame": 1, "patch": {"objects": {"crate": {"position": [0, 0.5, -3]}}}}]})";
+    const TestPlayer before(scene);
+    TestPlayer after(scene);
+    after.advance();
+    const Image<float> first = read_light_maps(before.maps).at(0).raw;
+    const Image<float> second = read_light_maps(after.maps).at(0).raw;
+    std::array<std::uint32_t, 6> expected{};
+    for (std::size_t texel = 0; texel < first.pixels.size(); ++texel)
+      expected.at(texel % first.width / first.height) += first.pixels[texel] != second.pixels[texel] ? 1 : 0;
+    std::array<std::uint32_t, 6> found{};
+    for (const FaceDifference& face : AtlasComparer(test_graphics()).compare(before.maps, after.maps))
+      found.at(face.face) = face.texels;
+    EXPECT_GT(expected[5], 0);
+    EXPECT_EQ(found, expected) << size;
+  }
 }
 
 TEST(ShadowPass, TouchesNothingOutsideAPlansRectangles) {
