@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 #include <utility>
 
 #include <fmt/format.h>
@@ -91,6 +92,7 @@ class ScenarioCheck {
     const std::vector<LightFaces> changed = visible_changes(twin_.previous_maps(), twin_.maps());
     const std::set<std::string_view> edits =
         twin_.is_still() ? std::set<std::string_view>() : watcher_.next(twin_.world().state());
+    if (!edits.empty()) edits_by_frame_[frame()].assign(edits.begin(), edits.end());
     const bool has_goldens = std::ranges::binary_search(scenario_.golden_frames, frame());
     bool passed_twin = !view_.misled();
     for (std::size_t contender = 0; contender < entries_.size(); ++contender) {
@@ -246,11 +248,13 @@ class ScenarioCheck {
     if (const Step* edit =
             last_edit_by(*stirring_.played, std::min(frame() - age, twin_.world().state().frame)))
       message += fmt::format(", after frame {}'s edit to {}", edit->frame, printable(edit->summary));
-    return entries_[contender].failures.emplace_back(
-        Failure{.kind = kind,
-                .frame = frame(),
-                .message = message,
-                .reproduce = reproduce_command(entries_[contender])});
+    const auto after = edits_by_frame_.upper_bound(frame() - age);
+    return entries_[contender].failures.emplace_back(Failure{
+        .kind = kind,
+        .frame = frame(),
+        .message = message,
+        .reproduce = reproduce_command(entries_[contender]),
+        .edits = after == edits_by_frame_.begin() ? std::vector<std::string>() : std::prev(after)->second});
   }
 
   void fail_policy(std::size_t contender, const std::string& error) {
@@ -271,17 +275,21 @@ class ScenarioCheck {
     failure.staleness = diagnose(graphics_, comparer_, stirring_.played, contenders_[contender], frame());
     failure.message += staleness_text(failure.staleness, scenario_.budget.max_age);
 
-    const std::string& light = faces.front().light;
+    constexpr std::size_t MOST_PICTURED_LIGHTS = 64;
     const std::vector<LightMap> cached = read_light_maps(twin_.shadows(contender));
-    const auto index =
-        std::ranges::find_if(cached, [&](const LightMap& map) { return map.light.name == light; }) -
-        cached.begin();
-    const std::filesystem::path stem =
-        picture_folder(entry) / fmt::format("{}-{}", frame(), safe_file_name(light));
-    failure.images.push_back(write_difference_pictures(
-        stale_map_pictures(read_light_maps(twin_.expected(contender))[index], cached[index]), light, stem));
-    std::ranges::move(view_.write_pictures(contender, picture_folder(entry)),
-                      std::back_inserter(failure.images));
+    const std::vector<LightMap> expected = read_light_maps(twin_.expected(contender));
+    for (const LightFaces& stale : std::span(faces).first(std::min(faces.size(), MOST_PICTURED_LIGHTS))) {
+      const auto index =
+          std::ranges::find_if(cached, [&](const LightMap& map) { return map.light.name == stale.light; }) -
+          cached.begin();
+      const std::filesystem::path stem =
+          picture_folder(entry) / fmt::format("{}-{}", frame(), safe_file_name(stale.light));
+      failure.images.push_back(
+          write_difference_pictures(stale_map_pictures(expected[index], cached[index]), stale.light, stem));
+    }
+    // Scripts find them right after the first light's.
+    const std::vector<FailureImages> views = view_.write_pictures(contender, picture_folder(entry));
+    failure.images.insert(failure.images.begin() + 1, views.begin(), views.end());
   }
 
   void fail_if_first_broken_promise(std::size_t contender) {
@@ -348,6 +356,8 @@ class ScenarioCheck {
   std::vector<ScenarioResult> entries_;
   std::vector<ScenarioResult> finished_;
   std::vector<std::string> lights_;
+  /// The kinds of edit of each frame that had any.
+  std::map<std::uint32_t, std::vector<std::string>> edits_by_frame_;
 };
 
 }  // namespace

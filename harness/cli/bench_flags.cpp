@@ -20,6 +20,12 @@ std::string bench_case_command(const CaseId& id, const Scenario& scenario, const
   std::string scene = scenario.file.empty() ? "" : " " + shell_word(("." / scenario.file).string());
   if (const auto motion = scenario.file.empty() ? scenario.generated : held_motion(scenario))
     scene += fmt::format(" --movers {} --moving-lights {}", motion->movers, motion->moving_lights);
+  // The workload that `run` adds has these without their being given.
+  if (const auto& made = scenario.generated; made && scenario.file.empty() && made->camera_speed > 0) {
+    std::erase_if(repeated,
+                  [](const Flag& flag) { return flag.name == "suns" || flag.name == "camera-speed"; });
+    scene += fmt::format(" --suns {} --camera-speed {}", made->suns, made->camera_speed);
+  }
   return fmt::format("{} bench{} --cache {} --recorder {}{}", shell_word(program_invocation_name), scene,
                      shell_word(id.cache), id.recorder, flags_to_repeat(arguments, repeated));
 }

@@ -7,6 +7,7 @@
 
 #include "cli/check_flags.hpp"
 #include "cli/common_flags.hpp"
+#include "cli/run_stamp.hpp"
 #include "io/errors.hpp"
 #include "io/files.hpp"
 #include "io/json_reader.hpp"
@@ -94,7 +95,9 @@ void refuse_harmful_json_target(const Arguments& arguments) {
 }
 
 void keep_result(const Arguments& arguments, std::string_view command, std::string json) {
-  json = with_origin(std::move(json), {.selection = sharded_selection(arguments)});
+  if (!arguments.has("json") && !arguments.has("out")) return;
+  json = with_origin(std::move(json),
+                     {.selection = sharded_selection(arguments), .stamp = current_stamp(arguments)});
   write_json_result(arguments, json);
   if (const auto file = kept_result_file(arguments, command)) write_file(*file, json);
 }

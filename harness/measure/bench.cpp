@@ -8,6 +8,7 @@
 
 #include "io/errors.hpp"
 #include "io/stopwatch.hpp"
+#include "measure/interruptions.hpp"
 #include "measure/run_limits.hpp"
 #include "render/atlas_comparer.hpp"
 #include "scene/world.hpp"
@@ -116,7 +117,10 @@ class SampledCase {
 
  private:
   [[nodiscard]] TimeSummary summary_of(const SampleBlocks& blocks) const {
-    return script_frames_ > 0 ? summarize_script(all_samples(blocks), script_frames_) : summarize(blocks);
+    if (script_frames_ == 0) return summarize(blocks);
+    std::vector<double> samples = all_samples(blocks);
+    mend_script_samples(samples, script_frames_);
+    return summarize_script(samples, script_frames_);
   }
 
   void attempt(const std::function<void()>& work) {
@@ -130,6 +134,7 @@ class SampledCase {
   }
 
   void sample(Block block) {
+    const InterruptionWatch watch;
     for (std::uint32_t frame = 0; frame < block.untimed; ++frame) count(timed_->play_counted_frame());
     cpu_us_.emplace_back().reserve(block.timed);
     for (SampleBlocks* samples : {&gpu_us_, &draws_, &faces_}) samples->emplace_back().reserve(block.timed);
@@ -142,6 +147,7 @@ class SampledCase {
       faces_.back().push_back(static_cast<double>(sample.counters.faces));
       gpu_timed_ = gpu_timed_ && sample.gpu_us.has_value();
     }
+    if (script_frames_ == 0) watch.mend(cpu_us_.back());
     timed_frames_ += block.timed;
     policy_bytes_ = std::max<std::uint64_t>(policy_bytes_, timed_->policy_bytes());
   }
@@ -184,7 +190,7 @@ class WorkloadBench {
             ? script_frames(scenario)
             : options.frames.value_or(is_replayed(scenario) ? script_frames(scenario) : FEWEST_FRAMES);
     const World world(workload.scenario);
-    scene_ = summarize_scene(scenario, world.state());
+    scene_ = summarize_scene(workload.scenario, world.state());
     yardsticks_.push_back(floor_yardstick(world.state().casters.models));
     for (const CaseSpec& spec : options.cases) {
       cases_.emplace_back(graphics, workload, spec, options.execution, counted);

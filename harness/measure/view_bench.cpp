@@ -1,7 +1,11 @@
 #include "measure/view_bench.hpp"
 
+#include <algorithm>
 #include <functional>
 
+#include "image/color_files.hpp"
+#include "io/errors.hpp"
+#include "io/files.hpp"
 #include "io/stopwatch.hpp"
 #include "render/lit/lit_view.hpp"
 
@@ -65,6 +69,33 @@ ViewTimes time_view(Graphics& graphics, const std::shared_ptr<const Scenario>& s
   times.height = state.camera->height;
   times.lit_pass = sample_work(seconds, [&] { return scene.view.draw(state, shadows); });
   return times;
+}
+
+std::string write_scene_picture(Graphics& graphics, const std::shared_ptr<const Scenario>& scenario,
+                                const std::filesystem::path& folder) {
+  Playback playback(graphics, scenario);
+  LitView view(graphics, playback.resources());
+  const WorldState& state = playback.advance();
+  if (!state.camera) return "";
+  view.advance(state);
+  ShadowMaps shadows(playback, RecorderKind::indirect);
+  shadows.draw();
+  // About as the report shows it, or twice that where pixels are cheap.
+  const std::uint32_t widest = graphics.info().type == "software" ? 352 : 704;
+  WorldState framed = state;
+  if (Camera& camera = framed.camera.value(); camera.width > widest) {
+    camera.height = std::max(camera.height * widest / camera.width, 1U);
+    camera.width = widest;
+  }
+  ColorImage picture;
+  try {
+    picture = view.picture(framed, shadows);
+  } catch (const InputError&) {
+    return "";  // The timings stand without it.
+  }
+  const std::filesystem::path file = folder / "timed-scene.png";
+  write_file(file, encode_png(picture));
+  return file.string();
 }
 
 }  // namespace shadowbench

@@ -39,6 +39,10 @@ class Fingerprint {
     }
     for (const LightState& light : state.lights) {
       if (!light.has_map()) continue;
+      if (light.sun) {
+        add_sun(light, *light.sun, state.camera.value_or(Camera()));
+        continue;
+      }
       const ViewGroup views = views_of(state, light);
       add(views.atlas);
       add(views.caster_mask);
@@ -53,8 +57,39 @@ class Fingerprint {
   [[nodiscard]] std::string digits() const { return fmt::format("{:016x}", hash_); }
 
  private:
+  void add_sun(const LightState& light, const Sun& sun, const Camera& camera) {
+    for (const std::uint32_t count : {sun.cascades, sun.size, light.caster_mask}) add(count);
+    add({&sun.distance, 1});
+    for (const glm::vec3& vector : {light.direction, camera.position, camera.target})
+      add({glm::value_ptr(vector), 3});
+  }
+
   std::uint64_t hash_ = 0xcbf29ce484222325;
 };
+
+bool camera_ever_moves(const std::shared_ptr<const Scenario>& scenario) {
+  World world(scenario);
+  const Camera first = world.state().camera.value_or(Camera());
+  for (std::uint32_t frame = 0; frame < std::max(script_frames(*scenario), 1U); ++frame) {
+    world.advance();
+    const Camera now = world.state().camera.value_or(first);
+    if (now.position != first.position || now.target != first.target) return true;
+  }
+  return false;
+}
+
+std::optional<SunSummary> summarize_suns(const std::shared_ptr<const Scenario>& scenario,
+                                         const WorldState& state) {
+  SunSummary suns;
+  for (const LightState& light : state.lights) {
+    if (light.sun && light.has_map())
+      suns = {suns.count + 1, std::max(suns.cascades, light.sun->cascades),
+              std::max(suns.size, light.sun->size)};
+  }
+  if (suns.count == 0) return std::nullopt;
+  suns.camera_moves = camera_ever_moves(scenario);
+  return suns;
+}
 
 }  // namespace
 
@@ -124,6 +159,13 @@ std::optional<Workload> tenth_moving_workload(GenerateOptions scene, const LoadO
   return workload;
 }
 
+std::optional<Workload> walking_workload(GenerateOptions scene, const LoadOptions& options) {
+  if (scene.moves()) return std::nullopt;
+  scene.suns = std::max(scene.suns, 1U);
+  scene.camera_speed = 0.05;
+  return Workload{"walking_under_sun", generate_scenario(scene, options)};
+}
+
 bool is_replayed(const Scenario& scenario) {
   return scenario.scripted && scenario.frames > 1;
 }
@@ -132,7 +174,8 @@ std::uint32_t script_frames(const Scenario& scenario) {
   return is_replayed(scenario) ? scenario.frames - 1 : 0;
 }
 
-SceneSummary summarize_scene(const Scenario& scenario, const WorldState& state) {
+SceneSummary summarize_scene(const std::shared_ptr<const Scenario>& played, const WorldState& state) {
+  const Scenario& scenario = *played;
   SceneSummary summary{.name = scenario.name,
                        .generated = scenario.generated,
                        .meshes = static_cast<std::uint32_t>(state.casters.models.size()),
@@ -144,8 +187,10 @@ SceneSummary summarize_scene(const Scenario& scenario, const WorldState& state) 
                        .budget_draws = state.budget.draws,
                        .max_age = state.budget.max_age};
   for (const LightState& light : state.lights) {
-    if (light.has_map()) ++(light.kind == LightKind::point ? summary.point_lights : summary.spot_lights);
+    if (light.has_map() && !light.sun)
+      ++(light.kind == LightKind::point ? summary.point_lights : summary.spot_lights);
   }
+  summary.sun = summarize_suns(played, state);
   if (const auto motion = held_motion(scenario))
     summary.held =
         HeldScene{motion->movers, motion->moving_lights, scenario.held->seen_casters, scenario.held->names};

@@ -39,13 +39,17 @@ std::vector<Workload> standard_workloads(const GenerateOptions& scene, const Loa
 /// A tenth of the meshes moving. Nothing where that adds nothing to the standard workloads.
 std::optional<Workload> tenth_moving_workload(GenerateOptions scene, const LoadOptions& options = {});
 
+/// A still scene with the camera walking through it, under its suns or else one that is added. Nothing if it
+/// moves.
+std::optional<Workload> walking_workload(GenerateOptions scene, const LoadOptions& options = {});
+
 /// Whether the scenario ends, and so is timed by playing it again and again.
 bool is_replayed(const Scenario& scenario);
 
 /// The frames that one pass of such a scenario times, which are all but frame 0. For any other, 0.
 std::uint32_t script_frames(const Scenario& scenario);
 
-SceneSummary summarize_scene(const Scenario& scenario, const WorldState& state);
+SceneSummary summarize_scene(const std::shared_ptr<const Scenario>& played, const WorldState& state);
 
 /// Sixteen hex digits that tell one workload from another. Baselines store them and releases exchange
 /// them, so what goes into them may change only with those formats' versions.

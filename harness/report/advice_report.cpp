@@ -52,17 +52,6 @@ std::string rival_clause(const Candidate& rival, const Candidate& pick) {
                          : "");
 }
 
-/// Such as "as level plays" or "in yard with one mover".
-std::string situation_text(const Advice& advice) {
-  const std::string name = in_quotes(advice.scene.name);
-  if (advice.plays_own_frames()) return fmt::format("as {} plays", name);
-  const std::string& workload = advice.uncached.workload;
-  if (workload == "still") return fmt::format("in {} with nothing moving", name);
-  std::string motion = workload == "all_moving" ? "everything moving" : workload;
-  std::ranges::replace(motion, '_', ' ');
-  return fmt::format("in {} with {}", name, motion);
-}
-
 /// What to use in place of the pick where the time that it loses is the one that matters.
 std::string alternative_to(const Advice& advice, const Candidate& pick) {
   const auto lost = static_cast<std::size_t>(
@@ -83,7 +72,7 @@ std::string reason_text(const Advice& advice) {
            "has a map.";
   }
   const Candidate& best = advice.candidates[*advice.best];
-  const std::string where = situation_text(advice);
+  const std::string where = advice_situation(advice);
   const std::string saves = times_with(best, Effect::saves);
   const std::string loses = times_with(best, Effect::loses);
   switch (advice.choice) {
@@ -117,6 +106,8 @@ std::string choice_sentences(const Advice& advice) {
     }
     if (!rivals.empty()) text += fmt::format(" Of the others, {}.", fmt::join(rivals, "; "));
   }
+  if (advice.scene.sun && !advice.scene.sun->camera_moves)
+    text += " The camera stood still; one that moves makes a cache redraw more of the sun's cascades.";
   if (advice.unplayed_frames > 0)
     text += fmt::format(" The last {} were not timed.", counted(advice.unplayed_frames, "frame"));
   return text;
@@ -181,13 +172,16 @@ std::string break_even_sentence(const Advice& advice, const Candidate& best) {
   std::vector<std::string> clauses;
   for (const MoverLimit& limit : advice.limits) {
     const std::string_view time = time_name(limit.time);
-    clauses.push_back(!limit.saves_at
-                          ? fmt::format("shows no saving of {} time with any number of movers", time)
-                      : !limit.next ? fmt::format("still saves {} time with {}", time,
-                                                  counted(std::llround(*limit.saves_at), "mover"))
-                                    : fmt::format("stops saving {} time {}", time, limit_text(limit)));
+    clauses.push_back(
+        !limit.saves_at ? fmt::format("shows no saving of {} time with any number of movers", time)
+        : limit.noisy
+            ? fmt::format("saves {} time with up to {} (with more, the times were too noisy to judge)", time,
+                          counted(std::llround(*limit.saves_at), "mover"))
+        : !limit.next ? fmt::format("still saves {} time with {}", time,
+                                    counted(std::llround(*limit.saves_at), "mover"))
+                      : fmt::format("stops saving {} time {}", time, limit_text(limit)));
   }
-  const bool is_file = advice.plays_own_frames() || advice.scene.held;
+  const bool is_file = advice.is_of_file();
   return fmt::format(
       "{} {}, of the {}{}.{}", best.cache, fmt::join(clauses, ", and "),
       counted(advice.swept_casters, "object"), is_file ? " that the lights see" : " in the scene",
@@ -250,7 +244,21 @@ std::optional<Advice> advice_of(const Results& results) {
   for (const auto* group : {&results.benches, &results.scaling}) {
     for (const BenchResult& bench : *group) evidence.benches.push_back(&bench);
   }
+  for (const Account& account : results.accounts) {
+    if (account.failure)
+      evidence.failures.push_back({{"", account.failed_cache}, "in a soak, " + account.failure->message});
+  }
   return advise(results.benches.front(), evidence);
+}
+
+std::string advice_situation(const Advice& advice) {
+  const std::string name = in_quotes(advice.scene.name);
+  if (advice.plays_own_frames()) return fmt::format("as {} plays", name);
+  const std::string& workload = advice.uncached.workload;
+  if (workload == "still") return fmt::format("in {} with nothing moving", name);
+  std::string motion = workload == "all_moving" ? "everything moving" : workload;
+  std::ranges::replace(motion, '_', ' ');
+  return fmt::format("in {} with {}", name, motion);
 }
 
 std::string advice_headline(const Advice& advice) {
@@ -283,6 +291,11 @@ std::string limit_text(const MoverLimit& limit) {
                        count_figure(next));
   if (next == saves_at + 1) return "at " + counted(std::llround(next), "mover");
   return fmt::format("between {} and {}", count_figure(saves_at), counted(std::llround(next), "mover"));
+}
+
+std::string short_limit_text(const MoverLimit& limit) {
+  const std::string text = limit_text(limit);
+  return text.substr(0, text.find(" ("));
 }
 
 std::vector<AdviceLine> advice_lines(const Advice& advice) {

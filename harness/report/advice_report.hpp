@@ -25,8 +25,12 @@ std::vector<AdviceLine> advice_lines(const Advice& advice);
 
 /// The first words of the first line, such as "Use precise".
 std::string advice_headline(const Advice& advice);
-/// Such as "at about 14 movers".
+/// What the figures are of, such as "in yard with one mover".
+std::string advice_situation(const Advice& advice);
+/// Such as "at about 14 movers (between 10 and 20)", and the same without the brackets. It must have both
+/// bounds.
 std::string limit_text(const MoverLimit& limit);
+std::string short_limit_text(const MoverLimit& limit);
 
 /// The whole of advice.json.
 std::string advice_json(const Results& results);

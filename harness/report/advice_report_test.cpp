@@ -1,6 +1,7 @@
 #include "report/advice_report.hpp"
 
 #include <functional>
+#include <span>
 
 #include <gmock/gmock.h>
 
@@ -127,6 +128,23 @@ std::vector<AdviceCase> doubt_cases() {
        },
        "precise",
        {"was not tested: no map changed."}},
+      {"a sun over a still camera",
+       [](Results& results) { results.benches[0].scene.sun = SunSummary{1, 4, 1024}; },
+       "precise",
+       {"The camera stood still"}},
+      {"a failed soak",
+       [](Results& results) {
+         results.accounts = {{.failure = Failure{.message = "stale"}, .failed_cache = "precise"}};
+       },
+       "layered",
+       {"Do not use precise, which failed: in a soak, stale."}},
+      {"a noisy sweep",
+       [](Results& results) {
+         for (CaseResult& row : std::span(results.scaling[0].cases).last(4))
+           row.cpu_us = sample_script_times(row.cpu_us.mean, 0.9);
+       },
+       "precise",
+       {"saves CPU time with up to 10 movers (with more, the times were too noisy to judge)"}},
       {"no sweep", [](Results& results) { results.scaling.clear(); }, "precise", {"There is no break-even"}},
       {"part of the script",
        [](Results& results) { results.benches[0].unplayed_frames = 9; },

@@ -134,6 +134,9 @@ std::string scene_text(const SceneSummary& scene) {
   };
   add_lights(scene.point_lights, "point", scene.point_size);
   add_lights(scene.spot_lights, "spot", scene.spot_size);
+  if (const auto& sun = scene.sun)
+    text += fmt::format(", {} with {} at {}²", counted(sun->count, "sun"), counted(sun->cascades, "cascade"),
+                        sun->size);
   if (scene.packed_size > 0) text += fmt::format(", packed in {}²", scene.packed_size);
   if (scene.generated && scene.generated->stride > 0)
     text += fmt::format(", instances in structs of {} bytes", scene.generated->stride);

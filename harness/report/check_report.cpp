@@ -127,7 +127,13 @@ std::string checked_on(const Environment& about) {
 
 std::string failure_lines(const Failure& failure) {
   std::string text = fmt::format("      {}\n", failure.message);
-  for (const FailureImages& images : failure.images) text += image_lines(images);
+  constexpr std::size_t MOST_LISTED = 3;
+  for (const FailureImages& images :
+       std::span(failure.images).first(std::min(failure.images.size(), MOST_LISTED)))
+    text += image_lines(images);
+  if (failure.images.size() > MOST_LISTED)
+    text += labelled_line("beside them",
+                          "pictures of " + counted(failure.images.size() - MOST_LISTED, "more light"));
   return text + labelled_line("reproduce", failure.reproduce) + labelled_line("if intended", failure.approve);
 }
 
@@ -149,23 +155,28 @@ std::string scenario_text(std::span<const ScenarioResult> entries, bool explain)
 Table waste_table(const CheckResult& check) {
   std::vector<std::pair<std::string, Waste>> policies;
   std::map<std::string, AgeSummary> ages;
+  // Such a cache would score best by redrawing nothing.
+  std::set<std::string> stale;
   for (const ScenarioResult& entry : check.scenarios) {
     const std::string title = contender_title(entry);
     auto policy = std::ranges::find(policies, title, &std::pair<std::string, Waste>::first);
     if (policy == policies.end()) policy = policies.insert(policy, {title, {}});
     policy->second += entry.waste;
+    if (std::ranges::count(entry.failures, "stale", &Failure::kind) > 0) stale.insert(title);
     if (entry.ages) ages[title] += *entry.ages;
   }
-  Table table{{"cache", "faces redrawn", "changed", "waste", "texels redrawn", "changed", "waste",
-               "over their rectangles"}};
+  Table table{{"cache", "faces redrawn", "faces changed", "face waste", "texels redrawn", "texels changed",
+               "texel waste", "box waste"}};
   if (!ages.empty()) table.headings.insert(table.headings.end(), {"worst age", "mean age"});
   const auto count = [](std::uint64_t value) { return count_figure(static_cast<double>(value)); };
   for (const auto& [title, waste] : policies) {
+    const auto score = [missed = stale.contains(title)](std::uint64_t redrawn, std::uint64_t needed) {
+      return missed ? "stale" : waste_ratio(redrawn, needed);
+    };
     table.rows.push_back({title, count(waste.faces_redrawn), count(waste.faces_changed),
-                          waste_ratio(waste.faces_redrawn, waste.faces_changed), count(waste.texels_redrawn),
-                          count(waste.texels_changed),
-                          waste_ratio(waste.texels_redrawn, waste.texels_changed),
-                          waste_ratio(waste.texels_redrawn, waste.texels_bounded)});
+                          score(waste.faces_redrawn, waste.faces_changed), count(waste.texels_redrawn),
+                          count(waste.texels_changed), score(waste.texels_redrawn, waste.texels_changed),
+                          score(waste.texels_redrawn, waste.texels_bounded)});
     if (!ages.empty())
       table.rows.back().insert(table.rows.back().end(),
                                {worst_age_cell(ages[title]), mean_age_cell(ages[title])});
@@ -213,7 +224,7 @@ std::string fault_list_text(std::span<const FaultDescription> faults) {
   return terminal_table(table);
 }
 
-std::string selftest_text(const SelftestResult& result) {
+Table selftest_table(const SelftestResult& result) {
   Table table{{"fault", "in", "what it does", "caught by", "how"}, 5};
   for (const auto& [fault, caught] : result.faults) {
     const char* how = caught && caught->by_stale_texel ? "stale texel"
@@ -224,7 +235,22 @@ std::string selftest_text(const SelftestResult& result) {
                           caught ? caught->scenario : "SURVIVED",
                           caught ? fmt::format("{} on frame {}", how, caught->frame) : ""});
   }
-  std::string text = terminal_table(table) + "\n";
+  return table;
+}
+
+Account selftest_account(const SelftestResult& result) {
+  Account account{.suite = "selftest", .environment = result.environment};
+  account.summary = "A self-test of " + counted(result.faults.size(), "planted fault");
+  account.outcome = fmt::format("The scenarios caught {} of {}.", result.faults.size() - result.survivors(),
+                                counted(result.faults.size(), "planted fault"));
+  account.passages.push_back({account.outcome, selftest_table(result)});
+  for (const std::string& problem : result.unsound)
+    account.passages.push_back({"It fails with no fault planted: " + problem});
+  return account;
+}
+
+std::string selftest_text(const SelftestResult& result) {
+  std::string text = terminal_table(selftest_table(result)) + "\n";
   for (const std::string& problem : result.unsound) text += fmt::format("FAIL  {}\n", problem);
   return text + fmt::format("{} of {} faults caught {}\n", result.faults.size() - result.survivors(),
                             result.faults.size(), checked_on(result.environment));

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "report/account.hpp"
 #include "report/table.hpp"
 #include "results/check_result.hpp"
 #include "results/selftest_result.hpp"
@@ -35,6 +36,8 @@ std::string approval_json(std::span<const Approval> approvals, std::span<const s
 std::string fault_list_text(std::span<const FaultDescription> faults);
 std::string fault_list_json(std::span<const FaultDescription> faults);
 
+Table selftest_table(const SelftestResult& result);
+Account selftest_account(const SelftestResult& result);
 std::string selftest_text(const SelftestResult& result);
 std::string selftest_json(const SelftestResult& result);
 

@@ -1,5 +1,7 @@
 #include "report/markup.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "io/text.hpp"
@@ -32,15 +34,30 @@ std::string element(std::string_view tag, std::string_view text) {
 }
 
 std::string html_table(const Table& table) {
-  const auto row = [&table](std::string_view tag, const std::vector<std::string>& cells) {
-    std::string html = "<tr>";
-    for (std::size_t column = 0; column < cells.size(); ++column) {
-      html += fmt::format("<{0}{1}>{2}</{0}>", tag, column < table.word_columns ? "" : " class=\"number\"",
-                          escaped(cells[column]));
-    }
+  constexpr std::size_t MOST_NAMING = 3;
+  constexpr std::size_t MOST_LETTERS = 24;
+  // The columns that name a row are one cell, which stays in sight while the rest scroll.
+  const std::size_t naming = table.word_columns >= table.headings.size()
+                                 ? 1
+                                 : std::clamp<std::size_t>(table.word_columns, 1, MOST_NAMING);
+  std::vector<std::size_t> letters(naming);
+  const auto widen = [&](const std::vector<std::string>& cells) {
+    for (std::size_t column = 0; column < std::min(letters.size(), cells.size()); ++column)
+      letters[column] = std::max(letters[column], std::min(cells[column].size(), MOST_LETTERS) + 1);
+  };
+  widen(table.headings);
+  std::ranges::for_each(table.rows, widen);
+  const auto row = [&](std::string_view tag, const std::vector<std::string>& cells) {
+    std::string html = fmt::format(R"(<tr><th scope="{}"><div>)", tag == "th" ? "col" : "row");
+    for (std::size_t column = 0; column < std::min(naming, cells.size()); ++column)
+      html += fmt::format(R"(<span style="--width:{}">{}</span> )", letters[column], escaped(cells[column]));
+    html += "</div></th>";
+    for (std::size_t column = naming; column < cells.size(); ++column)
+      html += fmt::format(R"(<{0} class="{1}">{2}</{0}>)", tag,
+                          column < table.word_columns ? "words" : "number", escaped(cells[column]));
     return html + "</tr>\n";
   };
-  std::string html = "<div class=\"scroll\"><table>\n" + row("th", table.headings);
+  std::string html = "<div class=\"scroll\" tabindex=\"0\"><table>\n" + row("th", table.headings);
   for (const std::vector<std::string>& cells : table.rows) html += row("td", cells);
   return html + "</table></div>\n";
 }

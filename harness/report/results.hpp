@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "report/account.hpp"
 #include "report/files/history.hpp"
 #include "report/table.hpp"
 #include "results/check_result.hpp"
@@ -56,6 +57,10 @@ struct Results {
   /// Those of whole files, such as a soak's, and of files that are unfinished or do not belong together.
   std::vector<Finding> verdicts;
   History history;
+  /// More on those verdicts that have more to tell.
+  std::vector<Account> accounts;
+  /// Of the files that have one.
+  std::vector<RunStamp> stamps;
 };
 
 /// Reads the results of every command that gives a verdict. A folder stands for the results in and below it,

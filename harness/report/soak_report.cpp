@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 #include <shadow_cache/policy.hpp>
 
+#include "io/names.hpp"
 #include "io/text.hpp"
 #include "report/age_report.hpp"
 #include "report/check_coverage.hpp"
@@ -55,8 +56,8 @@ Table tactic_table(TacticCounts counts) {
 }
 
 /// Entries with the same counts share a table.
-std::string soak_tactics_text(const SoakResult& result) {
-  std::string text;
+Passages tactic_passages(const SoakResult& result) {
+  Passages passages;
   for (const SoakEntry& first : result.entries) {
     if (first.tactics.frames.empty() ||
         &*std::ranges::find(result.entries, first.tactics, &SoakEntry::tactics) != &first)
@@ -66,10 +67,18 @@ std::string soak_tactics_text(const SoakResult& result) {
       if (entry.tactics == first.tactics) caches.push_back(printable(entry.cache));
     }
     caches.erase(std::unique(caches.begin(), caches.end()), caches.end());
-    text += fmt::format(
-        "{}: the frames with a light under each tactic, and with one going from that to another\n{}\n",
-        fmt::join(caches, ", "), terminal_table(tactic_table(first.tactics)));
+    passages.push_back(
+        {fmt::format("{}: the frames with a light under each tactic, and with one going from that to another",
+                     fmt::join(caches, ", ")),
+         tactic_table(first.tactics)});
   }
+  return passages;
+}
+
+std::string soak_tactics_text(const SoakResult& result) {
+  std::string text;
+  for (const Passage& passage : tactic_passages(result))
+    text += fmt::format("{}\n{}\n", passage.text, terminal_table(passage.table));
   return text;
 }
 
@@ -122,6 +131,39 @@ std::string soak_verdict_text(const SoakResult& result) {
 }
 
 }  // namespace
+
+Account soak_account(const SoakResult& result, const Environment& environment) {
+  Account account{.suite = "soak", .environment = environment, .blind = result.blind};
+  account.summary = fmt::format("A soak of {} in {}", counted(result.frames, "frame"),
+                                result.scene.empty() ? "invented scenes" : result.scene);
+  std::vector<std::string> caches;
+  caches.reserve(result.entries.size());
+  for (const SoakEntry& entry : result.entries) caches.push_back(short_policy_name(entry.cache));
+  caches.erase(std::unique(caches.begin(), caches.end()), caches.end());
+  const bool late = std::ranges::any_of(
+      result.entries, [](const SoakEntry& entry) { return entry.ages && entry.ages->worst > 0; });
+  if (result.failure) {
+    account.failure = result.failure->detail;
+    account.failed_cache = result.failure->cache;
+    account.outcome =
+        fmt::format("{} failed a soak of random edits.", short_policy_name(result.failure->cache));
+    account.passages.push_back(
+        {fmt::format("Episode {} failed, and was shrunk to {}.", result.failure->episode,
+                     soak_case_text(result.failure->shrunk))});
+  } else if (result.untested.empty()) {
+    account.outcome = fmt::format("A soak of {} of random edits found no stale shadow{}{}.",
+                                  counted(result.frames, "frame"), late ? " past its allowed age" : "",
+                                  caches.empty() ? "" : " under " + list_text(caches));
+  } else {
+    account.passages.push_back({"It tested nothing: " + result.untested});
+  }
+  account.passages.push_back({fmt::format("Seed {}, {}, {} s.", result.seed,
+                                          counted(result.episodes, "episode"), figure(result.seconds)),
+                              soak_table(result)});
+  account.passages.push_back({"Edits played: " + edit_kinds_text(result.edits)});
+  std::ranges::move(tactic_passages(result), std::back_inserter(account.passages));
+  return account;
+}
 
 std::string soak_text(const SoakResult& result, const Environment& environment) {
   if (result.frames == 0) return soak_verdict_text(result);

@@ -76,7 +76,7 @@ TEST_F(ReportVerdict, AFailedSoakOrSelftestFailsItsFolder) {
   copy_released();
   expect_failure({""}, "soak.json: ");
   expect_failure({""}, "selftest.json: no scenario caught pixels");
-  EXPECT_THAT(failures_section(read({"soak.json"})), HasSubstr("--blind models"));
+  EXPECT_THAT(failures_section(failure_groups(read({"soak.json"}))), HasSubstr("--blind models"));
   folder.write("soak.json", R"({"schema": 1, "passed": true, "episodes": 3, "failure": null})");
   expect_pass({"soak.json"});
   folder.write("soak.json",

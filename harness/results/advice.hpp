@@ -66,6 +66,8 @@ struct MoverLimit {
   /// The next number that was timed. Absent if there is none.
   std::optional<double> next;
   std::optional<double> estimate;
+  /// Whether noise hid the effect at `next`, so that the cache may well save there too.
+  bool noisy = false;
 };
 
 /// An object or a light, with its share of the texels that were redrawn after frame 0.
@@ -117,6 +119,7 @@ struct Advice {
 
   /// Whether the scene is a file's, played as it is.
   [[nodiscard]] bool plays_own_frames() const { return uncached.workload == scene.name && !scene.held; }
+  [[nodiscard]] bool is_of_file() const { return plays_own_frames() || !scene.generated; }
   [[nodiscard]] bool recommends_cache() const { return choice <= Choice::trade_off; }
 };
 

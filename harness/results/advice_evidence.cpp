@@ -42,11 +42,12 @@ MoverLimit limit_of(const SweepCurve& curve) {
       limit = {curve.time, point.x};
     } else if (!limit.next) {
       limit.next = point.x;
+      limit.noisy = point.effect == Effect::noisy || !point.measured();
     }
     if (point.effect == Effect::loses || !point.measured()) break;
   }
   for (const BreakEven& even : curve.break_evens) {
-    if (even.low == limit.saves_at) limit.estimate = even.estimate;
+    if (even.low == limit.saves_at && !limit.noisy) limit.estimate = even.estimate;
   }
   return limit;
 }
@@ -128,7 +129,7 @@ Soundness soundness_of(const std::string& cache, const Advice& advice, const Evi
     if (!entry->stirred_from.empty()) soundness.stirred_frames += frames;
   }
   soundness.scenarios = tested.size();
-  const bool is_file = advice.plays_own_frames() || advice.scene.held;
+  const bool is_file = advice.is_of_file();
   soundness.only_this_scene = is_file && tested == std::set{advice.scene.name};
   if (soundness.failure.empty()) soundness.failure = timing_failure(cache, evidence);
   return soundness;
@@ -153,8 +154,7 @@ void add_mover_limits(Advice& advice, const Evidence& evidence) {
 }
 
 void add_redraw_shares(Advice& advice, const Evidence& evidence) {
-  const ScenarioResult* entry =
-      advice.plays_own_frames() || advice.scene.held ? blaming_entry(advice, evidence) : nullptr;
+  const ScenarioResult* entry = advice.is_of_file() ? blaming_entry(advice, evidence) : nullptr;
   if (entry == nullptr) return;
   RedrawTally objects;
   RedrawTally lights;

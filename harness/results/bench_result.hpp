@@ -120,6 +120,18 @@ struct HeldScene {
   bool operator==(const HeldScene&) const = default;
 };
 
+/// The directional lights that have maps.
+struct SunSummary {
+  std::uint32_t count = 0;
+  /// The most that one has.
+  std::uint32_t cascades = 0;
+  std::uint32_t size = 0;
+  /// Whether the camera, which cascades follow, ever moves.
+  bool camera_moves = false;
+
+  bool operator==(const SunSummary&) const = default;
+};
+
 /// What results say of their scene, on frame 0.
 struct SceneSummary {
   std::string name;
@@ -137,6 +149,7 @@ struct SceneSummary {
   std::uint32_t budget_draws = 0;
   std::uint32_t max_age = 0;
   std::optional<HeldScene> held;
+  std::optional<SunSummary> sun;
 
   bool operator==(const SceneSummary&) const = default;
 };
@@ -172,6 +185,8 @@ struct BenchResult {
   std::uint32_t unplayed_frames = 0;
   /// With one, `scene`, `floor_us` and `bare_loop_us` are those of its first point.
   std::optional<Sweep> sweep;
+  /// The path of a PNG of the scene. Empty if none was written.
+  std::string picture;
 
   /// Null if it was not timed.
   [[nodiscard]] const CaseResult* find(const CaseId& id) const;

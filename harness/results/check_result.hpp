@@ -120,6 +120,8 @@ struct Failure {
   /// For a failure on a stirred frame, the small scenario file that `reproduce` plays. Else empty.
   std::string scenario;
   Staleness staleness;
+  /// The kinds of the last edits before it, as ScenarioResult::edits names them.
+  std::vector<std::string> edits;
 };
 
 /// One scenario under one policy and recorder.

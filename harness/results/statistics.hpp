@@ -40,6 +40,7 @@ struct TimeSummary {
   /// A script's frames differ from each other, so its median may stand for none of the work. It is judged by
   /// its mean, and any other workload by its median.
   [[nodiscard]] double judged() const { return dearest ? mean : median; }
+  [[nodiscard]] double tail() const { return dearest ? dearest->us : p95; }
   [[nodiscard]] const std::optional<Interval>& judged_interval() const {
     return dearest ? mean_interval : interval;
   }

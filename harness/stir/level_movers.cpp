@@ -62,7 +62,7 @@ LevelMovers::LevelMovers(std::shared_ptr<const Scenario> scenario) : scenario_(s
   }
   for (const bool wanted : {true, false}) {
     for (std::uint32_t light = 0; light < state.lights.size(); ++light) {
-      if (state.lights[light].has_map() && sees[light] == wanted)
+      if (state.lights[light].has_map() && !state.lights[light].sun && sees[light] == wanted)
         all_.lights.push_back({light, small_orbit(usual_radius, dice)});
     }
   }
@@ -80,7 +80,7 @@ std::shared_ptr<const Scenario> LevelMovers::scene(std::uint32_t movers, std::ui
   };
   HeldMotion motion = all_;
   motion.casters = first(all_.casters, movers, "movers", "casters");
-  motion.lights = first(all_.lights, moving_lights, "moving-lights", "lights with a map");
+  motion.lights = first(all_.lights, moving_lights, "moving-lights", "point and spot lights with a map");
   motion.names.resize(std::min<std::size_t>(movers, motion.names.size()));
 
   Scenario held = *scenario_;

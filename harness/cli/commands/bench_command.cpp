@@ -24,6 +24,8 @@ Outcome run_bench_command(const Arguments& arguments) {
   if (!result.record_only && !swept && !arguments.has("no-view")) {
     line.show(1, "timing the lit view");
     result.view = time_view(graphics, workloads.front().scenario, options.seconds / 8);
+    if (arguments.has("out"))
+      result.picture = write_scene_picture(graphics, workloads.front().scenario, out_folder(arguments));
   }
   line.erase();
 

@@ -7,6 +7,7 @@
 #include "cli/commands/gate_modes.hpp"
 #include "cli/common_flags.hpp"
 #include "cli/level_flags.hpp"
+#include "cli/run_stamp.hpp"
 #include "io/errors.hpp"
 #include "report/age_report.hpp"
 #include "report/gate_report.hpp"
@@ -57,7 +58,7 @@ void hold_to_ages(Graphics& graphics, std::span<const Workload> workloads, std::
 
 Outcome report_gate(const Arguments& arguments, const GateResult& result) {
   print_text(arguments, gate_text(result));
-  write_json_result(arguments, gate_json(result));
+  write_json_result(arguments, stamped(gate_json(result), arguments));
   if (is_failure(result.verdict())) return Outcome::regressed;
   return result.verdict() == Verdict::pass ? Outcome::passed : Outcome::undecided;
 }

@@ -1,8 +1,5 @@
-#include <chrono>
-#include <cstdlib>
 #include <random>
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include "cli/bench_flags.hpp"
@@ -11,11 +8,12 @@
 #include "cli/common_flags.hpp"
 #include "cli/level_flags.hpp"
 #include "cli/result_output.hpp"
+#include "cli/run_stamp.hpp"
 #include "io/errors.hpp"
 #include "io/files.hpp"
 #include "io/text.hpp"
-#include "measure/gate/child_process.hpp"
 #include "measure/sweeps.hpp"
+#include "measure/view_bench.hpp"
 #include "report/bench_report.hpp"
 #include "report/check_report.hpp"
 #include "report/ci_formats.hpp"
@@ -62,37 +60,6 @@ RunFiles new_run_files(bool timed) {
   return run;
 }
 
-std::optional<std::string> checked_out_commit(const std::filesystem::path& folder) {
-  constexpr double PATIENCE_SECONDS = 10;
-  try {
-    return ChildProcess({"git", "-C", folder.string(), "rev-parse", "--verify", "--quiet", "HEAD"})
-        .read_line(PATIENCE_SECONDS);
-  } catch (const InputError&) {
-    return std::nullopt;  // There is no git.
-  }
-}
-
-/// That of the CI job, else of the checkout that holds the current folder, else of the one that holds the
-/// program, else "unknown".
-std::string current_commit() {
-  for (const char* variable : {"GITHUB_SHA", "CI_COMMIT_SHA"}) {
-    if (const char* commit = std::getenv(variable); commit != nullptr && *commit != '\0') return commit;
-  }
-  if (const auto commit = checked_out_commit(".")) return *commit;
-  return checked_out_commit(this_program().parent_path()).value_or("unknown");
-}
-
-/// The stamp of a run that starts now.
-RunStamp current_stamp(const Arguments& arguments) {
-  const std::optional<std::string> commit = arguments.text("commit");
-  const auto now = std::chrono::system_clock::now();
-  const auto milliseconds = now.time_since_epoch() / std::chrono::milliseconds(1) % 1000;
-  return {.commit = commit ? *commit : current_commit(),
-          .recorded_at = fmt::format("{:%FT%T}.{:03}Z",
-                                     fmt::gmtime(std::chrono::system_clock::to_time_t(now)), milliseconds),
-          .machine = arguments.text("machine").value_or("")};
-}
-
 /// Each stage's results are written as soon as it ends, so they outlast a failure in a later one.
 class FullRun {
  public:
@@ -123,6 +90,8 @@ class FullRun {
     if (history_) make_folder(*history_);
     const bool timed = shard_.value_or(Shard()).index == 1;
     files_ = new_run_files(timed);
+    results_.stamps = {current_stamp(arguments_)};
+    const RunStamp& stamp = results_.stamps.front();
     if (timed) {
       time_workloads(graphics);
     } else {
@@ -139,7 +108,8 @@ class FullRun {
     for (const BenchResult* bench : swept_benches(results_))
       print_text(arguments_, "\n" + terminal_passages(saving_passages(*bench)));
     // Before the reports, so that an earlier result never stands beside a new page.
-    write_json_result(arguments_, with_origin(results_json(results_), {.selection = selection_}));
+    write_json_result(arguments_,
+                      with_origin(results_json(results_), {.selection = selection_, .stamp = stamp}));
     const std::filesystem::path page = write_reports(out_, results_);
     print_text(arguments_,
                fmt::format("\n{}The report is {}\n", results_text(results_), printable(page.string())));
@@ -162,6 +132,10 @@ class FullRun {
     const std::shared_ptr<const Scenario> scenario = given_level(checking);
     if (!scenario) {
       workloads_ = generated_workloads(arguments_);
+      if (workloads_.size() > 1) {
+        if (auto walking = walking_workload(generate_options(arguments_), load_options(arguments_)))
+          workloads_.push_back(std::move(*walking));
+      }
       if (arguments_.operands(0, SIZE_MAX).empty()) return;
       fmt::print(stderr,
                  "note: the files are checked, and a generated scene is timed. run times a model, or a "
@@ -176,15 +150,23 @@ class FullRun {
         workloads_.front().scenario == scenario && !scenario->scripted && needs_stirring(*scenario);
     if (is_still && level_->movers().seen_casters() > 0)
       workloads_.push_back(workload_of(level_->movers().scene(1, 0)));
-    if (!arguments_.has("recorder")) timing_.cases = telling_cases(timing_.cases);
   }
 
   void time_workloads(Graphics& graphics) {
-    const BenchResult& bench =
+    if (level_ && !arguments_.has("recorder")) {
+      timing_.cases = telling_cases(timing_.cases);
+      // The advice does not use it, and there it would take as long as all the other cases together.
+      if (graphics.info().type == "software")
+        std::erase_if(timing_.cases,
+                      [](const CaseSpec& spec) { return spec.recorder == RecorderKind::direct; });
+    }
+    BenchResult& bench =
         results_.benches.emplace_back(bench_with_commands(graphics, workloads_, timing_, arguments_));
+    if (!bench.record_only) bench.picture = write_scene_picture(graphics, workloads_.front().scenario, out_);
     line_.erase();
     print_text(arguments_, bench_text(bench) + "\n");
-    write_file(out_ / RUN_BENCH_FILE, with_origin(bench_json(bench), {files_}));
+    write_file(out_ / RUN_BENCH_FILE,
+               with_origin(bench_json(bench), {.run = files_, .stamp = results_.stamps.front()}));
 
     BenchOptions sweep = timing_;
     std::erase_if(sweep.cases, [&bench](const CaseSpec& spec) {
@@ -208,7 +190,8 @@ class FullRun {
     const CheckResult& result =
         results_.checks.emplace_back(check_shard(graphics, scenarios_, checking_, shard_));
     print_text(arguments_, check_summary_text(result));
-    write_file(out_ / RUN_CHECK_FILE, with_origin(check_json(result), {files_, selection_}));
+    write_file(out_ / RUN_CHECK_FILE,
+               with_origin(check_json(result), {files_, selection_, results_.stamps.front()}));
   }
 
   const Arguments& arguments_;

@@ -37,7 +37,8 @@ TEST_F(RunCommand, ShardsAndHistoryComeTogetherInAReport) {
   std::vector<std::string> workloads;
   for (const JsonValue& row : document.root().at("results").items())
     workloads.push_back(row.at("workload").text());
-  EXPECT_THAT(workloads, testing::ElementsAre("still", "one_mover", "one_moving_light", "all_moving"));
+  EXPECT_THAT(workloads, testing::ElementsAre("still", "one_mover", "one_moving_light", "all_moving",
+                                              "walking_under_sun"));
   EXPECT_EQ(document.root().at("scenarios").size(), 1);
   EXPECT_THAT(text_of("shards/1/report.html"), testing::HasSubstr("up to commit abc"));
 
@@ -52,7 +53,7 @@ TEST_F(RunCommand, ShardsAndHistoryComeTogetherInAReport) {
   const ProgramOutput whole =
       run_shadowbench({"report", "shards", "--history", "past", "--plots", "plots"}, folder);
   EXPECT_EQ(whole.exit_code, 0) << whole.err;
-  EXPECT_THAT(whole.out, testing::AllOf(testing::HasSubstr("Passed: 6 of 6"),
+  EXPECT_THAT(whole.out, testing::AllOf(testing::HasSubstr("Passed: 7 of 7"),
                                         testing::HasSubstr("Skipped past/cut.json")));
   EXPECT_THAT(text_of("plots/yard-still-time-by-meshes.svg"), testing::StartsWith("<svg"));
   for (const std::string name :
@@ -62,13 +63,10 @@ TEST_F(RunCommand, ShardsAndHistoryComeTogetherInAReport) {
 }
 
 TEST_F(RunCommand, TimesALevelThatIsGivenAloneAndEndsInAdvice) {
-  const auto run_level = [this](std::vector<std::string> words) {
-    words.insert(words.begin(),
-                 {"run", (source_folder() / "scenes/blender/level.glb").string(), "--size", "16", "--frames",
-                  "6", "--no-stir", "--cache", "none,precise", "--json", "all.json"});
-    return run_on_lavapipe(words, folder);
-  };
-  const ProgramOutput output = run_level({});
+  const ProgramOutput output =
+      run_on_lavapipe({"run", (source_folder() / "scenes/blender/level.glb").string(), "--size", "16",
+                       "--frames", "6", "--no-stir", "--cache", "none,precise", "--json", "all.json"},
+                      folder);
   ASSERT_EQ(output.exit_code, 0) << output.err;
   const JsonDocument document = JsonDocument::read(folder / "all.json");
   const JsonValue root = document.root();
@@ -83,11 +81,9 @@ TEST_F(RunCommand, TimesALevelThatIsGivenAloneAndEndsInAdvice) {
               testing::AllOf(testing::HasSubstr("not a GPU's"), testing::HasSubstr("never wrong here")));
   EXPECT_THAT(text_of("out/advice.json"), testing::HasSubstr(R"("name": "Door")"));
   EXPECT_THAT(output.out, testing::HasSubstr(sentences + "Passed"));
+  EXPECT_THAT(text_of("out/report.html"),
+              testing::AllOf(testing::HasSubstr("<img class=\"scene\""), testing::HasSubstr(" UTC</dd>")));
   EXPECT_THAT(run_shadowbench({"report"}, folder).out, testing::HasSubstr(sentences));
-
-  const ProgramOutput faulty = run_level({"--blind", "models"});
-  EXPECT_EQ(faulty.exit_code, 1) << faulty.err;
-  EXPECT_THAT(faulty.out, testing::HasSubstr("Use no cache: every cache that was tried failed."));
 }
 
 TEST_F(RunCommand, TimesAStillLevelWithAMoverTooAndAGeneratedSceneIfFlagsDescribeOne) {
@@ -98,7 +94,7 @@ TEST_F(RunCommand, TimesAStillLevelWithAMoverTooAndAGeneratedSceneIfFlagsDescrib
     "uri": "data:application/octet-stream;base64,AAAAAAAAAEAAAAAAAACAPwAAAEAAAAAAAAAAAAAAAEAAAIA/"}]})");
   folder.write(
       "still.json",
-      R"({"import": {"file": "leaf.gltf"}, "objects": {"crate": {"mesh": "box", "position": [3, 0, 0]},
+      R"({"import": {"file": "leaf.gltf"}, "atlas": {"point_size": 16}, "camera": {"position": [0, 5, 9], "target": [0, 0, 0], "size": [16, 9]}, "objects": {"crate": {"mesh": "box", "position": [3, 0, 0]},
     "rock": {"mesh": "box", "position": [-3, 0, 0]}}, "lights": {"lamp": {"type": "point", "position": [0, 0, 0], "range": 10}}})");
   const auto timed = [this](std::vector<std::string> words) {
     words.insert(words.begin(), {"run", "--size", "16", "--frames", "2", "--cache", "precise", "--recorder",
@@ -108,6 +104,11 @@ TEST_F(RunCommand, TimesAStillLevelWithAMoverTooAndAGeneratedSceneIfFlagsDescrib
            document.root().at("advice").at("workload").text();
   };
   EXPECT_EQ(timed({"still.json"}), "still one_mover");
+  const ProgramOutput faulty = run_on_lavapipe(
+      {"run", "still.json", "--size", "16", "--frames", "2", "--cache", "none,precise", "--blind", "models"},
+      folder);
+  EXPECT_EQ(faulty.exit_code, 1) << faulty.err;
+  EXPECT_THAT(faulty.out, testing::HasSubstr("Use no cache: every cache that was tried failed."));
   EXPECT_EQ(timed({"still.json", "--meshes", "2"}), "yard one_mover");
 }
 

@@ -5,6 +5,7 @@
 #include "cli/check_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
+#include "cli/run_stamp.hpp"
 #include "io/errors.hpp"
 #include "io/text.hpp"
 #include "measure/environment.hpp"
@@ -71,7 +72,7 @@ Outcome run_soak_command(const Arguments& arguments) {
 
   const Environment environment = current_environment(graphics);
   print_text(arguments, soak_text(result, environment));
-  write_json_result(arguments, soak_json(result, environment));
+  write_json_result(arguments, stamped(soak_json(result, environment), arguments));
   if (result.failure) return Outcome::regressed;
   return result.untested.empty() ? Outcome::passed : Outcome::undecided;
 }

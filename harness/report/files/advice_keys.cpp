@@ -40,6 +40,7 @@ void limit_keys(Keys& keys, MoverLimit& limit) {
   keys.value("saves_at", limit.saves_at, COUNT);
   keys.value("next", limit.next, COUNT);
   keys.value("estimate", limit.estimate, ROUNDED);
+  keys.value("noisy", limit.noisy);
 }
 
 void share_keys(Keys& keys, RedrawShare& share) {

@@ -47,9 +47,17 @@ void p99_keys(Keys& keys, Percentiles& dearest) {
   keys.value("faces", dearest.faces, COUNT | ROUNDED);
 }
 
+void sun_keys(Keys& keys, SunSummary& sun) {
+  keys.value("count", sun.count);
+  keys.value("cascades", sun.cascades);
+  keys.value("size", sun.size);
+  keys.value("camera_moves", sun.camera_moves);
+}
+
 void scene_keys(Keys& keys, SceneSummary& scene) {
   keys.value("name", scene.name);
   keys.object("held", scene.held, held_keys, OMITTED_IF_EMPTY);
+  keys.object("sun", scene.sun, sun_keys, OMITTED_IF_EMPTY);
   keys.value("meshes", scene.meshes);
   keys.value("triangles", scene.triangles);
   keys.value("point_lights", scene.point_lights);
@@ -200,6 +208,7 @@ void bench_keys(Keys& keys, BenchResult& bench) {
   environment_keys(keys, bench.environment);
   keys.derived("passed", bench.passed());
   keys.object("scene", bench.scene, scene_keys);
+  keys.value("picture", bench.picture, OMITTED_IF_EMPTY);
   keys.value("record_only", bench.record_only);
   keys.value("unplayed_frames", bench.unplayed_frames, OMITTED_IF_EMPTY);
   keys.value("floor_us", bench.floor_us, ROUNDED);

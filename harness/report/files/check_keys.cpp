@@ -110,10 +110,14 @@ void fault_keys(Keys& keys, FaultDescription& fault) {
 void catch_keys(Keys& keys, FaultCatch& caught) {
   keys.value("scenario", caught.scenario);
   keys.value("frame", caught.frame);
-  keys.derived("by", caught.by_stale_texel ? "stale"
-                     : caught.by_golden    ? "golden"
-                     : caught.by_promise   ? "promise"
-                                           : "expectation");
+  std::string by = caught.by_stale_texel ? "stale"
+                   : caught.by_golden    ? "golden"
+                   : caught.by_promise   ? "promise"
+                                         : "expectation";
+  keys.value("by", by);
+  caught.by_stale_texel = by == "stale";
+  caught.by_golden = by == "golden";
+  caught.by_promise = by == "promise";
   keys.value("detail", caught.detail);
 }
 
@@ -141,6 +145,7 @@ void failure_keys(Keys& keys, Failure& failure) {
   keys.value("approve", failure.approve);
   keys.object("images", failure.images, image_keys);
   keys.value("scenario", failure.scenario);
+  keys.value("edits", failure.edits, OMITTED_IF_EMPTY);
   keys.value("verdict", failure.staleness.verdict, OMITTED_IF_EMPTY);
   keys.value("late_by", failure.staleness.late_by, OMITTED_IF_EMPTY);
   keys.value("enough_age", failure.staleness.enough_age, OMITTED_IF_EMPTY);

@@ -84,9 +84,16 @@ MachineHistory trace_machine(const std::string& title, std::vector<HistoryEntry>
 
 }  // namespace
 
+std::string short_commit(const std::string& commit) {
+  const bool is_hash =
+      commit.size() >= 40 && commit.find_first_not_of("0123456789abcdef") == std::string::npos;
+  return is_hash ? commit.substr(0, 12) : commit;
+}
+
 std::string history_entry_json(const RunStamp& stamp, const BenchResult& result) {
   HistoryEntry entry{stamp};
   entry.result = result;
+  entry.result.picture.clear();
   return json_of(std::move(entry), history_keys);
 }
 
@@ -105,11 +112,7 @@ bool is_history_entry(const std::filesystem::path& file) {
 }
 
 std::string MachineHistory::commit_range(const Trend& trend, const LastingStep& step) const {
-  const auto commit = [&](std::size_t point) {
-    const std::string& name = runs[trend.runs[point]].commit;
-    const bool is_hash = name.size() >= 40 && name.find_first_not_of("0123456789abcdef") == std::string::npos;
-    return is_hash ? name.substr(0, 12) : name;
-  };
+  const auto commit = [&](std::size_t point) { return short_commit(runs[trend.runs[point]].commit); };
   return commit(step.last_before) + ".." + commit(step.first_after);
 }
 

@@ -19,6 +19,9 @@ struct RunStamp {
   std::string machine;
 };
 
+/// The start of a hash, and all of any other name.
+std::string short_commit(const std::string& commit);
+
 std::string history_entry_json(const RunStamp& stamp, const BenchResult& result);
 
 /// Gives the new file's path.

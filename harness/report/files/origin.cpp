@@ -56,7 +56,13 @@ void selection_keys(Keys& keys, ShardedSelection& selection) {
   keys.value("flags", selection.flags, REQUIRED);
 }
 
+void stamp_keys(Keys& keys, RunStamp& stamp) {
+  keys.value("commit", stamp.commit);
+  keys.value("recorded_at", stamp.recorded_at);
+}
+
 void origin_keys(Keys& keys, Origin& origin) {
+  keys.object("stamp", origin.stamp, stamp_keys, OMITTED_IF_EMPTY);
   keys.object("run", origin.run, run_keys, OMITTED_IF_EMPTY);
   keys.object("selection", origin.selection, selection_keys, OMITTED_IF_EMPTY);
 }
@@ -64,7 +70,7 @@ void origin_keys(Keys& keys, Origin& origin) {
 }  // namespace
 
 std::string with_origin(std::string json, const Origin& origin) {
-  if (!origin.run && !origin.selection) return json;
+  if (!origin.run && !origin.selection && !origin.stamp) return json;
   return json_file_text(with_keys(JsonOutput::parse(json), origin, origin_keys));
 }
 

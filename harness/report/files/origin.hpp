@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "io/json_reader.hpp"
+#include "report/files/history.hpp"
 #include "results/check_result.hpp"
 
 namespace shadowbench {
@@ -32,10 +33,11 @@ struct ShardedSelection {
   std::string flags;
 };
 
-/// Results of version 0.1.0 have neither part.
+/// Results of version 0.1.0 have none of the parts.
 struct Origin {
   std::optional<RunFiles> run;
   std::optional<ShardedSelection> selection;
+  std::optional<RunStamp> stamp;
 };
 
 /// A result's JSON, with the origin's keys added.

@@ -31,13 +31,21 @@ void relocate(std::string& picture, const fs::path& result_folder) {
   }
 }
 
-void relocate_pictures(CheckResult& check, const fs::path& result_folder) {
-  for (ScenarioResult& scenario : check.scenarios) {
-    for (Failure& failure : scenario.failures) {
-      for (FailureImages& images : failure.images) {
-        for (std::string* path : {&images.expected, &images.actual, &images.difference})
-          relocate(*path, result_folder);
-      }
+void relocate_pictures(Failure& failure, const fs::path& result_folder) {
+  for (FailureImages& images : failure.images) {
+    for (std::string* path : {&images.expected, &images.actual, &images.difference})
+      relocate(*path, result_folder);
+  }
+}
+
+void relocate_pictures(Results& results, const fs::path& result_folder) {
+  for (BenchResult& bench : results.benches) relocate(bench.picture, result_folder);
+  for (Account& account : results.accounts) {
+    if (account.failure) relocate_pictures(*account.failure, result_folder);
+  }
+  for (CheckResult& check : results.checks) {
+    for (ScenarioResult& scenario : check.scenarios) {
+      for (Failure& failure : scenario.failures) relocate_pictures(failure, result_folder);
     }
   }
 }
@@ -79,9 +87,12 @@ Results results_in_file(const JsonValue& root, const fs::path& file) {
       for (const JsonValue& bench : sweep->items()) own.scaling.push_back(read_keys(bench, bench_keys));
     }
     if (root.find("cases")) own.gates.push_back(read_keys(root, gate_keys));
-    if (root.find("scenarios"))
-      relocate_pictures(own.checks.emplace_back(read_keys(root, check_keys)), file.parent_path());
+    if (root.find("scenarios")) own.checks.push_back(read_keys(root, check_keys));
+  } else if (std::optional<Account> account = read_account(root)) {
+    account->file = file.string();
+    own.accounts.push_back(std::move(*account));
   }
+  relocate_pictures(own, file.parent_path());
   const std::vector<Finding> listed = findings(own);
   if (listed.empty() && own.benches.size() + own.gates.size() + own.checks.size() > 0) {
     root.fail("holds no scenario, timing or gated case, so it shows nothing");
@@ -182,6 +193,8 @@ class ResultReader {
     for (BenchResult& bench : own.scaling) add_bench(results_.scaling, std::move(bench));
     std::ranges::move(own.gates, std::back_inserter(results_.gates));
     std::ranges::move(own.verdicts, std::back_inserter(results_.verdicts));
+    std::ranges::move(own.accounts, std::back_inserter(results_.accounts));
+    if (origin.stamp) results_.stamps.push_back(*origin.stamp);
     for (CheckResult& check : own.checks) {
       if (check.shard) shards_.add(file, check, origin.selection);
       add_check(std::move(check));

@@ -27,5 +27,7 @@ void selftest_keys(Keys& keys, SelftestResult& selftest);
 
 /// The verdict of `soak`, `selftest` or `diff`, or of any other result that says it did not pass.
 std::optional<Finding> read_verdict(const JsonValue& result, const std::string& file);
+/// Nothing for a file that gives no verdict.
+std::optional<Account> read_account(const JsonValue& result);
 
 }  // namespace shadowbench

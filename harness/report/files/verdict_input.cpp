@@ -1,8 +1,10 @@
-// Results of which a report shows only the verdict.
+// Results of which a report shows the verdict, and at most an account.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "report/check_report.hpp"
 #include "report/files/result_keys.hpp"
+#include "report/soak_report.hpp"
 
 namespace shadowbench {
 namespace {
@@ -31,6 +33,14 @@ Standing stated_standing(const JsonValue& result) {
 }
 
 }  // namespace
+
+std::optional<Account> read_account(const JsonValue& result) {
+  if (!present(result, "passed")) return std::nullopt;
+  if (result.find("episodes"))
+    return soak_account(read_keys(result, soak_keys), read_keys(result, environment_keys));
+  if (result.find("faults")) return selftest_account(read_keys(result, selftest_keys));
+  return std::nullopt;
+}
 
 std::optional<Finding> read_verdict(const JsonValue& result, const std::string& file) {
   if (!present(result, "passed")) return std::nullopt;

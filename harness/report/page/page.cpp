@@ -1,10 +1,9 @@
 #include "report/page/page.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "page_assets.hpp"
+#include "report/advice_report.hpp"
 #include "report/bench_report.hpp"
 #include "report/gate_report.hpp"
 #include "report/markup.hpp"
@@ -12,27 +11,12 @@
 namespace shadowbench {
 namespace {
 
-std::string verdict_banner(const Results& results) {
-  constexpr std::size_t MAX_LISTED = 12;
-  const std::vector<Finding> all = findings(results);
-  const std::vector<Finding> listed = troubles(all);
-  std::string list;
-  for (const Finding& finding : std::span(listed).first(std::min(listed.size(), MAX_LISTED))) {
-    list += fmt::format("<li>{} {}</li>\n", element("b", finding.name), escaped(finding.headline()));
-  }
-  if (listed.size() > MAX_LISTED) list += fmt::format("<li>and {} more</li>\n", listed.size() - MAX_LISTED);
-  const auto is_pictured = [](const Finding& finding) {
-    return finding.standing == Standing::failed && (finding.suite == "check" || !finding.commands.empty());
-  };
-  if (std::ranges::any_of(all, is_pictured))
-    list += "<li><a href=\"#failures\">Pictures, and commands to reproduce</a></li>\n";
-  std::size_t steps = 0;
-  for (const MachineHistory& machine : results.history.machines) steps += steps_table(machine).rows.size();
-  if (steps > 0)
-    list += fmt::format("<li><a href=\"#trends\">Lasting steps in the history: {}</a></li>\n", steps);
-  for (const std::string& damage : results.history.skipped) list += element("li", "Skipped " + damage);
-  return fmt::format("<header id=\"verdict\" class=\"{}\">{}<ul>{}</ul></header>\n",
-                     standing_name(overall_standing(all)), element("h1", verdict_line(all)), list);
+std::string advice_section(const std::optional<Advice>& advice) {
+  if (!advice || !advice->best) return "";
+  std::string html = "<dl class=\"advice\">";
+  for (const AdviceLine& line : advice_lines(*advice))
+    html += element("dt", line.topic) + element("dd", line.text);
+  return html + "</dl>\n";
 }
 
 std::string gates_section(const Results& results) {
@@ -47,24 +31,55 @@ std::string gates_section(const Results& results) {
   return html;
 }
 
+std::string accounts_section(const Results& results, std::string_view suite) {
+  std::string html;
+  for (const Account& account : results.accounts) {
+    if (account.suite != suite) continue;
+    html += element("h3", account.summary) +
+            element("p", fmt::format("{}, {}; from {}", account.environment.device,
+                                     account.environment.driver, account.file)) +
+            html_passages(account.passages);
+  }
+  return html;
+}
+
+enum class Fold : std::uint8_t { open, closed };
+
 }  // namespace
 
 std::string report_page(const Results& results) {
+  const std::vector<FailureGroup> groups = failure_groups(results);
+  const std::optional<Advice> advice = advice_of(results);
   std::string links;
   std::string sections;
-  const auto add = [&](std::string_view id, std::string_view title, const std::string& html) {
+  const auto add = [&](std::string_view id, std::string_view title, std::string_view about, Fold fold,
+                       const std::string& html) {
     if (html.empty()) return;
+    // So that a page always shows some detail.
+    const bool open = fold == Fold::open || sections.empty();
     links += fmt::format("<a href=\"#{}\">{}</a>", id, title);
-    sections += fmt::format("<section id=\"{}\"><h2>{}</h2>\n{}</section>\n", id, title, html);
+    sections += fmt::format(
+        "<details class=\"section\" id=\"{}\"{}><summary><h2>{}</h2> "
+        "<span>{}</span></summary>\n{}</details>\n",
+        id, open ? " open" : "", title, about, html);
   };
-  add("gate", "Gate", gates_section(results));
-  add("break-even", "Break-even", break_even_section(results));
-  add("timings", "Timings", timings_section(results));
-  add("scaling", "Scaling", scaling_section(results));
-  add("waste", "Waste", waste_section(results));
-  add("redraws", "Redraws", redraws_section(results));
-  add("failures", "Failures", failures_section(results));
-  add("trends", "Trends", trends_section(results.history));
+  add("failures", "Failures", "by the kind of edit that showed them", Fold::open, failures_section(groups));
+  add("gate", "Gate", "this build's speed against another's", Fold::open, gates_section(results));
+  add("advice", "Advice", "which policy, and at what cost", Fold::open, advice_section(advice));
+  add("break-even", "Break-even", "how much may move before a cache stops paying", Fold::open,
+      break_even_section(results));
+  add("timings", "Timings", "each policy on each workload", Fold::closed, timings_section(results));
+  add("scaling", "Scaling", "with more meshes and lights", Fold::closed, scaling_section(results));
+  add("trends", "Trends", "from commit to commit", Fold::closed, trends_section(results.history));
+  add("coverage", "Coverage", "what the checks did and did not test", Fold::closed,
+      coverage_section(results));
+  add("waste", "Waste", "what was redrawn against what changed", Fold::closed, waste_section(results));
+  add("redraws", "Redraws", "which faces on each frame, and why", Fold::closed, redraws_section(results));
+  add("soaks", "Soaks", "long runs of random edits", Fold::closed, accounts_section(results, "soak"));
+  add("self-tests", "Self-tests", "whether the checks catch planted faults", Fold::closed,
+      accounts_section(results, "selftest"));
+  add("engines", "Engine draws", "a real engine's shadow draws beside a policy's", Fold::closed,
+      accounts_section(results, "bench"));
 
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
@@ -77,13 +92,17 @@ std::string report_page(const Results& results) {
 <style>{}{}</style>
 </head>
 <body>
-{}<nav>{}</nav>
-{}<script>{}</script>
+{}<main>{}<nav aria-label="Sections">{}</nav>
+{}</main>
+<footer>A shadowbench report. A shadow cache keeps shadow maps from frame to frame, and redraws only what changed. A map that it
+should have redrawn and did not is stale.</footer>
+<script>{}</script>
 </body>
 </html>
 )",
                      escaped(verdict_line(findings(results))), PLOT_STYLE, PAGE_STYLE,
-                     verdict_banner(results), links, sections, PAGE_SCRIPT);
+                     verdict_banner(results, groups), overview(results, advice), links, sections,
+                     PAGE_SCRIPT);
 }
 
 }  // namespace shadowbench

@@ -1,27 +1,38 @@
-// The page's sections on what `check` found: waste, and what was redrawn on each frame.
+// The page's sections on what `check` found: coverage, waste, and what was redrawn on each frame.
 #include <algorithm>
+#include <map>
+#include <set>
 #include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <shadow_cache/plan.hpp>
 
 #include "report/age_report.hpp"
 #include "report/check_coverage.hpp"
 #include "report/check_report.hpp"
 #include "report/markup.hpp"
 #include "report/page/page.hpp"
-#include "report/page/plots.hpp"
 
 namespace shadowbench {
 namespace {
 
 constexpr std::size_t MAX_STRIP_FRAMES = 120;
 constexpr std::size_t MAX_STRIP_LIGHTS = 32;
+/// As many as page.css has. The last is for a reason that this version does not know.
+constexpr std::uint32_t REASON_COLORS = 24;
 
 const LightFaces* faces_of(const std::vector<LightFaces>& list, const std::string& light) {
-  const auto found =
-      std::find_if(list.begin(), list.end(), [&](const LightFaces& one) { return one.light == light; });
+  const auto found = std::ranges::find(list, light, &LightFaces::light);
   return found == list.end() ? nullptr : &*found;
+}
+
+std::uint32_t reason_color(const std::string& reason) {
+  std::uint32_t color = 0;
+  while (color + 1 < REASON_COLORS &&
+         shadow_cache::reason_name(static_cast<shadow_cache::Reason>(color)) != reason)
+    ++color;
+  return color;
 }
 
 /// The strips of one scenario under each policy, which share a legend.
@@ -38,49 +49,72 @@ class RedrawStrips {
     first_ = std::min(center - std::min(center, shown_ / 2), frames_.size() - shown_);
   }
 
-  std::string html(bool open) {
-    std::string rows = "<tr><th></th><th>frame</th>";
-    std::string edits;
+  std::string html(const std::string& id, bool open) {
+    std::string rows = "<tr><th>frame</th>";
     for (const FrameResult& frame : frames_.subspan(first_, shown_)) {
-      rows += fmt::format("<th>{}</th>", frame.frame);
-      if (!frame.edit.empty())
-        edits += element("li", fmt::format("Frame {} edits {}", frame.frame, frame.edit));
+      rows += fmt::format("<th{}>{}</th>", frame.edit.empty() ? "" : " title=\"" + escaped(frame.edit) + "\"",
+                          frame.frame);
     }
     rows += "</tr>\n";
     for (const ScenarioResult& entry : entries_) rows += policy_rows(entry);
+    // The Tab key stops at one cell, which is the first stale one if there is any.
+    const std::size_t stale = rows.find("<td class=\"stale");
+    if (const std::size_t stop = stale != std::string::npos ? stale : rows.find("<td");
+        stop != std::string::npos)
+      rows.insert(stop + 3, " tabindex=\"0\"");
     std::string legend;
-    for (std::size_t color = 0; color < reasons_.size(); ++color) {
-      legend += fmt::format(R"(<li><i class="{}"></i>{}</li>)", color_class(color), escaped(reasons_[color]));
-    }
+    for (const auto& [color, reason] : reasons_)
+      legend += fmt::format(R"(<li><i class="r{}"></i>{}</li>)", color, escaped(reason));
+    if (stale != std::string::npos) legend += R"(<li><i class="stale">!</i>stale</li>)";
+    if (has_late_) legend += R"(<li><i class="late"></i>late, within the allowed age</li>)";
     if (shown_ < frames_.size())
-      edits += fmt::format("<li>{} of {} frames are shown.</li>", shown_, frames_.size());
+      notes_.insert(fmt::format("{} of {} frames are shown.", shown_, frames_.size()));
+    std::string notes;
+    for (const std::string& note : notes_) notes += element("p", note);
     return fmt::format(
-        "<details{}><summary>{}{}</summary><div class=\"scroll\"><table class=\"strip\">{}</table></div>"
-        "<ul class=\"legend\">{}</ul><ul class=\"edits\">{}</ul></details>\n",
-        open || failed_at_ ? " open" : "", escaped(entries_.front().name), standing(), rows, legend, edits);
+        "<details class=\"redraws\" id=\"{}\"{}><summary>{}{}</summary><ul class=\"legend\">{}</ul><div "
+        "class=\"scroll\">"
+        "<table class=\"strip\">{}</table></div><output></output>{}</details>\n",
+        id, open ? " open" : "", escaped(entries_.front().name), standing(), legend, rows, notes);
   }
 
  private:
   [[nodiscard]] std::string standing() const {
     if (failed_at_) return " <b class=\"bad\">failed</b>";
-    if (std::ranges::any_of(entries_, &ScenarioResult::tested)) return "";
-    return " <b>untested</b>: " + escaped(entries_.front().untested);
+    if (std::ranges::none_of(entries_, &ScenarioResult::tested))
+      return " <b>untested</b>: " + escaped(entries_.front().untested);
+    AgeSummary ages;
+    for (const ScenarioResult& entry : entries_) ages += entry.ages.value_or(AgeSummary());
+    return ages.late_texels > 0 ? ": " + ages_text(ages) : "";
+  }
+
+  /// Of too many lights, the stale ones come first.
+  std::vector<std::string> shown_lights(const ScenarioResult& entry) {
+    std::vector<std::string> lights = entry.lights;
+    if (lights.size() <= MAX_STRIP_LIGHTS) return lights;
+    std::set<std::string> stale;
+    for (const FrameResult& frame : entry.frames) {
+      for (const LightFaces& light : frame.stale) stale.insert(light.light);
+    }
+    std::ranges::stable_partition(lights,
+                                  [&stale](const std::string& light) { return stale.contains(light); });
+    notes_.insert(fmt::format("{} of {} lights are shown.", MAX_STRIP_LIGHTS, lights.size()));
+    lights.resize(MAX_STRIP_LIGHTS);
+    return lights;
   }
 
   std::string policy_rows(const ScenarioResult& entry) {
     std::string rows;
-    std::string policy = entry.cache + (entry.recorder == "direct" ? " (direct)" : "");
-    for (const std::string& light :
-         std::span(entry.lights).first(std::min(entry.lights.size(), MAX_STRIP_LIGHTS))) {
-      rows += "<tr>" + element("th", std::exchange(policy, "")) + element("th", light);
+    const std::string policy = entry.cache + (entry.recorder == "direct" ? " (direct)" : "");
+    for (const std::string& light : shown_lights(entry)) {
+      rows +=
+          fmt::format(R"(<tr><th scope="row"><div>{}: {}</div></th>)", element("b", policy), escaped(light));
       for (std::size_t frame = first_; frame < std::min(first_ + shown_, entry.frames.size()); ++frame) {
         rows += cell(entry.frames[frame], light);
       }
       rows += "</tr>\n";
     }
-    if (entry.lights.size() <= MAX_STRIP_LIGHTS) return rows;
-    return rows +
-           fmt::format("<tr><th></th><th>{} more lights</th></tr>\n", entry.lights.size() - MAX_STRIP_LIGHTS);
+    return rows;
   }
 
   std::string cell(const FrameResult& frame, const std::string& light) {
@@ -99,26 +133,24 @@ class RedrawStrips {
       if (tile.light == light) lines.push_back(tile_event_text(tile));
     }
     std::string kind;
-    if (redrawn != nullptr)
-      kind = color_class(reason_color(largest != nullptr ? largest->reason : "redrawn"));
+    std::string text = redrawn != nullptr ? std::to_string(redrawn->faces.size()) : "";
     const LightFaces* late = faces_of(frame.late, light);
     if (late != nullptr && stale != nullptr && *late == *stale) {
       lines.push_back(fmt::format("{}: late, within the allowed age", fmt::join(late->faces, " ")));
-      kind += " late";
+      kind = "late";
+      has_late_ = true;
     } else if (stale != nullptr) {
       lines.push_back(fmt::format("{}: STALE", fmt::join(stale->faces, " ")));
-      kind += " stale";
+      kind = "stale";
+      text += "!";
+    }
+    if (redrawn != nullptr) {
+      const std::string reason = largest != nullptr ? largest->reason : "redrawn";
+      kind += fmt::format("{}r{}", kind.empty() ? "" : " ",
+                          reasons_.emplace(reason_color(reason), reason).first->first);
     }
     return fmt::format(R"(<td class="{}" title="{}">{}</td>)", kind,
-                       escaped(fmt::to_string(fmt::join(lines, "\n"))),
-                       redrawn != nullptr ? std::to_string(redrawn->faces.size())
-                       : late != nullptr  ? ""
-                                          : "!");
-  }
-
-  std::size_t reason_color(const std::string& reason) {
-    if (std::find(reasons_.begin(), reasons_.end(), reason) == reasons_.end()) reasons_.push_back(reason);
-    return static_cast<std::size_t>(std::find(reasons_.begin(), reasons_.end(), reason) - reasons_.begin());
+                       escaped(fmt::to_string(fmt::join(lines, "\n"))), text);
   }
 
   std::span<const ScenarioResult> entries_;
@@ -126,42 +158,59 @@ class RedrawStrips {
   std::optional<std::uint32_t> failed_at_;
   std::size_t first_ = 0;
   std::size_t shown_ = 0;
-  std::vector<std::string> reasons_;
+  std::set<std::pair<std::uint32_t, std::string>> reasons_;
+  bool has_late_ = false;
+  std::set<std::string> notes_;
 };
 
-std::string check_heading(const CheckResult& check) {
+/// Empty where the first screen has named the only device.
+std::string check_heading(const Results& results, const CheckResult& check) {
+  if (results.checks.size() == 1) return "";
   return element("h3", fmt::format("{}, {}{}", check.environment.device, check.environment.driver,
                                    check.blind.empty() ? "" : "; policies blind to " + check.blind));
 }
 
 }  // namespace
 
-std::string waste_section(const Results& results) {
-  if (results.checks.empty()) return "";
-  std::string html =
-      "<p>What each policy redrew after frame 0, over all scenarios, against what really changed: the least "
-      "that any policy could redraw.</p>\n";
-  for (const CheckResult& check : results.checks)
-    html += check_heading(check) + html_table(waste_table(check));
+std::string coverage_section(const Results& results) {
+  std::string html;
+  for (const CheckResult& check : results.checks) {
+    html += check_heading(results, check) + "<ul>";
+    for (const std::string& line : coverage_lines(check)) html += element("li", line);
+    html += "</ul>\n";
+  }
   return html;
+}
+
+std::string waste_section(const Results& results) {
+  std::string tables;
+  for (const CheckResult& check : results.checks) {
+    if (const Table table = waste_table(check); !table.rows.empty())
+      tables += check_heading(results, check) + html_table(table);
+  }
+  if (tables.empty()) return "";
+  return "<p>Waste is what a policy redrew after frame 0, divided by what really changed, so 1× is the least "
+         "possible. Box "
+         "waste divides by the smallest rectangle around each face's changes. A policy that left a map stale "
+         "gets no score.</p>\n" +
+         tables;
 }
 
 std::string redraws_section(const Results& results) {
   if (results.checks.empty()) return "";
   std::string html =
-      "<p>A row for each light and a column for each frame. The number counts the faces redrawn, the colour "
-      "gives the main reason, and a red frame marks a stale map. A dashed one marks a map that is late "
-      "within its allowed age. Point at a cell for faces and "
-      "culprits.</p>\n";
-  for (const CheckResult& check : results.checks) {
-    html += check_heading(check) + "<ul>";
-    for (const std::string& line : coverage_lines(check)) html += element("li", line);
-    html += "</ul>\n";
+      "<p>A row for each light and a column for each frame. The number counts the faces or cascades that "
+      "were redrawn, and "
+      "the colour gives the main reason. An underlined frame has an edit.</p>\n";
+  for (std::size_t position = 0; position < results.checks.size(); ++position) {
+    const CheckResult& check = results.checks[position];
+    html += check_heading(results, check);
     for (auto first = check.scenarios.begin(); first != check.scenarios.end();) {
       const auto end = std::find_if(first, check.scenarios.end(), [&first](const ScenarioResult& entry) {
         return entry.name != first->name;
       });
-      html += RedrawStrips({first, end}).html(first == check.scenarios.begin());
+      html += RedrawStrips({first, end})
+                  .html(redraws_id(position, first->name), first == check.scenarios.begin());
       first = end;
     }
   }

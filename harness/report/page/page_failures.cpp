@@ -1,106 +1,86 @@
 // The page's section on failures, with their pictures inside it.
-#include <fmt/format.h>
+#include <algorithm>
 
-#include "io/errors.hpp"
-#include "io/files.hpp"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "io/text.hpp"
 #include "report/markup.hpp"
 #include "report/page/page.hpp"
+#include "report/page/page_pictures.hpp"
 
 namespace shadowbench {
 namespace {
 
-constexpr std::uint64_t MAX_EMBEDDED_BYTES = 24U << 20;
-
-std::string base64(std::string_view bytes) {
-  constexpr std::string_view DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view group = bytes.substr(at, 3);
-    std::uint32_t bits = 0;
-    for (std::size_t byte = 0; byte < 3; ++byte) {
-      bits = bits << 8U | (byte < group.size() ? static_cast<unsigned char>(group[byte]) : 0U);
-    }
-    for (std::size_t digit = 0; digit < 4; ++digit) {
-      text += digit <= group.size() ? DIGITS[bits >> (18 - 6 * digit) & 63U] : '=';
-    }
-  }
-  return text;
+std::string command_box(std::string_view purpose, const std::string& command) {
+  if (command.empty()) return "";
+  return fmt::format(R"({}<div class="command">{}<button type="button">Copy</button></div>)",
+                     element("p", purpose), element("pre", command));
 }
 
-std::string reproduce_box(const std::string& command) {
-  return command.empty() ? "" : "<p>To reproduce it:</p>" + element("pre", command);
+/// The lit view first, as it shows what a player would see.
+std::string case_pictures(const FailureCase& one, FailurePictures& pictures) {
+  std::string view;
+  std::string maps;
+  std::size_t pictured = 0;
+  for (const FailureImages& images : one.failure.images) {
+    if (images.subject == "view, side by side") continue;
+    const auto stale = std::ranges::find(one.stale, images.subject, &LightFaces::light);
+    if (stale != one.stale.end()) {
+      ++pictured;
+      maps += pictures.html(images, fmt::format("The map of {}, stale in {}", in_quotes(stale->light),
+                                                fmt::join(stale->faces, " ")));
+    } else if (images.subject == "view") {
+      view += pictures.html(images, "The lit view");
+    } else {
+      maps += pictures.html(images, "The map of " + in_quotes(images.subject));
+    }
+  }
+  if (pictured < one.stale.size())
+    maps += element("p", fmt::format("The results hold no picture of {}.",
+                                     counted(one.stale.size() - pictured, "other stale light")));
+  return view + maps;
 }
 
-class FailureGallery {
- public:
-  std::string failure(const ScenarioResult& scenario, const Failure& failure) {
-    std::string html = "<article class=\"failure\">" +
-                       element("h3", fmt::format("{} under {}, frame {}: {}", scenario.name, scenario.cache,
-                                                 failure.frame, failure.kind)) +
-                       element("p", failure.message);
-    html += reproduce_box(failure.reproduce);
-    if (!failure.approve.empty())
-      html += "<p>If the new picture is right:</p>" + element("pre", failure.approve);
-    for (const FailureImages& images : failure.images) html += pictures(images);
-    return html + "</article>\n";
-  }
-
- private:
-  std::string pictures(const FailureImages& images) {
-    problems_.clear();
-    const std::string expected = image(images.expected, "expected");
-    const std::string actual = image(images.actual, "actual");
-    const std::string difference = image(images.difference, "difference");
-    const auto captioned = [&images](std::string_view caption, const std::string& html) {
-      if (html.empty()) return html;
-      return fmt::format("<figure>{}{}</figure>\n",
-                         element("figcaption", fmt::format("{}: {}", images.subject, caption)), html);
-    };
-    std::string html = captioned("expected", expected) + captioned("actual", actual);
-    if (!expected.empty() && !actual.empty()) {
-      html = captioned(
-          "expected to the left of the slider, actual to the right",
-          fmt::format(R"(<div class="wipe">{}{}<input type="range" aria-label="expected or actual"></div>)",
-                      actual, expected));
-    }
-    return html + captioned("difference", difference) + problems_;
-  }
-
-  /// A result file can name any path, so nothing but a PNG is taken into the page.
-  std::string image(const std::string& path, std::string_view role) {
-    if (path.empty()) return "";
-    try {
-      const std::string bytes = read_file(path, MAX_EMBEDDED_BYTES);
-      if (!bytes.starts_with("\x89PNG\r\n\x1a\n")) throw InputError(path + ": not a PNG file");
-      if (bytes.size() > bytes_left_) throw InputError(path + ": the page has no room for more pictures");
-      bytes_left_ -= bytes.size();
-      return fmt::format(R"(<img class="{0}" alt="{0}" src="data:image/png;base64,{1}">)", role,
-                         base64(bytes));
-    } catch (const InputError& error) {
-      problems_ += element("p", fmt::format("The {} picture is not shown. {}", role, error.what()));
-      return "";
-    }
-  }
-
-  std::uint64_t bytes_left_ = MAX_EMBEDDED_BYTES;
-  std::string problems_;
-};
+std::string case_html(const FailureCase& one, bool open, FailurePictures& pictures) {
+  std::string title = element("b", one.name);
+  if (!one.caches.empty())
+    title += escaped(fmt::format(", frame {}, under {}", one.failure.frame, list_text(one.caches)));
+  return fmt::format(
+      "<details class=\"failure\"{}><summary>{}</summary>{}{}{}<div class=\"gallery\">{}</div>{}</details>\n",
+      open ? " open" : "", title, element("p", one.failure.message),
+      command_box("To reproduce it:", one.failure.reproduce),
+      command_box("If the new picture is right:", one.failure.approve), case_pictures(one, pictures),
+      one.redraws.empty()
+          ? ""
+          : fmt::format(R"(<p><a href="#{}">What was redrawn on each frame</a></p>)", one.redraws));
+}
 
 }  // namespace
 
-std::string failures_section(const Results& results) {
-  FailureGallery gallery;
-  std::string html;
-  for (const CheckResult& check : results.checks) {
-    for (const ScenarioResult& scenario : check.scenarios) {
-      for (const Failure& failure : scenario.failures) html += gallery.failure(scenario, failure);
+std::string failures_section(std::span<const FailureGroup> groups) {
+  constexpr std::size_t MOST_UNFOLDED = 4;
+  FailurePictures pictures;
+  std::vector<std::string> firsts(groups.size());
+  std::vector<std::string> others(groups.size());
+  std::size_t most = 0;
+  for (const FailureGroup& group : groups) most = std::max(most, group.cases.size());
+  // The groups take turns, so that each gets pictures before the room for them runs out.
+  for (std::size_t rank = 0; rank < most; ++rank) {
+    for (std::size_t group = 0; group < groups.size(); ++group) {
+      if (rank < groups[group].cases.size())
+        (rank == 0 ? firsts : others)[group] += case_html(groups[group].cases[rank], rank == 0, pictures);
     }
   }
-  for (const Finding& finding : findings(results)) {
-    if (finding.standing != Standing::failed || finding.suite == "check" || finding.suite == "gate") continue;
-    html += "<article class=\"failure\">" + element("h3", finding.suite + " " + finding.name) +
-            element("p", finding.message) +
-            reproduce_box(finding.commands.substr(0, finding.commands.rfind('\n'))) + "</article>\n";
+  std::string html;
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    if (const std::size_t cases = groups[group].cases.size(); cases > MOST_UNFOLDED) {
+      others[group] =
+          fmt::format("<details class=\"more\"><summary>{} more of this kind</summary>{}</details>",
+                      count_figure(static_cast<double>(cases - 1)), others[group]);
+    }
+    html += fmt::format("<article id=\"{}\">{}{}{}</article>\n", group_id(group),
+                        element("h3", groups[group].title), firsts[group], others[group]);
   }
   return html;
 }

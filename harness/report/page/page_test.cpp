@@ -1,24 +1,58 @@
 #include "report/page/page.hpp"
 
 #include <unistd.h>
+#include <array>
+#include <functional>
+#include <set>
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "image/depth_pictures.hpp"
 #include "io/files.hpp"
 #include "io/json_reader.hpp"
+#include "report/check_report.hpp"
+#include "report/rightness.hpp"
+#include "report/soak_report.hpp"
 #include "testing/program.hpp"
 #include "testing/sample_results.hpp"
 
 namespace shadowbench {
 namespace {
 
+using testing::AllOf;
+using testing::HasSubstr;
+
+/// Its map is wrong a quarter of the way across the face +z.
+ScenarioResult pictured_failure(const ScratchFolder& folder) {
+  const DepthImage expected(96, 16, 0.5F);
+  Image<TexelMatch> texels(96, 16, TexelMatch::same);
+  texels.at(68, 8) = TexelMatch::wrong;
+  const DifferencePictures pictures = difference_pictures(expected, expected, texels);
+  ScenarioResult scenario = sample_failure(folder);
+  scenario.failures[0].edits = {"moves"};
+  folder.write("out/expected.png", encode_png(pictures.expected));
+  folder.write("out/actual.png", encode_png(pictures.actual));
+  folder.write("out/difference.png", encode_png(pictures.difference));
+  return scenario;
+}
+
 Results results_of_every_kind(const ScratchFolder& folder) {
-  Results results{.benches = {sample_bench()},
-                  .scaling = {sample_bench(8, 800)},
-                  .checks = {{.environment = {.device = hostile_name("device")},
-                              .scenarios = {sample_failure(folder), sample_scenario(hostile_name("fine"))}}},
-                  .gates = {sample_gate(Verdict::pass)}};
+  const SoakResult soak{.frames = 900, .entries = {{hostile_name("soaked"), "indirect"}}};
+  const SelftestResult selftest{
+      .faults = {{{"models", "hides moves", "scene"}, FaultCatch{hostile_name("catcher")}}}};
+  Results results = read_results(std::array{folder.write("soak.json", soak_json(soak, {})),
+                                            folder.write("selftest.json", selftest_json(selftest))});
+  const Results level = sample_level_run();
+  results.benches = {level.benches[0], sample_bench()};
+  results.benches[0].picture =
+      folder.write("scene.png", encode_png(ColorImage(16, 9, {9, 9, 9, 255}))).string();
+  results.scaling = {level.scaling[0], sample_bench(8, 800)};
+  results.checks = {level.checks[0],
+                    {.environment = level.checks[0].environment, .scenarios = {pictured_failure(folder)}}};
+  results.checks[1].scenarios[0].cache = "mine";
+  results.gates = {sample_gate(Verdict::pass)};
+  results.stamps = {{"c0ffee", "2025-03-01T02:00:00.000Z"}};
   for (int day = 10; day < 22; ++day) {
     add_to_history(folder / "history",
                    {fmt::format("<u>{}", day), fmt::format("2025-01-{}", day), hostile_name("box")},
@@ -29,40 +63,67 @@ Results results_of_every_kind(const ScratchFolder& folder) {
   return results;
 }
 
-/// What page_test.js notes in headless Chromium.
+/// What page_test.js notes in headless Chromium, by the width of the screen: a light one of 1,280 pixels and
+/// a dark one of 400.
 JsonDocument seen_in_browser(const std::string& page, const ScratchFolder& folder) {
   const std::string script = read_file(source_folder() / "harness/report/page/page_test.js", 1U << 20);
-  folder.write("report.html", page + "<script>" + script + "</script>");
+  std::string always_dark = page;
+  constexpr std::string_view IF_DARK = "(prefers-color-scheme: dark)";
+  for (std::size_t at = 0; (at = always_dark.find(IF_DARK, at)) != std::string::npos;)
+    always_dark.replace(at, IF_DARK.size(), "all");
+  folder.write("light.html", page + "<script>" + script + "</script>");
+  folder.write("dark.html", always_dark + "<script>" + script + "</script>");
+  folder.write("screens.html", R"(<pre></pre><script>const notes = [];
+    onmessage = (event) => { notes.push(`"${JSON.parse(event.data).width}": ${event.data}`);
+                             document.querySelector("pre").textContent = `SEEN${"{"}${notes}}` + "END"; };</script>
+    <iframe src="light.html" width="1280" height="900"></iframe><iframe src="dark.html" width="400" height="800"></iframe>)");
   const ProgramOutput browser = run_shell(
       fmt::format(
           "timeout 200 \"${{CHROMIUM:-chromium}}\" --headless --disable-gpu --disable-quic --no-first-run "
           "--disable-background-networking --disable-component-update --disable-sync {} "
-          "--user-data-dir=profile --window-size=1200,900 --dump-dom \"file://$PWD/report.html\"",
+          "--user-data-dir=profile --window-size=1800,1100 --virtual-time-budget=1000 --dump-dom "
+          "\"file://$PWD/screens.html\"",
           geteuid() == 0 ? "--no-sandbox" : ""),
       folder.path());
-  const std::string start = "SEEN{";
-  const std::size_t first = browser.out.find(start);
+  const std::size_t first = browser.out.find("SEEN{");
   if (first == std::string::npos) throw std::runtime_error("the page's test did not finish: " + browser.err);
-  return {browser.out.substr(first + 4, browser.out.rfind("SEEN") - first - 4), "the browser's notes"};
+  return {browser.out.substr(first + 4, browser.out.find("END</pre>") - first - 4), "the browser's notes"};
 }
 
 TEST(Page, WorksInChromiumWithNamesFullOfHtml) {
   const ScratchFolder folder;
   const JsonDocument notes = seen_in_browser(report_page(results_of_every_kind(folder)), folder);
-  const JsonValue seen = notes.root();
-  EXPECT_EQ(seen.at("first").text(), "verdict");
-  EXPECT_EQ(seen.at("verdict").text(), "Failed: 1 of 5 results");
-  EXPECT_EQ(seen.at("sections").text(), "gate timings scaling waste redraws failures trends");
-  EXPECT_EQ(seen.at("injected").number(), 0);
-  EXPECT_EQ(seen.at("outside").number(), 0);
-  EXPECT_EQ(seen.at("pictures").text(), "actual 96, expected 96, difference 96");
-  EXPECT_EQ(seen.at("shown").text(), "expected actual");
-  EXPECT_EQ(seen.at("opened").text(), "1 2");
-  EXPECT_EQ(seen.at("light").text(), hostile_name("lamp"));
-  EXPECT_EQ(seen.at("why").text(), "+x: instance moved, " + hostile_name("crate") + "\n+z: STALE");
-  EXPECT_EQ(seen.at("command").text(), hostile_name("shadowbench check "));
-  EXPECT_EQ(seen.at("scalingLines").number(), 4);
-  EXPECT_EQ(seen.at("stepMarks").text(), "<u>15..<u>16");
+  for (const char* words :
+       {"Is the cache right?\n\nNo\n", "The mine cache left a stale shadow in 1 of 1 scenario.",
+        "Yes. Use precise", "60% less", "90% less", "At about 17 movers", "gpu, driver 1",
+        "2025-03-01 02:00 UTC", "c0ffee"})
+    EXPECT_THAT(notes.root().at("1280").at("firstScreen").text(), HasSubstr(words));
+  for (const std::string width : {"1280", "400"}) {
+    SCOPED_TRACE(width);
+    const JsonValue seen = notes.root().at(width);
+    EXPECT_THAT(seen.at("verdict").text(), testing::StartsWith("Failed: 1 of "));
+    EXPECT_THAT(seen.at("banner").text(), AllOf(HasSubstr("Stale after a move"),
+                                                HasSubstr("Slower in commits <u>15..<u>16, since 2025-01-16"),
+                                                HasSubstr("by 50% (2.00 µs to 3.00 µs of CPU time)")));
+    EXPECT_EQ(
+        seen.at("sections").text(),
+        "failures gate advice break-even timings scaling trends coverage waste redraws soaks self-tests");
+    for (const char* fault : {"injected", "outside", "deadLinks", "overflow", "tablesLosingNames"})
+      EXPECT_EQ(seen.at(fault).number(), 0) << fault;
+    EXPECT_EQ(seen.at("pictures").text(), "scene actual expected difference difference");
+    EXPECT_NEAR(seen.at("opensAt").number(), 28, 2);
+    EXPECT_EQ(seen.at("shown").text(), "expected actual");
+    const std::vector<JsonValue> why = seen.at("why").items();
+    EXPECT_EQ(why.at(0).text(),
+              fmt::format("mine: {}, frame 2, which edits {}\n+x: instance moved, {}\n+z: STALE",
+                          hostile_name("lamp"), hostile_name("objects.crate"), hostile_name("crate")));
+    EXPECT_THAT(why.at(1).text(), testing::EndsWith("frame 0\n+x -x: first frame"));
+    EXPECT_EQ(seen.at("copied").text(), hostile_name("shadowbench check "));
+    EXPECT_EQ(seen.at("scalingLines").number(), 4);
+    EXPECT_EQ(seen.at("stepMarks").text(), "<u>15..<u>16");
+    EXPECT_EQ(seen.at("isDark").boolean(), width == "400");
+    EXPECT_GE(seen.at("contrast").number(), 4.5);
+  }
 }
 
 TEST(Page, EmbedsNothingButPngFiles) {
@@ -70,10 +131,58 @@ TEST(Page, EmbedsNothingButPngFiles) {
   const Results results{.checks = {{.scenarios = {sample_failure(folder)}}}};
   folder.write("out/actual.png", "a secret");
   std::filesystem::remove(folder / "out/difference.png");
-  EXPECT_THAT(failures_section(results), testing::AllOf(testing::HasSubstr("actual.png: not a PNG"),
-                                                        testing::HasSubstr("difference picture is not shown"),
-                                                        testing::HasSubstr("alt=\"expected\""),
-                                                        testing::Not(testing::HasSubstr("alt=\"actual\""))));
+  EXPECT_THAT(failures_section(failure_groups(results)),
+              AllOf(HasSubstr("actual.png: not a PNG"), HasSubstr("difference picture is not shown"),
+                    HasSubstr("class=\"expected\""), testing::Not(HasSubstr("class=\"actual\""))));
+}
+
+TEST(Page, GroupsTwoThousandFailuresByTheirEditsAndPicturesEachGroup) {
+  const ScratchFolder folder;
+  ScenarioResult scenario = sample_failure(folder);
+  scenario.failures[0].images[0].expected = scenario.failures[0].images[0].actual = "";
+  CheckResult check{.blind = "models"};
+  for (int index = 0; index < 2000; ++index) {
+    scenario.name = fmt::format("s{}", index / 2);
+    scenario.cache = index % 2 == 0 ? "precise" : "layered";
+    scenario.failures[0].edits = {index < 1998 ? "moves" : "removal"};
+    check.scenarios.push_back(scenario);
+  }
+  const std::string page = report_page({.checks = {check}});
+  EXPECT_THAT(page.substr(0, page.find("</header>")),
+              AllOf(HasSubstr("<code>--blind models</code>"),
+                    HasSubstr(R"(<a href="#failures-1">Stale after a move</a></b>: s0 and 998 more)"),
+                    HasSubstr(R"(<a href="#failures-2">Stale after a removal</a></b>: s999<)")));
+  const std::string last = page.substr(page.find("id=\"failures-2\""), 2000);
+  EXPECT_THAT(last, AllOf(HasSubstr("frame 2, under precise and layered"), HasSubstr("data:image/png")));
+  EXPECT_NE(page.find("no room for more pictures"), std::string::npos);
+  EXPECT_LT(page.size(), 4'000'000);
+}
+
+TEST(Page, CallsACacheRightOnlyIfItWasTestedAndNothingIsInDoubt) {
+  const std::vector<std::pair<std::string, std::function<void(Results&)>>> cases = {
+      {"Yes, in all that was tested",
+       [](Results& results) { results.gates = {sample_gate(Verdict::slower)}; }},
+      {"No", [](Results& results) { results.scaling[0].cases.back().stale_texels = 1; }},
+      {"No", [](Results& results) { results.verdicts = {{"soak", "soak.json", Standing::failed}}; }},
+      {"In doubt", [](Results& results) { results.checks[0].scenarios[0].failures = {{"golden"}}; }},
+      {"In doubt", [](Results& results) { results.checks[0].blind = "pixels"; }},
+      {"Not known", [](Results& results) { results.shard_problems = {"shard 2/2 is missing"}; }},
+      {"Not tested", [](Results& results) { results.checks.clear(); }}};
+  for (const auto& [answer, change] : cases) {
+    Results results = sample_level_run();
+    change(results);
+    EXPECT_EQ(rightness_of(results).answer, answer);
+  }
+}
+
+TEST(Page, ScoresNoWasteForACacheThatMissedARedraw) {
+  const ScratchFolder folder;
+  ScenarioResult missed = sample_failure(folder);
+  missed.waste.faces_redrawn = missed.waste.texels_redrawn = 0;
+  const Table table = waste_table({.scenarios = {missed}});
+  EXPECT_THAT(table.rows.at(0),
+              testing::ElementsAre("precise", "0", "2", "stale", "0", "10", "stale", "stale"));
+  EXPECT_EQ(std::set(table.headings.begin(), table.headings.end()).size(), table.headings.size());
 }
 
 TEST(Page, ALongScenarioShowsTheFramesAroundItsFailure) {
@@ -81,8 +190,7 @@ TEST(Page, ALongScenarioShowsTheFramesAroundItsFailure) {
   for (std::uint32_t frame = 3; frame < 5000; ++frame) scenario.frames.push_back({.frame = frame});
   scenario.failures = {{.frame = 3000}};
   const std::string html = redraws_section({.checks = {{.scenarios = {scenario}}}});
-  EXPECT_THAT(html,
-              testing::AllOf(testing::HasSubstr("<th>3000</th>"), testing::HasSubstr("120 of 5000 frames")));
+  EXPECT_THAT(html, AllOf(HasSubstr("<th>3000</th>"), HasSubstr("120 of 5000 frames")));
   EXPECT_LT(html.size(), 10'000);
 }
 

@@ -1,5 +1,6 @@
 // The page's sections on time: this run's, over a sweep or scene sizes, and over the history.
 #include <algorithm>
+#include <limits>
 
 #include <fmt/format.h>
 
@@ -20,23 +21,33 @@ Value& entry_for(std::vector<std::pair<std::string, Value>>& entries, const std:
   return found != entries.end() ? found->second : entries.emplace_back(key, Value()).second;
 }
 
-std::string interval_plots(const BenchResult& bench) {
+/// One for each workload.
+std::string interval_plots(const BenchResult& bench, TimeKind time) {
   std::vector<std::pair<std::string, std::vector<PlotInterval>>> workloads;
-  double least = bench.cases.front().cpu_us.median;
+  double least = std::numeric_limits<double>::max();
   double most = 0;
   for (const CaseResult& row : bench.cases) {
-    entry_for(workloads, row.id.workload)
-        .push_back({case_label(row.id), policy_color(row.id.cache), row.cpu_us});
-    const Interval bounds = row.cpu_us.interval.value_or(Interval{row.cpu_us.median, row.cpu_us.median});
-    least = std::min(least, bounds.low);
-    most = std::max({most, row.cpu_us.p95, bounds.high});
+    const TimeSummary* times = row.times(time);
+    if (times == nullptr || times->judged() <= 0) continue;
+    entry_for(workloads, row.id.workload).push_back({case_label(row.id), policy_color(row.id.cache), *times});
+    const Interval bounds = times->judged_interval().value_or(Interval{times->judged(), times->judged()});
+    least = std::min(least, std::max(bounds.low, times->judged() / 10));
+    most = std::max({most, times->tail(), times->judged(), bounds.high});
   }
   std::string html;
-  for (const auto& [workload, rows] : workloads) html += interval_plot(workload, rows, least, most);
-  return "<p>CPU microseconds per frame: a dot is the median, the thin line reaches the 95th percentile, and "
-         "a "
-         "thick bar is the median's interval, as in the table below.</p>\n<div class=\"plots pairs\">" +
-         html + "</div>\n";
+  for (const auto& [workload, rows] : workloads)
+    html += interval_plot(fmt::format("{} time: {}", time_name(time), workload), rows, least, most);
+  return html;
+}
+
+std::string time_plots(const BenchResult& bench) {
+  const bool is_script = bench.cases.front().cpu_us.dearest.has_value();
+  return fmt::format(
+      "<p>A dot is the {}, a thick bar is its interval, and the thin line reaches the {}. A case with no "
+      "work is left out.</p>\n"
+      "<div class=\"plots\">{}{}</div>\n",
+      is_script ? "mean" : "median", is_script ? "dearest frame" : "95th percentile",
+      interval_plots(bench, TimeKind::cpu), interval_plots(bench, TimeKind::gpu));
 }
 
 std::string machine_trend(const MachineHistory& machine, const Trend& trend) {
@@ -61,7 +72,7 @@ std::string timings_section(const Results& results) {
   for (const BenchResult& bench : results.benches) {
     if (bench.cases.empty()) continue;
     html += element("h3", bench_title(bench)) + element("p", environment_text(bench.environment));
-    if (!bench.sweep) html += html_passages(saving_passages(bench)) + interval_plots(bench);
+    if (!bench.sweep) html += html_passages(saving_passages(bench)) + time_plots(bench);
     html += html_passages(timing_passages(bench));
   }
   return html;
@@ -87,13 +98,14 @@ std::string scaling_section(const Results& results) {
 
 std::string trends_section(const History& history) {
   std::string html;
+  for (const std::string& damage : history.skipped) html += element("p", "Skipped " + damage);
   for (const MachineHistory& machine : history.machines) {
     const Table steps = steps_table(machine);
     html += element("h3", machine.title);
-    html += element(
-        "p", fmt::format("Median CPU microseconds per frame in {} run{}, up to commit {}. {}",
-                         machine.runs.size(), machine.runs.size() == 1 ? "" : "s", machine.runs.back().commit,
-                         steps.rows.empty() ? "No lasting change." : "Red lines mark lasting steps."));
+    html += element("p",
+                    fmt::format("CPU time per frame in {} run{}, up to commit {}. {}", machine.runs.size(),
+                                machine.runs.size() == 1 ? "" : "s", machine.runs.back().commit,
+                                steps.rows.empty() ? "No lasting change." : "Red lines mark lasting steps."));
     if (!steps.rows.empty()) html += html_table(steps);
     html += "<div class=\"plots\">";
     std::string level;

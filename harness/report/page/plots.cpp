@@ -1,6 +1,7 @@
 #include "report/page/plots.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <filesystem>
 #include <limits>
@@ -50,7 +51,10 @@ class Axis {
   [[nodiscard]] const std::vector<double>& ticks() const { return ticks_; }
   [[nodiscard]] double place(double value) const {
     const double span = scaled(ticks_.back()) - scaled(ticks_.front());
-    return std::lerp(from_, to_, span > 0 ? (scaled(value) - scaled(ticks_.front())) / span : 0.5);
+    return std::lerp(
+        from_, to_,
+        span > 0 ? (scaled(std::clamp(value, ticks_.front(), ticks_.back())) - scaled(ticks_.front())) / span
+                 : 0.5);
   }
 
  private:
@@ -105,17 +109,49 @@ std::string line_classes(const PlotLine& line) {
   return color_class(line.color) + (line.dashed ? " dashed" : "");
 }
 
-std::string svg_series(const PlotLine& line, const Axis& x, const Axis& y, bool with_dots) {
+/// Outlines of different shapes, so that none hides another.
+std::string svg_mark(const PlotLine& line, PlotPoint at, std::string_view tip = "") {
+  constexpr std::array<std::string_view, 5> SHAPES = {
+      "m-3 -3l6 6m0 -6l-6 6", "m-3.5 -3.5h7v7h-7z", "m-2.2 0a2.2 2.2 0 1 0 4.4 0a2.2 2.2 0 1 0 -4.4 0",
+      "m0 -5.5l5.5 5.5l-5.5 5.5l-5.5 -5.5z", "m0 -5l4.5 8h-9z"};
+  return fmt::format(R"(<path class="mark" d="M{:.1f} {:.1f}{}">{}</path>)", at.x, at.y,
+                     SHAPES.at(line.color % SHAPES.size()), tip.empty() ? "" : element("title", tip));
+}
+
+std::string svg_series(const PlotLine& line, const Axis& x, const Axis& y, bool with_marks) {
   std::string corners;
-  std::string dots;
+  std::string marks;
   for (const PlotPoint& point : line.points) {
     corners += fmt::format("{:.1f},{:.1f} ", x.place(point.x), y.place(point.y));
-    if (with_dots) {
-      dots +=
-          svg_dot({x.place(point.x), y.place(point.y)}, fmt::format("{}: {}", line.name, figure(point.y)));
-    }
+    if (with_marks)
+      marks += svg_mark(line, {x.place(point.x), y.place(point.y)},
+                        fmt::format("{}: {}", line.name, figure(point.y)));
   }
-  return fmt::format(R"(<g class="{}"><polyline points="{}"/>{}</g>)", line_classes(line), corners, dots);
+  return fmt::format(R"(<g class="{}"><polyline points="{}"/>{}</g>)", line_classes(line), corners, marks);
+}
+
+/// Each solid line is drawn again in dashes that no other has, so lines that coincide show their colours in
+/// turn.
+std::string svg_all_series(std::span<const PlotLine> lines, const Axis& x, const Axis& y) {
+  constexpr std::size_t DASH = 5;
+  std::string svg;
+  std::string dashes;
+  const auto solid = static_cast<std::size_t>(std::ranges::count(lines, false, &PlotLine::dashed));
+  std::size_t turn = 0;
+  for (const PlotLine& line : lines) {
+    svg += svg_series(line, x, y, true);
+    if (line.dashed || solid < 2) continue;
+    std::string pieces;
+    for (std::size_t end = 1; end < line.points.size(); ++end) {
+      const PlotPoint& from = line.points[end - 1];
+      const PlotPoint& to = line.points[end];
+      pieces += fmt::format("M{:.1f} {:.1f}L{:.1f} {:.1f}", x.place(from.x), y.place(from.y), x.place(to.x),
+                            y.place(to.y));
+    }
+    dashes += fmt::format(R"(<path class="turn {}" d="{}" stroke-dasharray="{} {}" stroke-dashoffset="{}"/>)",
+                          color_class(line.color), pieces, DASH, DASH * (solid - 1), DASH * turn++);
+  }
+  return svg + dashes;
 }
 
 std::string svg_figure(const std::string& title, double height, const std::string& svg) {
@@ -149,9 +185,9 @@ std::string svg_legend(std::span<const PlotLine> lines, bool two_columns) {
   std::string svg;
   PlotPoint at{PLOT_LEFT, LEGEND_TOP};
   for (const PlotLine& line : lines) {
-    svg +=
-        fmt::format(R"(<g class="{}">{}</g>{})", line_classes(line), svg_line("key", at, {at.x + 18, at.y}),
-                    svg_text(at.x + 23, at.y + 3, "start", line.name));
+    svg += fmt::format(R"(<g class="{}">{}</g>{})", line_classes(line),
+                       svg_line("key", at, {at.x + 18, at.y}) + svg_mark(line, {at.x + 9, at.y}),
+                       svg_text(at.x + 23, at.y + 3, "start", line.name));
     at = two_columns && at.x == PLOT_LEFT ? PlotPoint{(PLOT_LEFT + PLOT_RIGHT) / 2, at.y}
                                           : PlotPoint{PLOT_LEFT, at.y + LEGEND_ROW};
   }
@@ -171,7 +207,7 @@ std::string cost_drawing(std::span<const PlotLine> lines) {
   const Axis y = Axis::decades(least, most, SCALING_BOTTOM, SCALING_TOP);
 
   std::string svg = level_lines(y) + upright_lines(x, SCALING_TOP, SCALING_BOTTOM);
-  for (const PlotLine& line : lines) svg += svg_series(line, x, y, true);
+  svg += svg_all_series(lines, x, y);
   return svg;
 }
 
@@ -202,7 +238,7 @@ std::string ratio_drawing(std::span<const PlotLine> lines, const RatioAxes& axes
                     level_lines(y, "×") + svg_ticks(axes.ticks, x) +
                     svg_line("even", {PLOT_LEFT, even}, {PLOT_RIGHT, even}) +
                     svg_text(PLOT_LEFT + 4, SCALING_TOP + 11, "start", "slower than no cache");
-  for (const PlotLine& line : lines) svg += svg_series(line, x, y, true);
+  svg += svg_all_series(lines, x, y);
   for (const PlotMark& mark : axes.break_evens) {
     svg += fmt::format(
         R"(<g class="break-even {}">{}<circle cx="{:.1f}" cy="{:.1f}" r="4.5">{}</circle></g>)",
@@ -309,7 +345,9 @@ std::string trend_plot(const PlotLine& line, double last_run, const std::string&
   const auto [least, most] = height_range({&line, 1});
   const Axis x({0, last_run}, false, PLOT_LEFT, PLOT_RIGHT);
   const Axis y = Axis::steps(least, most, BOTTOM, TOP);
-  std::string svg = level_lines(y) + svg_text(PLOT_LEFT, BOTTOM + 16, "start", first_label) +
+  std::string svg = level_lines(y, " µs") +
+                    svg_text((PLOT_LEFT + PLOT_RIGHT) / 2, BOTTOM + 16, "middle", "runs in order") +
+                    svg_text(PLOT_LEFT, BOTTOM + 16, "start", first_label) +
                     svg_text(PLOT_RIGHT, BOTTOM + 16, "end", last_label) +
                     svg_series(line, x, y, line.points.size() <= MAX_DOTS);
   for (const PlotMark& step : steps) {
@@ -330,19 +368,20 @@ std::string interval_plot(const std::string& title, std::span<const PlotInterval
     const TimeSummary& times = row.times;
     std::string bounds;
     std::string bar;
-    if (const auto& interval = times.interval) {
+    if (const auto& interval = times.judged_interval()) {
       bounds = fmt::format(" ({} to {})", figure(interval->low), figure(interval->high));
       bar = svg_line("interval", {x.place(interval->low), y}, {x.place(interval->high), y});
     }
-    const std::string tip =
-        fmt::format("{}: {} µs{}, p95 {}", row.name, figure(times.median), bounds, figure(times.p95));
+    const PlotPoint dot{x.place(times.judged()), y};
     svg += svg_text(NAMES_WIDTH - 6, y + 4, "end", row.name);
     svg += fmt::format(R"(<g class="{}">{}{}{}</g>)", color_class(row.color),
-                       svg_line("tail", {x.place(times.median), y}, {x.place(times.p95), y}), bar,
-                       svg_dot({x.place(times.median), y}, tip));
+                       svg_line("tail", dot, {x.place(times.tail()), y}), bar,
+                       svg_dot(dot, fmt::format("{}: {} µs{}", row.name, figure(times.judged()), bounds)));
     y += ROW_HEIGHT;
   }
-  return svg_figure(title, bottom + 20, svg);
+  return svg_figure(
+      title, bottom + 34,
+      svg + svg_text((NAMES_WIDTH + PLOT_RIGHT) / 2, bottom + 28, "middle", "µs per frame, logarithmic"));
 }
 
 }  // namespace shadowbench

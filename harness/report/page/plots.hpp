@@ -72,7 +72,7 @@ struct PlotInterval {
   TimeSummary times;
 };
 
-/// Each median with its interval and 95th percentile, on one logarithmic axis from `least` to `most`.
+/// Each time as it is judged, with its interval and its tail, on one logarithmic axis from `least` to `most`.
 std::string interval_plot(const std::string& title, std::span<const PlotInterval> rows, double least,
                           double most);
 
