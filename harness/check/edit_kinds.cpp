@@ -77,9 +77,11 @@ std::set<std::string_view> EditWatcher::next(const WorldState& state) {
     note_asset_edits(*previous_, state, kinds);
     const auto view = [](const LightState& light) {
       return std::tie(light.id, light.kind, light.row, light.position, light.range, light.direction,
-                      light.outer_angle, light.caster_mask);
+                      light.outer_angle, light.caster_mask, light.sun, light.generation);
     };
     if (!std::ranges::equal(previous_->lights, state.lights, {}, view, view)) kinds.insert("lights");
+    if (previous_->camera != state.camera && (state.sun_atlas.rows > 0 || state.rows_need_views))
+      kinds.insert("camera");
     if (previous_->atlas != state.atlas) kinds.insert("atlas");
   }
   previous_ = state;

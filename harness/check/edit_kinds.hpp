@@ -17,7 +17,7 @@ class EditWatcher {
   explicit EditWatcher(const Scenario& scenario) : script_(*scenario.script) {}
 
   /// Call it with every frame in turn. Gives any of "moves", "additions", "hiding", "removal", "swaps",
-  /// "layers", "vertices", "cutouts", "lights" and "atlas"; none for the first.
+  /// "layers", "vertices", "cutouts", "lights", "camera" and "atlas"; none for the first.
   std::set<std::string_view> next(const WorldState& state);
 
  private:

@@ -13,6 +13,7 @@
 
 #include "scene/budget.hpp"
 #include "scene/generating/patterns.hpp"
+#include "scene/packing.hpp"
 #include "scene/transform.hpp"
 
 namespace shadowbench::soak {
@@ -50,9 +51,15 @@ inline constexpr const char* ATLAS_LOSSES = "atlas_losses";
 
 using Numbers = std::vector<float>;
 using Placements = std::vector<Transform>;
+struct Level {
+  /// A built-in one.
+  std::string mesh;
+  float distance = 0;
+};
+using Levels = std::vector<Level>;
 /// A Key names another entry, and a string is one of the format's own words.
 using Value = std::variant<bool, std::uint32_t, float, glm::vec3, Numbers, std::string, Key, Motion, Pattern,
-                           Placements>;
+                           Placements, Levels, Packing>;
 using Entry = std::map<std::string, Value>;
 
 class Draft {

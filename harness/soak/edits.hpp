@@ -23,6 +23,27 @@ struct EditKind {
   bool needs_theme = false;
 };
 
+using EditKinds = std::vector<EditKind>;
+
+/// All of the groups below. A seed's episodes depend on their order, so new kinds go last and need a theme.
 std::span<const EditKind> edit_kinds();
+
+EditKinds object_edits();
+/// Edits that leave some sum, count or set as it was, or that are too small for a tolerance.
+EditKinds subtle_object_edits();
+EditKinds block_edits();
+EditKinds mesh_edits();
+EditKinds material_edits();
+EditKinds light_edits();
+/// For a scene with a camera.
+EditKinds camera_edits();
+EditKinds sun_edits();
+/// For a packed atlas.
+EditKinds tile_edits();
+
+/// A crowd under a point light and two spots, and a third spot far away that it never reaches.
+void furnish_moving_crowd(Stage& stage, std::uint32_t members);
+/// The edits for that scene.
+EditKinds crowd_edits();
 
 }  // namespace shadowbench::soak

@@ -61,6 +61,16 @@ struct ValueText {
     }
     return fmt::format("[{}]", fmt::join(items, ", "));
   }
+  std::string operator()(const Packing& packing) const {
+    const std::string member = packing_member(packing);
+    return member.substr(member.find('{'));
+  }
+  std::string operator()(const Levels& levels) const {
+    Members items;
+    for (const auto& [mesh, distance] : levels)
+      items.push_back(fmt::format(R"({{"mesh": "{}", "distance": {}}})", mesh, distance));
+    return fmt::format("[{}]", fmt::join(items, ", "));
+  }
 };
 
 std::string on_one_line(const Members& members) {

@@ -38,7 +38,7 @@ TEST(RandomEpisode, MakesEveryKindOfEditAndItsFilePlaysAsItsScenes) {
   std::set<std::string_view> unmade;
   for (const EditKind& kind : edit_kinds()) ASSERT_TRUE(unmade.insert(kind.name).second) << kind.name;
 
-  for (std::uint32_t number = 1; number <= 100; ++number) {
+  for (std::uint32_t number = 1; number <= 120; ++number) {
     const RandomEpisode made = random_episode(1, number, {.largest_face = 9});
     for (const auto& [frame, kind] : made.edits) unmade.erase(kind);
 
@@ -57,11 +57,22 @@ TEST(RandomEpisode, MakesEveryKindOfEditAndItsFilePlaysAsItsScenes) {
 }
 
 TEST(RandomEpisode, HasThemesThatNameOnlyRealKindsOfEdit) {
-  Dice dice(1);
-  for (std::uint32_t number = 1; number <= 100; ++number) {
-    for (const std::string_view name : episode_theme(number, 0, dice).kinds)
-      EXPECT_EQ(std::ranges::count(edit_kinds(), name, &EditKind::name), 1) << name;
-  }
+  const std::vector<std::string_view> names = playable_kinds({});
+  EXPECT_EQ(names.size(), edit_kinds().size());
+  for (const std::string_view name : names)
+    EXPECT_EQ(std::ranges::count(edit_kinds(), name, &EditKind::name), 1) << name;
+}
+
+TEST(RandomEpisode, OfAGroupIsTheSameWhicheverOthersArePlayed) {
+  std::uint32_t round = 0;
+  for (const ThemeGroup& group : THEME_GROUPS) round += group.turns;
+  const auto alone = [](std::uint32_t number, unsigned groups) {
+    return episode_file(random_episode(3, number, {.frames = 20, .groups = groups}).episode).text;
+  };
+  EXPECT_EQ(alone(2, 0b1), text_of(3, 2));
+  EXPECT_EQ(alone(19, 0b1), text_of(3, round + 1));
+  EXPECT_EQ(alone(1, 0b100), text_of(3, 21));
+  EXPECT_THAT(alone(1, 0b100), testing::HasSubstr("directional"));
 }
 
 TEST(EpisodeFile, WritesEachStepAsThePatchFromTheSceneBefore) {

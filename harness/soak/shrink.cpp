@@ -14,9 +14,20 @@
 namespace shadowbench::soak {
 namespace {
 
+/// Turns what a sun or the camera points along as its spin would have. Theirs is about one axis.
+void wind_aim(Draft& scene, Key key, const Motion& motion, std::uint32_t frames) {
+  const glm::mat3 turn = rotation_matrix(moved({}, motion, frames).rotation);
+  if (key == CAMERA) {
+    const glm::vec3 position = scene.field_or(key, "position", glm::vec3(0));
+    scene.set(key, "target", position + turn * (scene.field_or(key, "target", glm::vec3(0)) - position));
+  } else if (scene.field(key, "cascades")) {
+    scene.set(key, "direction", turn * scene.field_or(key, "direction", glm::vec3(0, -1, 0)));
+  }
+}
+
 /// Puts every moving thing where it would have been `frames` later.
 void wind_motions(Draft& scene, std::uint32_t frames) {
-  for (const Section section : {Section::objects, Section::lights}) {
+  for (const Section section : {Section::camera, Section::objects, Section::lights}) {
     for (const Key key : scene.keys(section)) {
       if (!scene.field(key, "motion")) continue;
       Motion motion = scene.field_or(key, "motion", Motion());
@@ -24,6 +35,7 @@ void wind_motions(Draft& scene, std::uint32_t frames) {
         const Transform start{.rotation = scene.field_or(key, "rotation", glm::vec3(0))};
         scene.set(key, "rotation", moved(start, motion, frames).rotation);
       }
+      if (motion.spin != glm::vec3(0)) wind_aim(scene, key, motion, frames);
       motion.phase = static_cast<float>(std::fmod(motion.phase + 360.0 * frames / motion.period, 360));
       scene.set(key, "motion", motion);
     }
@@ -50,6 +62,7 @@ struct Rounding {
   }
   void operator()(glm::vec3& point) const { each(point.x, point.y, point.z); }
   void operator()(Transform& place) const { each(place.position, place.rotation, place.scale); }
+  void operator()(Level& level) const { each(level.distance); }
   void operator()(Motion& motion) const {
     each(motion.orbit, motion.swing, motion.spin, motion.period, motion.phase);
   }
@@ -73,18 +86,22 @@ class Shrinker {
     }
     // Fields are many, so they wait until nothing larger can go.
     while (remove_entries() || remove_frames() || merge_steps() || hold_entries() || remove_instances() ||
-           simplify_fields()) {
+           simplify_budget() || simplify_fields()) {
     }
     best_.minimal = !out_of_time_;
     return std::move(best_);
   }
 
  private:
-  using Size = std::tuple<std::uint32_t, std::size_t, std::uint32_t, std::uint32_t, std::size_t>;
+  using Size =
+      std::tuple<std::uint32_t, std::size_t, std::uint32_t, std::uint32_t, std::size_t, std::uint32_t>;
   using FieldChange = std::function<std::optional<Value>(std::optional<Value>)>;
 
   static Size size_of(const Episode& episode, const EpisodeFile& file) {
-    return {episode.objects(), episode.keys().size(), file.steps, episode.frames, file.text.size()};
+    const Draft& last = episode.scenes.rbegin()->second;
+    std::uint32_t cascades = 0;
+    for (const Key light : last.keys(Section::lights)) cascades += last.field_or(light, "cascades", 0U);
+    return {episode.objects(), episode.keys().size(), file.steps, episode.frames, file.text.size(), cascades};
   }
 
   [[nodiscard]] std::uint32_t frames() const { return best_.episode.frames; }
@@ -211,10 +228,37 @@ class Shrinker {
     return any;
   }
 
+  [[nodiscard]] bool is_sun(Key key) const {
+    return std::ranges::any_of(outer_versions(key),
+                               [](const Entry& version) { return version.contains("cascades"); });
+  }
+
+  /// Sizes that only a packed atlas holds. Without its own, a scenario would get a large one.
+  [[nodiscard]] bool has_light_sizes() const {
+    for (const auto& [frame, scene] : best_.episode.scenes) {
+      for (const Key light : scene.keys(Section::lights)) {
+        const std::optional<Value> size = scene.field(light, "size");
+        if (size && (std::holds_alternative<std::string>(*size) || !scene.field(light, "cascades")))
+          return true;
+      }
+    }
+    return false;
+  }
+
+  bool simplify_budget() {
+    bool any = attempt([](Episode& episode) { episode.budget = {}; });
+    for (const auto limit : {&Budget::faces, &Budget::draws})
+      any |= attempt([limit](Episode& episode) { episode.budget.*limit = 0; });
+    return any;
+  }
+
   /// What a field might be in every scene, simplest first.
   [[nodiscard]] std::vector<std::optional<Value>> constants_for(Key key, const std::string& name) const {
     std::vector<std::optional<Value>> constants;
-    if (!name.ends_with("_size")) constants.emplace_back();
+    // A map's default size and number of cascades are larger, and so slower to play.
+    const bool sizes_a_map = name.ends_with("_size") || name == "cascades" || (name == "size" && is_sun(key));
+    if (!sizes_a_map && !(name == "packed" && has_light_sizes())) constants.emplace_back();
+    if (name == "cascades") constants.emplace_back(1U);
     if (name == "mesh") constants.emplace_back("box");
     if (name == "max_objects") constants.insert(constants.end(), {Value(0U), Value(1U)});
     for (const Entry& version : outer_versions(key)) {

@@ -14,7 +14,6 @@
 #include "io/stopwatch.hpp"
 #include "io/text.hpp"
 #include "scene/load.hpp"
-#include "soak/edits.hpp"
 #include "soak/memory_log.hpp"
 #include "soak/played_episode.hpp"
 #include "soak/tactic_counter.hpp"
@@ -24,21 +23,19 @@ namespace shadowbench {
 namespace soak {
 namespace {
 
-std::uint64_t owned_texels(const FrameViews& views) {
+std::uint64_t wanted_texels(const FrameViews& views) {
   std::uint64_t texels = 0;
   for (const PlacedFace& face : views.faces()) texels += face.wanted ? face.tile.whole().area() : 0;
   return texels;
 }
 
-void tally(const shadow_cache::Plan& plan, const FrameViews& views, SoakEntry& entry) {
-  const shadow_cache::FrameInputs frame = views.pass_inputs();
+void tally(const shadow_cache::Plan& plan, const shadow_cache::FrameInputs& frame, SoakEntry& entry) {
   using shadow_cache::Operation;
   entry.frames_reused += plan.redraws.empty() ? 1 : 0;
   for (const shadow_cache::Redraw& redraw : plan.redraws) {
     if (redraw.operation == Operation::redraw_static) continue;
-    const shadow_cache::Rect window = view_of(frame, redraw.light, redraw.face).window;
     entry.texels_redrawn += redraw.rect.area();
-    entry.partial_redraws += redraw.rect != window ? 1 : 0;
+    entry.partial_redraws += redraw.rect != view_of(frame, redraw.light, redraw.face).window ? 1 : 0;
     entry.restores += redraw.operation == Operation::restore ? 1 : 0;
   }
 }
@@ -63,7 +60,7 @@ class Soak {
     if (options.scene) {
       prepare_to_stir();
     } else {
-      for (const EditKind& kind : edit_kinds()) result_.edits[std::string(kind.name)] = 0;
+      for (const std::string_view kind : playable_kinds(options.shape)) result_.edits[std::string(kind)] = 0;
     }
   }
 
@@ -116,7 +113,9 @@ class Soak {
     if (stirrer_) return played_episode(stirrer_->episode(options_.seed, number, options_.shape.frames));
     RandomEpisode made = random_episode(options_.seed, number, options_.shape);
     invented_edits_ = std::move(made.edits);
-    made.episode.budget = overridden(made.episode.budget, options_.check.overrides.budget);
+    // An episode's own limits give way to an age of 0, which they would contradict.
+    const BudgetFlags& flags = options_.check.overrides.budget;
+    made.episode.budget = overridden(flags.max_age == 0U ? Budget() : made.episode.budget, flags);
     return played_episode(std::move(made.episode), episode_name());
   }
 
@@ -146,7 +145,7 @@ class Soak {
     for (std::uint32_t frame = 0; frame < scenario->frames; ++frame) {
       twin.step();
       memory_.note(++result_.frames, clock_.seconds());
-      result_.texels += owned_texels(twin.uncached().views());
+      result_.texels += wanted_texels(twin.uncached().views());
       count_edits(twin, watcher);
       if (std::optional<FailedTurn> failed = judge(twin, name)) return failed;
       if (share_done() >= 1) break;
@@ -184,11 +183,12 @@ class Soak {
         entry.ages->add(turn.lateness.late, turn.lateness.age_sum, turn.lateness.oldest);
       }
       if (twin.playing(contender) && !twin.is_still()) {
-        tally(*turn.plan, *turn.views, entry);
+        const shadow_cache::FrameInputs frame = turn.views->pass_inputs();
+        tally(*turn.plan, frame, entry);
         entry.uncached_views = std::max(entry.uncached_views, turn.uncached_views);
         const shadow_cache::Policy& policy = twin.shadows(contender).policy();
         entry.policy_bytes = std::max<std::uint64_t>(entry.policy_bytes, policy.bytes_kept());
-        tactic_counters_[contender].count(state, policy.tactics(), entry.tactics);
+        tactic_counters_[contender].count(frame, policy.tactics(), entry.tactics);
       }
       if (first || failure_kind(turn).empty()) continue;
       const std::string cause = turn.error             ? "failed: " + *turn.error

@@ -78,6 +78,30 @@ TEST_F(SoakTest, FindsAPlantedFaultAndShrinksIt) {
   }
 }
 
+TEST_F(SoakTest, FindsAndShrinksAFaultInEachOtherGroupOfThemes) {
+  std::size_t group = 0;
+  for (const std::string_view name : {"unwanted-dirt", "sun-corner", "tile-place", "budget-starves"}) {
+    SCOPED_TRACE(name);
+    options.shape.groups.reset().set(++group);
+    options.check.fault = &*std::ranges::find(planted_faults(), name, &PlantedFault::name);
+    const SoakResult result = play({built_in_policy("precise")}, 1000);
+    ASSERT_TRUE(result.failure);
+    EXPECT_TRUE(result.failure->confirmed);
+    EXPECT_LE(result.failure->shrunk.objects, 3U);
+    EXPECT_LE(result.failure->shrunk.steps, 3U);
+  }
+}
+
+TEST_F(SoakTest, BuiltInPoliciesSurviveCamerasSunsTilesAndBudgets) {
+  options.shape = {.largest_face = 24, .frames = 30, .groups = ~1ULL};
+  const SoakResult result =
+      play({built_in_policy("scene"), built_in_policy("precise"), built_in_policy("layered")}, 360);
+  ASSERT_FALSE(result.failure) << result.failure->detail.message;
+  EXPECT_GT(result.edits.at("scroll-and-move"), 0U);
+  EXPECT_GT(result.edits.at("light-size"), 0U);
+  EXPECT_TRUE(result.entries[1].ages);
+}
+
 TEST_F(SoakTest, ShrinksACaseThatBreaksAPolicy) {
   const auto on_two_casters = [](const shadow_cache::FrameInputs& frame) {
     return frame.instances.count >= 2;

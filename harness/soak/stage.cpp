@@ -100,6 +100,7 @@ bool Stage::is_spot(Key light) const {
 }
 
 std::uint32_t Stage::face_size() {
+  if (packed_) return largest_face_ >> dice.pick({0U, 0U, 1U, 1U, 2U, 3U});
   if (dice.one_in(8)) return dice.from_to(1, largest_face_);
   return dice.from_to(std::max(largest_face_ / 4, 1U),
                       dice.one_in(3) ? largest_face_ : (largest_face_ + 1) / 2);
@@ -128,16 +129,17 @@ glm::vec3 Stage::far_away() {
 
 Stage::Sight Stage::sight(const std::function<float()>& across) {
   const Key light = choose(Section::lights).value_or(Key{Section::lights});
-  const glm::vec3 aim = scene.field_or(light, "direction", glm::vec3(0, -1, 0));
+  const bool sun = is_sun(light);
+  const glm::vec3 aim = sun ? camera_forward() : scene.field_or(light, "direction", glm::vec3(0, -1, 0));
   const shadow_cache::FaceAxes axes =
-      is_spot(light)
+      sun || is_spot(light)
           ? shadow_cache::spot_axes({aim.x, aim.y, aim.z}, scene.field_or(light, "outer_angle", 45.0F))
           : shadow_cache::point_face_axes(dice.below(shadow_cache::POINT_FACES));
   const glm::vec2 on_face{across(), across()};
   return {
-      .eye = scene.field_or(light, "position", origin_),
+      .eye = scene.field_or(sun ? CAMERA : light, "position", origin_),
       .step = as_vector(axes.forward) + half_face(axes.right) * on_face.x + half_face(axes.down) * on_face.y,
-      .range = scene.field_or(light, "range", unit_ * 10),
+      .range = scene.field_or(light, sun ? "distance" : "range", unit_ * 10),
       .half_width = glm::length(half_face(axes.right))};
 }
 

@@ -53,13 +53,28 @@ class Stage {
   /// within a texel of showing, so that rounding decides whether it does.
   void aim_from_afar(Key spot);
   [[nodiscard]] bool is_spot(Key light) const;
+  [[nodiscard]] bool is_sun(Key light) const;
+  /// The scene must have a camera.
+  Key add_sun();
+  /// Packs the atlas. From then on every size is a power of two, and any one light fits. Call it before
+  /// `add_sun`.
+  void pack();
+  /// Stands the camera near the middle of the stage, looking at that.
+  void place_camera();
+  /// Without its motion.
+  [[nodiscard]] glm::vec3 camera_position() const;
+  [[nodiscard]] glm::vec3 camera_forward() const;
 
   /// Whether the next value should be an extreme one.
   bool extreme() { return dice.one_in(extreme_odds_); }
   /// The size of an ordinary caster.
   [[nodiscard]] float unit() const { return unit_; }
+  [[nodiscard]] const glm::vec3& origin() const { return origin_; }
 
+  [[nodiscard]] std::uint32_t largest_face() const { return largest_face_; }
   std::uint32_t face_size();
+  /// Of a packed atlas.
+  std::uint32_t packed_size();
   /// Layers, or a caster mask.
   std::uint32_t layer_bits();
   Motion motion();
@@ -82,9 +97,14 @@ class Stage {
   glm::vec3 light_direction();
   float light_range();
   float outer_angle();
+  float sun_distance();
+  std::uint32_t cascade_size();
+  std::uint32_t cascade_count();
+  float field_of_view();
 
  private:
-  /// A line of sight from a light. `step` is one unit of depth along it.
+  /// A line of sight from a light, or from the camera that a sun follows. `step` is one unit of depth along
+  /// it.
   struct Sight {
     glm::vec3 eye{0};
     glm::vec3 step{0};
@@ -105,6 +125,7 @@ class Stage {
   Entry new_light();
 
   std::uint32_t largest_face_;
+  bool packed_ = false;
   Casters casters_;
   std::uint32_t extreme_odds_;
   float unit_;

@@ -14,14 +14,14 @@ using shadow_cache::Tactic;
 
 TEST(TacticCounter, CountsAFrameOnceAndFollowsEachLightWithAMapByItsId) {
   using enum Tactic;
-  WorldState state;
+  WorldState state{.atlas = {.point_rows = 2}};
   state.lights = {{.id = 1, .row = 0}, {.id = 2, .row = 1}, {.id = 3}};
   TacticCounter counter;
   TacticCounts counts;
-  counter.count(state, std::array{rebuild, rebuild, keep}, counts);
-  counter.count(state, std::array{rectangles, whole_faces, keep}, counts);
+  counter.count(pass_inputs(state), std::array{rebuild, rebuild, keep}, counts);
+  counter.count(pass_inputs(state), std::array{rectangles, whole_faces, keep}, counts);
   state.lights.erase(state.lights.begin());
-  counter.count(state, std::array{whole_faces, keep}, counts);
+  counter.count(pass_inputs(state), std::array{whole_faces, keep}, counts);
   EXPECT_EQ(counts.frames, (TacticCounts::ByTactic{{"rebuild", 1}, {"rectangles", 1}, {"whole faces", 2}}));
   EXPECT_THAT(counts.changes, testing::ElementsAre(testing::Pair(
                                   "rebuild", TacticCounts::ByTactic{{"rectangles", 1}, {"whole faces", 1}})));
@@ -40,15 +40,17 @@ TEST(DefaultSoak, ReachesEveryTacticAndEveryPossibleChangeBetweenThem) {
     const RandomEpisode made = random_episode(1, number, DEFAULT_SHAPE);
     const std::uint32_t frames = std::min(made.episode.frames, left);
     left -= frames;
-    // The moving crowds must do it alone, which is also much quicker to show.
-    if (std::ranges::none_of(made.edits, [](const auto& edit) { return edit.second == "jolt-crowd"; }))
+    // The moving crowds under rows must do it alone, which is also much quicker to show.
+    if (made.episode.scenes.at(0).find(CAMERA) != nullptr || made.episode.budget != Budget() ||
+        made.episode.scenes.at(0).field(ATLAS, "packed") ||
+        std::ranges::none_of(made.edits, [](const auto& edit) { return edit.second == "jolt-crowd"; }))
       continue;
     World world(parse_scenario(episode_file(made.episode).text, "episode.json"));
     const auto policy = shadow_cache::make_policy("layered");
     TacticCounter counter;
     for (; world.state().frame < frames; world.advance()) {
       policy->plan(policy_inputs(world.state()));
-      counter.count(world.state(), policy->tactics(), counts);
+      counter.count(pass_inputs(world.state()), policy->tactics(), counts);
     }
   }
   for (const std::string_view from : shadow_cache::TACTIC_NAMES) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "soak/crowds.hpp"
+#include "soak/edits.hpp"
 
 namespace shadowbench::soak {
 namespace {
@@ -108,7 +108,7 @@ Theme cutout_theme() {
            "live-texture"}};
 }
 
-Theme row_theme() {
+Theme lending_theme() {
   return {{.ordinary = true},
           80,
           furnish_few(4),
@@ -236,8 +236,23 @@ Theme far_spot_theme(std::uint32_t face) {
 
 }  // namespace
 
-Theme episode_theme(std::uint32_t number, std::uint32_t far_face, Dice& dice) {
-  constexpr std::uint32_t ROUND = 18;
+Theme borrowed_theme(std::uint32_t turn, Dice& dice) {
+  switch (turn % 8) {
+    case 1:
+      return moving_crowd_theme(80);
+    case 3:
+      return lending_theme();
+    case 5:
+      return cutout_theme();
+    case 7:
+      return turn % 16 == 7 ? bounds_theme() : grid_theme();
+    default:
+      return mixed_theme(dice);
+  }
+}
+
+Theme rows_theme(std::uint32_t number, std::uint32_t far_face, Dice& dice) {
+  constexpr std::uint32_t ROUND = THEME_GROUPS[0].turns;
   const std::uint32_t round = (number - 1) / ROUND;
   const auto by_round = [round](std::initializer_list<std::uint32_t> sizes) {
     return std::data(sizes)[round % sizes.size()];
@@ -248,7 +263,7 @@ Theme episode_theme(std::uint32_t number, std::uint32_t far_face, Dice& dice) {
       return cutout_theme();
     case 2:
     case 12:
-      return row_theme();
+      return lending_theme();
     case 3:
       return moving_crowd_theme(by_round({100, 130, 80}));
     case 4:

@@ -2,6 +2,7 @@
 // each theme pairs one kind of scene with the edits and the timing that test it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <string_view>
@@ -20,10 +21,34 @@ struct Theme {
   std::vector<std::string_view> kinds;
   /// The longest that the scene stays still.
   std::uint32_t longest_still = 9;
+  /// Made as well, whether `kinds` is empty or not. A theme that has any keeps the camera that it starts
+  /// with.
+  std::vector<std::string_view> more_kinds;
+  Budget budget;
 };
 
-/// Episodes take the themes in turn, counted from 1, and each round of them has other sizes. So every seed
-/// plays them all.
-Theme episode_theme(std::uint32_t number, std::uint32_t far_face, Dice& dice);
+// Each group's episodes take its themes in turn, counted from 1, and each round of them has other sizes. So
+// every seed plays them all.
+Theme rows_theme(std::uint32_t number, std::uint32_t far_face, Dice& dice);
+Theme camera_theme(std::uint32_t number, Dice& dice);
+Theme sun_theme(std::uint32_t number, Dice& dice);
+Theme tile_theme(std::uint32_t number, Dice& dice);
+Theme budget_theme(std::uint32_t number, Dice& dice);
+
+/// Those themes of rows that suit a camera near the middle of the stage, in turn from 0.
+Theme borrowed_theme(std::uint32_t turn, Dice& dice);
+
+struct ThemeGroup {
+  /// As --themes names it.
+  std::string_view name;
+  /// How many episodes it has in each round of a soak.
+  std::uint32_t turns = 0;
+  /// Null for rows, whose themes need more to go on.
+  Theme (*theme)(std::uint32_t number, Dice&) = nullptr;
+};
+
+inline constexpr std::array THEME_GROUPS = {
+    ThemeGroup{"rows", 18}, ThemeGroup{"camera", 2, camera_theme}, ThemeGroup{"suns", 4, sun_theme},
+    ThemeGroup{"tiles", 3, tile_theme}, ThemeGroup{"budgets", 3, budget_theme}};
 
 }  // namespace shadowbench::soak

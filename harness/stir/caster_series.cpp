@@ -46,8 +46,10 @@ void move_near_and_far(Editor& editor) {
   editor.nudge(editor.step(), *caster, 1e-3);
   const glm::dvec3 elsewhere = editor.place_before(editor.any()).position;
   Editor::shift(editor.step(), *caster, elsewhere - caster->sight.point);
-  Editor::shift(editor.step(), *caster,
-                glm::normalize(caster->ray) * 3.0 * double{editor.scene.light_of(*caster).range});
+  const LightState& light = editor.scene.light_of(*caster);
+  Editor::shift(
+      editor.step(), *caster,
+      glm::normalize(caster->ray) * 3.0 * double{light.sun ? 3 * light.sun->distance : light.range});
   Editor::unshift(editor.step(), *caster);
 }
 

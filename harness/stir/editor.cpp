@@ -22,6 +22,12 @@ Json placement(const Transform& transform) {
           {"scale", numbers(transform.scale)}};
 }
 
+Json own_size(const LightState& light) {
+  if (light.auto_size) return "auto";
+  const std::uint32_t size = light.sun ? light.sun->size : light.size;
+  return size > 0 ? Json(size) : Json();
+}
+
 Json& Editor::step() {
   steps.emplace_back();
   return same_step();
@@ -48,6 +54,10 @@ const SeenCaster* Editor::movable() {
   return choose([](const SeenCaster& caster) { return caster.mover.has_value(); });
 }
 
+const SeenCaster* Editor::seen_by(LightType type) {
+  return choose([&](const SeenCaster& caster) { return scene.light_of(caster).type() == type; });
+}
+
 Json Editor::noise_texture() {
   const Json pattern = {{"type", "noise"}, {"count", 8}, {"seed", dice.below(1'000'000)}};
   return {{"size", {16, 16}}, {"pattern", pattern}};
@@ -58,9 +68,14 @@ std::string Editor::new_name() {
 }
 
 double Editor::span(const SeenCaster& caster, const glm::dvec3& ray) const {
-  const shadow_cache::ViewGeometry view = views_of(scene.state(), scene.light_of(caster)).geometry;
-  const double half_angle = view.half_angle > 0 ? std::min(view.half_angle, 45.0F) : 45;
+  const LightState& light = scene.light_of(caster);
+  const double half_angle = light.kind == LightKind::spot ? std::min(light.outer_angle, 45.0F) : 45;
   return glm::length(ray) * half_angle / 90;
+}
+
+std::uint32_t Editor::smaller_tile(const SeenCaster& caster) const {
+  return std::clamp(caster.sight.face_size / 2, scene_limits::LEAST_CASCADE_SIZE,
+                    scene.state().packing.value().size / 4);
 }
 
 Transform Editor::place_before(const SeenCaster& caster) {

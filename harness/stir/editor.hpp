@@ -47,6 +47,8 @@ class Editor {
   const SeenCaster& any();
   /// One that has a mover, or null.
   const SeenCaster* movable();
+  /// One that a light of this type sees, or null.
+  const SeenCaster* seen_by(LightType type);
   /// A small texture's fields, with every alpha from 0 to 1 about as common.
   Json noise_texture();
   /// A name that no entry has had.
@@ -54,6 +56,9 @@ class Editor {
 
   /// A length that spans a good part of the light's face, at the distance of `ray`.
   [[nodiscard]] double span(const SeenCaster& caster, const glm::dvec3& ray) const;
+  /// For a packed atlas: a size that fits a light of any type and, where it can, is less than that of the
+  /// face.
+  [[nodiscard]] std::uint32_t smaller_tile(const SeenCaster& caster) const;
   /// A place between a light and what it sees, where something new is seen too. Its +z is along the ray.
   Transform place_before(const SeenCaster& caster);
 
@@ -68,6 +73,8 @@ class Editor {
 };
 
 Json placement(const Transform& transform);
+/// The light's `size` as the scenario has it.
+Json own_size(const LightState& light);
 
 /// Edits of one kind, a step each. It makes none if the scene has nothing that suits it.
 struct Series {
@@ -80,6 +87,10 @@ struct Series {
 std::span<const Series> caster_series();
 std::span<const Series> prop_series();
 std::span<const Series> light_series();
+/// Only for a scene that follows its camera.
+std::span<const Series> camera_series();
+/// Only for a packed atlas.
+std::span<const Series> tile_series();
 /// These cannot be undone, so they end an episode, in this order.
 std::span<const Series> final_series();
 

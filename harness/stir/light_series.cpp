@@ -1,4 +1,5 @@
 // Edits to the lights that see something, and to the atlas.
+#include <algorithm>
 #include <array>
 
 #include "stir/editor.hpp"
@@ -6,28 +7,36 @@
 namespace shadowbench::stir {
 namespace {
 
-const char* type_word(LightKind kind) {
-  return kind == LightKind::point ? "point" : "spot";
+std::string type_word(LightType type) {
+  return std::string(LIGHT_TYPE_NAMES.at(static_cast<std::size_t>(type)));
+}
+
+Json sun_fields(const Sun& sun) {
+  return {{"cascades", sun.cascades},
+          {"distance", number(sun.distance)},
+          {"size", sun.size},
+          {"direction_step", number(sun.direction_step)}};
 }
 
 /// Near enough to the light to see much the same.
 glm::dvec3 beside_light(Editor& editor, const SeenCaster& caster) {
-  return glm::dvec3(editor.scene.light_of(caster).position) +
-         glm::dvec3(editor.dice.direction()) * editor.span(caster, caster.ray) * 0.2;
+  return caster.sight.eye + glm::dvec3(editor.dice.direction()) * editor.span(caster, caster.ray) * 0.2;
 }
 
 void move_light(Editor& editor) {
   const SeenCaster& caster = editor.any();
   const LightState& light = editor.scene.light_of(caster);
-  editor.step()["lights"][light.name]["position"] = numbers(beside_light(editor, caster));
-  editor.step()["lights"][light.name]["position"] = numbers(light.position);
+  const glm::dvec3 place = beside_light(editor, caster);
+  const char* field = light.sun ? "direction" : "position";
+  editor.step()["lights"][light.name][field] =
+      numbers(light.sun ? glm::normalize(caster.sight.point - place) : place);
+  editor.step()["lights"][light.name][field] = numbers(light.sun ? light.direction : light.position);
 }
 
 /// One value of the row's key to a step.
-template <LightKind KIND>
+template <LightType TYPE>
 void edit_each_key_value(Editor& editor) {
-  const SeenCaster* caster =
-      editor.choose([&editor](const SeenCaster& each) { return editor.scene.light_of(each).kind == KIND; });
+  const SeenCaster* caster = editor.seen_by(TYPE);
   if (caster == nullptr) return;
   const LightState& light = editor.scene.light_of(*caster);
   const auto set = [&](const char* field, Json value) {
@@ -40,7 +49,7 @@ void edit_each_key_value(Editor& editor) {
   }
   set("range", number(light.range * editor.dice.between(1.1, 1.5)));
   Json own = {{"position", numbers(light.position)}, {"range", number(light.range)}};
-  if (KIND == LightKind::spot) {
+  if (TYPE == LightType::spot) {
     set("direction", numbers(glm::normalize(caster->sight.point - beside_light(editor, *caster))));
     set("outer_angle", number(light.outer_angle * (light.outer_angle > 1 ? 0.8 : 1.25)));
     own["direction"] = numbers(light.direction);
@@ -73,26 +82,51 @@ void lend_row(Editor& editor) {
   const std::string borrower = editor.new_name();
   Json& lent = editor.step()["lights"];
   lent[light.name]["shadows"] = false;
-  lent[borrower] = {{"type", type_word(light.kind)},
+  lent[borrower] = {{"type", type_word(light.type())},
                     {"position", numbers(beside_light(editor, caster))},
                     {"direction", numbers(glm::normalize(caster.ray))},
                     {"range", number(light.range)}};
+  if (light.sun) lent[borrower].update(sun_fields(*light.sun));
+  if (editor.scene.state().packing)
+    lent[borrower]["size"] = std::min(caster.sight.face_size, 2 * editor.smaller_tile(caster));
   Json& returned = editor.step()["lights"];
   returned[borrower] = nullptr;
   returned[light.name]["shadows"] = true;
 }
 
 void change_type(Editor& editor) {
-  const LightState& light = editor.scene.light_of(editor.any());
-  const LightKind other = light.kind == LightKind::point ? LightKind::spot : LightKind::point;
+  const SeenCaster& caster = editor.any();
+  const LightState& light = editor.scene.light_of(caster);
+  const LightType other = light.type() == LightType::spot ? LightType::point : LightType::spot;
   // A row that it asks for could be taken in the other atlas.
-  editor.step()["lights"][light.name] = {{"type", type_word(other)}, {"row", nullptr}};
-  editor.step()["lights"][light.name]["type"] = type_word(light.kind);
+  Json changed = {{"type", type_word(other)}, {"row", nullptr}};
+  Json own = {{"type", type_word(light.type())}};
+  if (light.sun) {
+    changed.update({{"position", numbers(caster.sight.eye)}, {"range", number(2 * glm::length(caster.ray))}});
+    own.update(sun_fields(*light.sun));
+  }
+  if (editor.scene.state().packing) {
+    changed["size"] = editor.smaller_tile(caster);
+    own["size"] = own_size(light);
+  }
+  editor.step()["lights"][light.name] = changed;
+  editor.step()["lights"][light.name] = own;
+  // Other series set fields and sizes that suit only its own type, so this one must not be undone late.
+  if (light.sun || editor.scene.state().packing) editor.wait(1);
 }
 
 void resize_atlas(Editor& editor) {
   const WorldState& state = editor.scene.state();
-  const auto atlas = atlas_shape(state.atlas, views_of(state, editor.scene.light_of(editor.any())).atlas);
+  if (state.packing) return;
+  const LightState& light = editor.scene.light_of(editor.any());
+  if (light.sun) {
+    const std::uint32_t size = light.sun->size;
+    editor.step()["lights"][light.name]["size"] =
+        size > scene_limits::LEAST_CASCADE_SIZE ? size / 2 : size * 2;
+    editor.step()["lights"][light.name]["size"] = size;
+    return;
+  }
+  const auto atlas = atlas_shape(state.atlas, views_of(state, light).atlas);
   const std::string field = std::string(atlas.name) + "_size";
   editor.step()["atlas"][field] = atlas.size > 1 ? atlas.size * 3 / 4 : 2;
   editor.step()["atlas"][field] = atlas.size;
@@ -106,8 +140,8 @@ void lose_atlas(Editor& editor) {
 
 std::span<const Series> light_series() {
   static constexpr auto ALL = std::to_array<Series>({{move_light, true},
-                                                     {edit_each_key_value<LightKind::point>},
-                                                     {edit_each_key_value<LightKind::spot>},
+                                                     {edit_each_key_value<LightType::point>},
+                                                     {edit_each_key_value<LightType::spot>},
                                                      {mask_out},
                                                      {move_while_shadows_are_off},
                                                      {lend_row},

@@ -92,12 +92,15 @@ SeenScene::SeenScene(const std::shared_ptr<const Scenario>& scenario) {
   World world(scenario);
   while (world.state().frame + 1 < scenario->frames) world.advance();
   state_ = world.state();
+  const auto has_lods = [](const ObjectEntry& object) { return object.lods != nullptr; };
+  follows_camera_ = state_.camera && (state_.sun_atlas.rows > 0 || state_.camera->cull_lights ||
+                                      std::ranges::any_of(scenario->script->objects.versions, has_lods));
 
   const EntryFinder finder(*scenario->script, state_.frame);
   for (const Sight& sight : find_sights(state_)) {
     SeenCaster& caster = casters_.emplace_back(finder.caster(state_.casters.ids[sight.slot]));
     caster.sight = sight;
-    caster.ray = sight.point - glm::dvec3(light_of(caster).position);
+    caster.ray = sight.point - sight.eye;
   }
   while (starts_a_name(*scenario->script, free_prefix_)) free_prefix_ += '+';
 }

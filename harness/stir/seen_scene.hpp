@@ -33,7 +33,7 @@ struct SeenCaster {
   Drawable drawable;
   /// Nothing for an instance of a block that is not imported.
   std::optional<Mover> mover;
-  /// From the light to the point that it sees.
+  /// From the sight's eye to the point that it sees.
   glm::dvec3 ray{0};
 };
 
@@ -48,12 +48,15 @@ class SeenScene {
   [[nodiscard]] const LightState& light_of(const SeenCaster& caster) const {
     return state_.lights[caster.sight.light];
   }
+  /// Whether it has a camera, and a sun, culled lights or levels of detail that depend on that.
+  [[nodiscard]] bool follows_camera() const { return follows_camera_; }
   /// No name in any of the scenario's tables starts with it.
   [[nodiscard]] const std::string& free_prefix() const { return free_prefix_; }
 
  private:
   WorldState state_;
   std::vector<SeenCaster> casters_;
+  bool follows_camera_ = false;
   std::string free_prefix_ = "stirred";
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <map>
 
 #include <glm/geometric.hpp>
@@ -10,31 +11,34 @@
 #include <glm/matrix.hpp>
 
 #include "scene/cutouts.hpp"
+#include "scene/frame_views.hpp"
 
 namespace shadowbench {
 namespace {
 
-constexpr double NEAREST_SEEN = shadow_cache::FrameInputs().near_plane;
-
 /// The nearest caster at a grid of one face's texel centres. In the face's space, the ray through a texel is
-/// (x, y, 1), with x and y from -1 to 1.
+/// (x, y, 1), with x and y from -1 to 1. In a cascade it is (0, 0, 1), and passes through (x, y, 0).
 class FaceGrid {
  public:
-  FaceGrid(const WorldState& state, std::uint32_t light, std::uint32_t face, std::uint32_t most_across)
-      : state_(state), light_(state.lights[light]), sight_{.light = light, .face = face} {
-    const shadow_cache::FaceAxes axes = views_of(state, light_).axes(face);
+  FaceGrid(const WorldState& state, FaceId face, const shadow_cache::View& view, std::uint32_t most_across)
+      : state_(state),
+        view_(view),
+        parallel_(view.projection == shadow_cache::Projection::orthographic),
+        origin_(glm::make_vec3(view.origin.data())),
+        sight_{.light = face.light, .face = face.face, .face_size = view.tile.size} {
+    const shadow_cache::FaceAxes& axes = view.axes;
     to_face_ = glm::transpose(glm::dmat3(glm::make_vec3(axes.right.data()), glm::make_vec3(axes.down.data()),
                                          glm::make_vec3(axes.forward.data())));
     zoom_ = glm::length(glm::make_vec3(axes.right.data()));
-    const std::uint32_t size = views_of(state, light_).size;
+    const std::uint32_t size = view.tile.size;
     const std::uint32_t stride = (size + most_across - 1) / most_across;
     for (std::uint32_t texel = stride / 2; texel < size; texel += stride)
       slopes_.push_back((2.0 * texel + 1) / size - 1);
-    hits_.assign(slopes_.size() * slopes_.size(), {.depth = light_.range});
+    hits_.assign(slopes_.size() * slopes_.size(), {.depth = view.far_plane});
   }
 
   void draw(std::uint32_t slot, const Ball& ball) {
-    if ((state_.casters.layers[slot] & light_.caster_mask) == 0 || misses(ball)) return;
+    if ((state_.casters.layers[slot] & view_.caster_mask) == 0 || misses(ball)) return;
     const MeshSlot& mesh = state_.meshes[state_.casters.meshes[slot]];
     const glm::dmat4 model = state_.casters.models[slot];
     const glm::dmat3 linear = to_face_ * glm::dmat3(model);
@@ -55,14 +59,18 @@ class FaceGrid {
     std::map<std::uint32_t, std::vector<glm::dvec3>> offsets;
     for (std::size_t sample = 0; sample < hits_.size(); ++sample) {
       const Hit& hit = hits_[sample];
-      const glm::dvec3 offset = to_world * ray(sample % slopes_.size(), sample / slopes_.size()) * hit.depth;
-      if (hit.depth < light_.range && glm::length(offset) < light_.range) offsets[hit.slot].push_back(offset);
+      const glm::dvec3 through = ray(sample % slopes_.size(), sample / slopes_.size());
+      const glm::dvec3 offset =
+          parallel_ ? to_world * glm::dvec3(through.x, through.y, hit.depth) : to_world * through * hit.depth;
+      if (hit.depth < view_.far_plane && (parallel_ || glm::length(offset) < view_.far_plane))
+        offsets[hit.slot].push_back(offset);
     }
     for (const auto& [slot, found] : offsets) {
       Sight& sight = sights.emplace_back(sight_);
       sight.slot = slot;
       sight.samples = static_cast<std::uint32_t>(found.size());
-      sight.point = glm::dvec3(light_.position) + found[found.size() / 2];
+      sight.point = origin_ + found[found.size() / 2];
+      sight.eye = parallel_ ? sight.point - to_world[2] / (2 * zoom_) : origin_;
     }
   }
 
@@ -74,14 +82,15 @@ class FaceGrid {
   };
 
   [[nodiscard]] glm::dvec3 in_face_space(const glm::dvec3& point) const {
-    return to_face_ * (point - glm::dvec3(light_.position));
+    return to_face_ * (point - origin_);
   }
   [[nodiscard]] glm::dvec3 ray(std::size_t x, std::size_t y) const { return {slopes_[x], slopes_[y], 1}; }
 
   [[nodiscard]] bool misses(const Ball& ball) const {
     const glm::dvec3 centre = in_face_space(ball.centre);
-    return centre.z - ball.radius > light_.range ||
-           std::max(std::abs(centre.x), std::abs(centre.y)) - centre.z > ball.radius * (1 + zoom_);
+    const double aside = std::max(std::abs(centre.x), std::abs(centre.y));
+    return centre.z - ball.radius > view_.far_plane ||
+           (parallel_ ? aside - 1 > ball.radius * zoom_ : aside - centre.z > ball.radius * (1 + zoom_));
   }
 
   /// The samples along one axis, as first and end, that the part beyond the near plane can cover.
@@ -89,14 +98,15 @@ class FaceGrid {
     double low = 1;
     double high = -1;
     const auto cover = [&](const glm::dvec3& point) {
-      low = std::min(low, point[axis] / point.z);
-      high = std::max(high, point[axis] / point.z);
+      const double across = parallel_ ? point[axis] : point[axis] / point.z;
+      low = std::min(low, across);
+      high = std::max(high, across);
     };
     const glm::dvec3* previous = &corners.back();
     for (const glm::dvec3& corner : corners) {
-      if (corner.z >= NEAREST_SEEN) cover(corner);
-      if ((corner.z >= NEAREST_SEEN) != (previous->z >= NEAREST_SEEN))
-        cover(glm::mix(corner, *previous, (NEAREST_SEEN - corner.z) / (previous->z - corner.z)));
+      if (corner.z >= nearest_) cover(corner);
+      if ((corner.z >= nearest_) != (previous->z >= nearest_))
+        cover(glm::mix(corner, *previous, (nearest_ - corner.z) / (previous->z - corner.z)));
       previous = &corner;
     }
     return {std::ranges::lower_bound(slopes_, low) - slopes_.begin(),
@@ -107,7 +117,13 @@ class FaceGrid {
     const auto [left, right] = span_of(corners, 0);
     if (left >= right) return;
     const auto [top, bottom] = span_of(corners, 1);
-    const auto& [a, b, c] = corners;
+    const auto flat = [this](const glm::dvec3& corner) {
+      return parallel_ ? glm::dvec3(corner.x, corner.y, 1) : corner;
+    };
+    const glm::dvec3 a = flat(corners[0]);
+    const glm::dvec3 b = flat(corners[1]);
+    const glm::dvec3 c = flat(corners[2]);
+    const glm::dvec3 depths(corners[0].z, corners[1].z, corners[2].z);
     // A ray's products with these are in the ratio of the corners' weights where it meets the plane.
     const glm::dmat3 edges(glm::cross(b, c), glm::cross(c, a), glm::cross(a, b));
     const double volume = glm::dot(a, edges[0]);
@@ -116,10 +132,10 @@ class FaceGrid {
         const glm::dvec3 shares = ray(x, y) * edges;
         const double sum = shares.x + shares.y + shares.z;
         const glm::dvec3 weights = shares / sum;
-        const double depth = volume / sum;
+        const double depth = parallel_ ? glm::dot(weights, depths) : volume / sum;
         Hit& hit = hits_[y * slopes_.size() + x];
-        if (weights.x >= 0 && weights.y >= 0 && weights.z >= 0 && depth >= NEAREST_SEEN &&
-            depth < hit.depth && passes_alpha_test(state_, slot, triangle, weights)) {
+        if (weights.x >= 0 && weights.y >= 0 && weights.z >= 0 && depth >= nearest_ && depth < hit.depth &&
+            passes_alpha_test(state_, slot, triangle, weights)) {
           hit = {depth, slot};
         }
       }
@@ -127,10 +143,13 @@ class FaceGrid {
   }
 
   const WorldState& state_;
-  const LightState& light_;
+  shadow_cache::View view_;
+  bool parallel_;
+  glm::dvec3 origin_;
   Sight sight_;
   glm::dmat3 to_face_{1};
   double zoom_ = 1;
+  double nearest_ = parallel_ ? -std::numeric_limits<double>::infinity() : view_.near_plane;
   std::vector<double> slopes_;
   std::vector<Hit> hits_;
   std::vector<glm::dvec3> vertices_;
@@ -152,15 +171,15 @@ std::vector<Sight> find_sights(const WorldState& state) {
   std::vector<Ball> balls(state.casters.models.size());
   for (std::uint32_t slot = 0; slot < balls.size(); ++slot) balls[slot] = ball_around(state, slot);
 
+  FrameViews views(CascadeLayout::one_matrix);
+  views.update(state);
   std::vector<Sight> sights;
   for (const std::uint32_t most_across : {64U, 1024U}) {
-    for (std::uint32_t light = 0; light < state.lights.size(); ++light) {
-      if (!state.lights[light].has_map()) continue;
-      for (std::uint32_t face = 0; face < views_of(state, state.lights[light]).count; ++face) {
-        FaceGrid grid(state, light, face, most_across);
-        for (std::uint32_t slot = 0; slot < balls.size(); ++slot) grid.draw(slot, balls[slot]);
-        grid.list(sights);
-      }
+    for (const PlacedFace& face : views.faces()) {
+      if (!face.wanted) continue;
+      FaceGrid grid(state, face, views.drawn_views(face, {}).front(), most_across);
+      for (std::uint32_t slot = 0; slot < balls.size(); ++slot) grid.draw(slot, balls[slot]);
+      grid.list(sights);
     }
     if (!sights.empty()) break;
   }

@@ -14,12 +14,15 @@ struct Sight {
   /// A place in WorldState::lights.
   std::uint32_t light = 0;
   std::uint32_t face = 0;
+  std::uint32_t face_size = 0;
   /// A slot of WorldState::casters.
   std::uint32_t slot = 0;
   /// How many of the texels looked at show it.
   std::uint32_t samples = 0;
   /// Where one of them meets it, in the world. Nothing casts between the light and here.
   glm::dvec3 point{0};
+  /// The light's position. For a sun, a quarter of the cascade's width from `point` toward it.
+  glm::dvec3 eye{0};
 };
 
 struct Ball {
@@ -30,8 +33,9 @@ struct Ball {
 /// Around the caster in a slot, in the world.
 Ball ball_around(const WorldState& state, std::uint32_t slot);
 
-/// In order of light, face and slot. Casters that are masked, cut out or behind others are left out. So may
-/// be those a few texels across, since a face is sampled on a grid, unless nothing larger is seen.
+/// In order of light, face and slot. Faces that are not wanted, and casters that are masked, cut out or
+/// behind others are left out. So may be those a few texels across, since a face is sampled on a grid, unless
+/// nothing larger is seen.
 std::vector<Sight> find_sights(const WorldState& state);
 
 }  // namespace shadowbench

@@ -54,5 +54,20 @@ TEST(Sights, FindAFloorThatPassesUnderTheLightAndASpeckThatIsAllThereIs) {
             4);
 }
 
+TEST(Sights, OfASunTakeInWhatIsFarTowardItAndNotWhatThatHides) {
+  const World world(parse_scenario(R"({"camera": {"position": [0, 1, 3], "target": [0, 0, 0]},
+      "lights": {"sun": {"type": "directional", "cascades": 1, "distance": 8, "size": 64}},
+      "objects": {"crate": {"mesh": "box"}, "hidden": {"mesh": "box", "position": [3, 0, 0]},
+                  "cloud": {"mesh": "box", "position": [3, 900, 0], "scale": [2, 2, 2]},
+                  "aside": {"mesh": "box", "position": [90, 0, 0]}}})",
+                                   "sights.json"));
+  const std::vector<Sight> sights = find_sights(world.state());
+  ASSERT_THAT(sights, ElementsAre(testing::Field(&Sight::slot, 0), testing::Field(&Sight::slot, 2)));
+  EXPECT_NEAR(sights[0].point.y, 0.5, 1e-4);
+  EXPECT_NEAR(sights[1].point.y, 901, 1e-3);
+  EXPECT_GT(sights[0].eye.y, 2);
+  EXPECT_NEAR(sights[0].eye.x, sights[0].point.x, 1e-4);
+}
+
 }  // namespace
 }  // namespace shadowbench

@@ -62,15 +62,36 @@ class SceneWriter {
     atlas.push_back(
         fmt::format(R"("point_size": {}, "spot_size": {})", source_.point_size, source_.spot_size));
     std::vector<std::string> members =
-        members_but(root, {"$schema", "version", "frames", "atlas", "steps", "golden", "budget"});
+        members_but(root, {"$schema", "version", "frames", "atlas", "lights", "steps", "golden", "budget"});
     if (source_.budget != Budget()) members.push_back(budget_member(source_.budget));
     members.push_back(fmt::format(R"("atlas": {{{}}})", fmt::join(atlas, ", ")));
+    members.push_back(fmt::format(R"("lights": {})", lights_text()));
     return fmt::format("{{\n  \"version\": {},\n  \"frames\": {},\n  {},\n  \"steps\": [\n    {}\n  ]\n}}\n",
                        scene_limits::FORMAT_VERSION, scene_.frames, fmt::join(members, ",\n  "),
                        fmt::join(steps(), ",\n    "));
   }
 
  private:
+  /// The file's own table, with the sizes that were loaded.
+  [[nodiscard]] std::string lights_text() const {
+    const std::optional<JsonValue> own = source_.document.root().find("lights");
+    if (own && (source_.light_sizes.empty() || own->is_null())) return value_text(*own);
+    std::map<std::string, std::uint32_t> left = source_.light_sizes;
+    std::vector<std::string> entries;
+    for (const JsonValue& light : own ? own->members() : std::vector<JsonValue>()) {
+      std::string fields = value_text(light);
+      if (const auto size = left.extract(light.key())) {
+        std::vector<std::string> kept = members_but(light, {"size"});
+        kept.push_back(fmt::format(R"("size": {})", size.mapped()));
+        fields = fmt::format("{{{}}}", fmt::join(kept, ", "));
+      }
+      entries.push_back(json_string(light.key()) + ": " + fields);
+    }
+    for (const auto& [name, size] : left)
+      entries.push_back(fmt::format(R"({}: {{"size": {}}})", json_string(name), size));
+    return fmt::format("{{{}}}", fmt::join(entries, ", "));
+  }
+
   [[nodiscard]] std::vector<std::string> steps() const {
     std::vector<std::string> lines;
     if (const auto own = source_.document.root().find("steps")) {
@@ -136,6 +157,15 @@ SceneSource::SceneSource(const Scenario& scenario, bool outside_files)
     point_size = first->value.point_size;
     spot_size = first->value.spot_size;
     packing = first->value.packing;
+  }
+  const Track<LightEntry>& lights = scenario.script->lights;
+  ChangeCursor<LightEntry> changes(lights.changes);
+  while (const auto* change = scenario.script->resized ? changes.take(0) : nullptr) {
+    light_sizes.erase(lights.names[change->index]);
+    const LightEntry* light = change->entry;
+    if (light == nullptr || light->auto_size) continue;
+    if (const std::uint32_t size = light->sun ? light->sun->size : light->size; size > 0)
+      light_sizes[light->name] = size;
   }
 }
 

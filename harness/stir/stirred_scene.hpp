@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -26,6 +27,8 @@ struct SceneSource {
   /// As loaded, so with --size.
   std::uint32_t point_size = 0;
   std::uint32_t spot_size = 0;
+  /// By name: the lights of frame 0 that have a size of their own, if --size changed any.
+  std::map<std::string, std::uint32_t> light_sizes;
   std::optional<Packing> packing;
   Budget budget;
   bool allow_outside_files = false;

@@ -3,15 +3,19 @@
 #include <algorithm>
 #include <utility>
 
+#include "scene/frame_views.hpp"
 #include "stir/editor.hpp"
 
 namespace shadowbench {
 namespace {
 
-std::vector<stir::Series> undoable_series() {
+std::vector<stir::Series> undoable_series(const SeenScene& seen) {
   std::vector<stir::Series> all;
   for (const auto group : {stir::caster_series(), stir::prop_series(), stir::light_series()})
     all.insert(all.end(), group.begin(), group.end());
+  if (seen.follows_camera())
+    all.insert(all.end(), stir::camera_series().begin(), stir::camera_series().end());
+  if (seen.state().packing) all.insert(all.end(), stir::tile_series().begin(), stir::tile_series().end());
   return all;
 }
 
@@ -36,6 +40,9 @@ bool needs_stirring(const Scenario& scenario) {
   const auto moves = [](const auto& entry) { return entry.motion != nullptr; };
   if (scenario.generated && (scenario.generated->churn > 0 || scenario.generated->deforming > 0))
     return false;
+  const auto walks = [](const auto& settings) { return settings.value.camera_motion != nullptr; };
+  if (scenario.script->sun_atlas.rows > 0 && std::ranges::any_of(scenario.script->settings, walks))
+    return false;
   return scenario.steps.empty() && scenario.golden_frames.empty() && scenario.cut_golden_frames.empty() &&
          std::ranges::none_of(scenario.script->objects.versions, moves) &&
          std::ranges::none_of(scenario.script->lights.versions, moves);
@@ -52,7 +59,7 @@ bool Stirrer::is_large() const {
   constexpr std::uint64_t MOST_TRIANGLES = 4'000'000;
   const WorldState& state = seen_.state();
   std::uint64_t faces = 0;
-  for (const LightState& light : state.lights) faces += light.has_map() ? views_of(state, light).count : 0;
+  for (const LightState& light : state.lights) faces += light.has_map() ? face_count(light) : 0;
   return faces * state.casters.models.size() > MOST_DRAWS || faces * triangle_count(state) > MOST_TRIANGLES;
 }
 
@@ -74,7 +81,7 @@ StirredScene Stirrer::round(bool is_short) const {
         add_step(scene, step, !is_short && editor.dice.one_in(8) ? 1 : 0);
     }
   };
-  play(undoable_series());
+  play(undoable_series(seen_));
   play(stir::final_series());
   ++scene.frames;
   return scene;
@@ -89,7 +96,7 @@ StirredScene Stirrer::episode(std::uint32_t seed, std::uint32_t number,
   const auto play = [&](const std::vector<stir::Json>& steps) {
     for (const stir::Json& step : steps) add_step(scene, step, dice.one_in(12) ? dice.from_to(1, 9) : 0);
   };
-  const std::vector<stir::Series> all = undoable_series();
+  const std::vector<stir::Series> all = undoable_series(seen_);
   std::vector<stir::Json> undone_late;
   while (scene.frames < end) {
     std::vector<stir::Json> steps = steps_of(dice.pick(all), editor);

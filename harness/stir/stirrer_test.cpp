@@ -133,6 +133,31 @@ TEST_F(Stirred, EveryPresetCanBe) {
   }
 }
 
+TEST_F(Stirred, ASunBringsTheCameraInAndKeepsTheSizeThatItWasLoadedWith) {
+  EXPECT_THAT(saved_text(Stirrer(generate_scenario({.meshes = 9}), false).full_round()),
+              Not(HasSubstr("camera")));
+  const auto sunny =
+      load_scenario(folder.write("sunny.json", R"({"generate": {"meshes": 30, "point_lights": 0, "suns": 1},
+      "lights": {"moon": {"type": "directional", "size": 512}}})"),
+                    {.size = 32});
+  expect_stirrable(sunny);
+  EXPECT_THAT(saved_text(Stirrer(sunny, false).full_round()),
+              testing::AllOf(HasSubstr("camera"), HasSubstr("depth_bias"), HasSubstr("lods")));
+  const World saved(load_scenario(folder / "out/saved.json"));
+  for (const LightState& light : saved.state().lights) EXPECT_EQ(light.sun->size, 32) << light.name;
+  EXPECT_FALSE(needs_stirring(*generate_scenario({.meshes = 3, .suns = 1, .camera_speed = 1})));
+}
+
+TEST_F(Stirred, APackedAtlasHasItsTilesMovedAndResized) {
+  const auto packed = load_scenario(folder.write("packed.json", R"({"atlas": {"packed": {"size": 128}},
+      "generate": {"meshes": 30, "point_lights": 1, "spot_lights": 1, "suns": 1, "cascades": 1, "size": 32},
+      "lights": {"spot_0": {"size": 64}, "sun_0": {"size": 64}, "point_0": {"size": "auto"}},
+      "budget": {"max_age": 2, "faces": 3}})"));
+  expect_stirrable(packed);
+  EXPECT_THAT(saved_text(Stirrer(packed, false).full_round()), HasSubstr(R"("mirrored":true)"));
+  EXPECT_EQ(load_scenario(folder / "out/saved.json")->budget, packed->budget);
+}
+
 TEST_F(Stirred, EveryPublicModelCanBe) {
   const std::vector<PublicModel> models = public_models();
   if (models.empty()) GTEST_SKIP() << "no public models in " << public_files();

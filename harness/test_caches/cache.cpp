@@ -3,6 +3,7 @@
 #include "test_caches/diff_cache.hpp"
 #include "test_caches/hash_cache.hpp"
 #include "test_caches/layer_cache.hpp"
+#include "test_caches/view_cache.hpp"
 
 namespace test_caches {
 
@@ -35,13 +36,14 @@ void Cache::redraw(const Light& light, std::uint32_t operation, std::size_t firs
 }
 
 Caches right_caches() {
-  return {named<HashCache>("right-hash"), named<DiffCache>("right-diff"), named<LayerCache>("right-layer")};
+  return {named<HashCache>("right-hash"), named<DiffCache>("right-diff"), named<LayerCache>("right-layer"),
+          named<ViewCache>("right-views")};
 }
 
 Caches wrong_caches() {
   Caches all;
   for (const Caches& kind : {comparison_mistakes(), bounds_mistakes(), row_mistakes(), timing_mistakes(),
-                             limit_mistakes(), layer_mistakes()}) {
+                             limit_mistakes(), layer_mistakes(), view_mistakes()}) {
     all.insert(all.end(), kind.begin(), kind.end());
   }
   return all;
@@ -59,6 +61,13 @@ shadow_cache_status test_cache_create(const char* name, void** policy) {
     }
   }
   return *policy != nullptr ? SHADOW_CACHE_OK : SHADOW_CACHE_UNKNOWN_POLICY;
+}
+
+std::uint32_t test_cache_abilities(const char* name) {
+  for (const test_caches::NamedCache& cache : test_caches::view_mistakes()) {
+    if (cache.name == name) return SHADOW_CACHE_PLUGIN_VIEWS;
+  }
+  return name == test_caches::ViewCache::DESIGN ? SHADOW_CACHE_PLUGIN_VIEWS : 0;
 }
 
 std::uint32_t shadow_cache_plugin_version() {

@@ -1,5 +1,5 @@
 // Caches written as other authors might write them, to show what the checks find. They know the plug-in
-// interface and nothing else of this project. Three designs are right, and each wrong cache is one of them
+// interface and nothing else of this project. Four designs are right, and each wrong cache is one of them
 // with one mistake.
 #pragma once
 
@@ -68,5 +68,6 @@ Caches row_mistakes();
 Caches timing_mistakes();
 Caches limit_mistakes();
 Caches layer_mistakes();
+Caches view_mistakes();
 
 }  // namespace test_caches

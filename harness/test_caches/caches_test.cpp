@@ -38,7 +38,8 @@ TEST(RightCaches, PassTheShippedScenarios) {
 }
 
 TEST(RightCaches, PassTheStartOfTheSoak) {
-  for_each_episode(1, 1200, expect_right_caches_to_pass);
+  for_each_episode(soak::DEFAULT_SHAPE, 1200, expect_right_caches_to_pass);
+  for_each_episode({.largest_face = 32, .frames = 25, .groups = ~1ULL}, 300, expect_right_caches_to_pass);
 }
 
 TEST(WrongCaches, AllFailTheShippedScenarios) {
@@ -53,7 +54,8 @@ TEST(WrongCaches, AllFailTheShippedScenarios) {
 
 TEST(WrongCaches, AllFailTheDefaultSoak) {
   Hunt hunt(test_graphics());
-  for_each_episode(1, soak::DEFAULT_FRAMES, [&hunt](const auto& episode) { return hunt.play(episode); });
+  for_each_episode(soak::DEFAULT_SHAPE, soak::DEFAULT_FRAMES,
+                   [&hunt](const auto& episode) { return hunt.play(episode); });
   EXPECT_THAT(hunt.survivors(), IsEmpty());
   EXPECT_EQ(hunt.caught.size(), test_caches::wrong_caches().size());
 }

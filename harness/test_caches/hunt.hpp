@@ -8,10 +8,12 @@
 
 #include "check/twin.hpp"
 #include "plugin/plugin_policy.hpp"
+#include "scene/frame_views.hpp"
 #include "scene/load.hpp"
 #include "soak/episode_file.hpp"
 #include "soak/episodes.hpp"
 #include "test_caches/cache.hpp"
+#include "test_caches/view_cache.hpp"
 #include "testing/folders.hpp"
 
 namespace shadowbench {
@@ -26,11 +28,11 @@ inline PolicySource test_cache_policy(std::string_view name) {
   return {std::string(name), hosted.timed_maker("")};
 }
 
-/// Gives the episodes of `soak --seed SEED` in turn, until `play` says to stop or `frames` are used up.
-inline void for_each_episode(std::uint32_t seed, std::uint32_t frames,
+/// Gives the episodes of `soak` in turn, until `play` says to stop or `frames` are used up.
+inline void for_each_episode(const soak::EpisodeShape& shape, std::uint32_t frames,
                              const std::function<bool(const std::shared_ptr<const Scenario>&)>& play) {
   for (std::uint32_t number = 1; frames > 0; ++number) {
-    soak::Episode episode = soak::random_episode(seed, number, soak::DEFAULT_SHAPE).episode;
+    soak::Episode episode = soak::random_episode(1, number, shape).episode;
     episode.end_after(std::min(episode.frames, frames) - 1);
     frames -= episode.frames;
     if (!play(parse_scenario(soak::episode_file(episode).text, "episode " + std::to_string(number)))) return;
@@ -53,7 +55,13 @@ class Hunt {
     std::map<std::string_view, std::vector<shadow_cache::Plan>> right_plans;
     std::vector<Contender> contenders;
     std::vector<std::size_t> frames_needed;
+    FrameViews first;
+    const World world(scenario);
+    first.update(world.state());
+    const bool has_views = !first.views().empty();
     for (const auto& [policy, design] : at_large_) {
+      // Each kind is left to the scenarios that it is meant for, which halves the planning.
+      if ((design == test_caches::ViewCache::DESIGN) != has_views) continue;
       if (!right_plans.contains(design)) right_plans[design] = plans(designs_.at(design), scenario);
       const std::vector<shadow_cache::Plan> own = plans(policy, scenario);
       const auto frames =
@@ -70,7 +78,7 @@ class Hunt {
       playing = 0;
       for (std::size_t contender = 0; contender < contenders.size(); ++contender) {
         const std::string& name = contenders[contender].policy.name;
-        if (twin.playing(contender) && !twin.turn(contender).stale.empty())
+        if (twin.playing(contender) && !twin.turn(contender).failing.empty())
           caught[name] = scenario->name + ", frame " + std::to_string(frame);
         if (caught.contains(name) || frame + 1 == frames_needed[contender]) twin.retire(contender);
         playing += twin.playing(contender) ? 1 : 0;
@@ -99,8 +107,11 @@ class Hunt {
                                                const std::shared_ptr<const Scenario>& scenario) {
     const std::unique_ptr<shadow_cache::Policy> policy = source.make();
     std::vector<shadow_cache::Plan> all;
-    for (World world(scenario); all.size() < scenario->frames; world.advance())
-      all.push_back(policy->plan(policy_inputs(world.state())));
+    FrameViews views;
+    for (World world(scenario); all.size() < scenario->frames; world.advance()) {
+      views.update(world.state());
+      all.push_back(policy->plan(views.policy_inputs()));
+    }
     return all;
   }
 

@@ -66,7 +66,14 @@ Cutout copy_cutout(const shadow_cache_frame& frame, std::uint32_t material, std:
 }  // namespace
 
 Scene copy_scene(const shadow_cache_frame& frame) {
-  Scene scene{.complete = frame.complete != 0, .atlas = frame.atlas, .lights = copy_lights(frame)};
+  Scene scene{.complete = frame.complete != 0,
+              .atlas = frame.atlas,
+              .lights = copy_lights(frame),
+              .light_count = frame.lights.count};
+  for (std::uint32_t index = 0; index < frame.views.count; ++index) {
+    const shadow_cache_view view = ColumnValue{frame.views.entries, index};
+    scene.views.push_back(view);
+  }
   const shadow_cache_instances& table = frame.instances;
   scene.casters.reserve(table.count);
   for (std::uint32_t slot = 0; slot < table.count; ++slot) {

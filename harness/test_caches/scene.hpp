@@ -85,6 +85,9 @@ struct Scene {
   shadow_cache_atlas atlas{};
   /// Those that own a row.
   std::vector<Light> lights;
+  /// Those without a row too. Plans number the views from here.
+  std::uint32_t light_count = 0;
+  std::vector<shadow_cache_view> views;
   /// In slot order.
   std::vector<Caster> casters;
 };

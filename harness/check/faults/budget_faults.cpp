@@ -148,28 +148,26 @@ void claim_new_matrices(shadow_cache::Policy& inner, const FrameInputs& frame, P
 
 std::vector<PlantedFault> budget_faults() {
   return {
-      fault_in_answers({"budget-forgets", "forgets the dirt that it put off", "precise"},
-                       forgetting_deferred_dirt()),
-      fault_in_answers(
-          {"budget-last-dirt", "keeps only the last frame's dirt for a view that waits", "precise"},
-          LastDirtOnly()),
-      fault_in_answers({"budget-starves", "lets a view wait past its deadline", "precise"},
-                       misbudgeted([](Budget& budget) { budget.max_age = ~0U; })),
-      fault_in_answers({"budget-half-light", "updates half of a light that moved", "precise", false, true},
-                       HalfOfAMove()),
-      fault_in_answers(
+      misanswered({"budget-forgets", "forgets the dirt that it put off", "precise"},
+                  forgetting_deferred_dirt()),
+      misanswered({"budget-last-dirt", "keeps only the last frame's dirt for a view that waits", "precise"},
+                  LastDirtOnly()),
+      misanswered({"budget-starves", "lets a view wait past its deadline", "precise"},
+                  misbudgeted([](Budget& budget) { budget.max_age = ~0U; })),
+      misanswered({"budget-half-light", "updates half of a light that moved", "precise", false, true},
+                  HalfOfAMove()),
+      misanswered(
           {"budget-new-matrix", "gives the new matrix for a late map's old texels", "precise", false, true},
           claim_new_matrices),
-      fault_in_answers({"budget-overspends", "spends twice its budget", "precise", false, true},
-                       misbudgeted([](Budget& budget) {
-                         for (std::uint32_t* limit : {&budget.faces, &budget.draws})
-                           *limit = std::max(*limit, *limit * 2);
-                       })),
-      fault_in_answers(
-          {"budget-idles", "spends half of its budget with work waiting", "precise", false, true},
-          misbudgeted([](Budget& budget) {
-            for (std::uint32_t* limit : {&budget.faces, &budget.draws}) *limit -= *limit / 2;
-          })),
+      misanswered({"budget-overspends", "spends twice its budget", "precise", false, true},
+                  misbudgeted([](Budget& budget) {
+                    for (std::uint32_t* limit : {&budget.faces, &budget.draws})
+                      *limit = std::max(*limit, *limit * 2);
+                  })),
+      misanswered({"budget-idles", "spends half of its budget with work waiting", "precise", false, true},
+                  misbudgeted([](Budget& budget) {
+                    for (std::uint32_t* limit : {&budget.faces, &budget.draws}) *limit -= *limit / 2;
+                  })),
   };
 }
 

@@ -47,19 +47,27 @@ class FaultyPolicy : public ClosablePolicy {
   Plan plan_;
 };
 
+/// What may be drawn of the view that a plan names on this frame. It is empty if there is no such view.
+shadow_cache::Rect drawable_window(const FrameInputs& frame, std::uint32_t light, std::uint32_t face) {
+  const bool exists = light < frame.lights.count
+                          ? frame.owns_row(light) && face < view_group(frame, light).count
+                          : light - frame.lights.count < frame.views.count && face == 0;
+  if (!exists) return {};
+  const shadow_cache::View view = view_of(frame, light, face);
+  return view.wanted != 0 ? view.window : shadow_cache::Rect();
+}
+
 /// Adds the rectangles of a plan that was made for other inputs, as far as they exist on this frame.
 void add_rectangles(const Plan& foreign, const FrameInputs& frame, Plan& plan) {
   for (const Redraw& redraw : foreign.redraws) {
-    if (redraw.operation == Operation::redraw_static || redraw.light >= frame.lights.count) continue;
-    const ViewGroup views = view_group(frame, redraw.light);
-    const std::uint32_t size = views.size;
-    const auto [x, y, width, height] = redraw.rect;
-    if (!views.has_tiles() || redraw.face >= views.count || x >= size || y >= size) continue;
-    plan.redraws.push_back({.light = redraw.light,
-                            .face = redraw.face,
-                            .rect = {x, y, std::min(width, size - x), std::min(height, size - y)},
-                            .cause = redraw.cause});
+    const shadow_cache::Rect rect = redraw.rect.within(drawable_window(frame, redraw.light, redraw.face));
+    if (redraw.operation == Operation::redraw_static || rect.empty()) continue;
+    plan.redraws.push_back({.light = redraw.light, .face = redraw.face, .rect = rect, .cause = redraw.cause});
   }
+  plan.late = foreign.late;
+  std::erase_if(plan.late, [&frame](const shadow_cache::LateView& late) {
+    return drawable_window(frame, late.light, late.face).empty();
+  });
 }
 
 /// From the second frame on, drops the redraws for which `dropped` holds.
@@ -154,6 +162,27 @@ PolicyPointer with_edited_inputs(PolicyPointer policy, InputEdit edit) {
                    });
 }
 
+PlantedFault misled(std::string_view name, std::string_view description, std::string_view policy,
+                    InputEdit edit) {
+  return {{name, description, policy}, [kept = std::move(edit)](PolicyPointer inner) {
+            return with_edited_inputs(std::move(inner), kept);
+          }};
+}
+
+PlantedFault misanswered(const FaultDescription& description, FaultyAnswer answer) {
+  return {description,
+          [kept = std::move(answer)](PolicyPointer inner) { return answering(std::move(inner), kept); }};
+}
+
+InputEdit edited_views(std::function<void(shadow_cache::View&)> edit) {
+  return [rewrite = std::move(edit), shown = std::vector<shadow_cache::View>()](FrameInputs& frame) mutable {
+    shown.clear();
+    for (std::uint32_t entry = 0; entry < frame.views.count; ++entry)
+      rewrite(shown.emplace_back(frame.views.entries[entry]));
+    frame.views.entries = shown;
+  };
+}
+
 PolicyPointer with_late_plans(PolicyPointer policy) {
   return answering(
       std::move(policy), [held = Plan(), first = true](auto& inner, const auto& frame, Plan& plan) mutable {
@@ -191,15 +220,17 @@ PolicyPointer with_short_rectangles(PolicyPointer policy) {
 }
 
 PolicyPointer with_stale_static_layer(PolicyPointer policy) {
-  using Faces = std::set<std::pair<std::uint32_t, std::uint32_t>>;
-  return answering(std::move(policy), [baked = Faces()](auto& inner, const auto& frame, Plan& plan) mutable {
-    plan = inner.plan(frame);
-    const Faces baked_before = baked;
-    std::erase_if(plan.redraws, [&](const Redraw& redraw) {
-      if (redraw.operation != Operation::redraw_static || redraw.light >= frame.lights.count) return false;
-      return baked_before.contains(*baked.emplace(frame.lights.ids[redraw.light], redraw.face).first);
-    });
-  });
+  using BakedFaces = std::set<std::pair<std::uint32_t, std::uint32_t>>;
+  return answering(
+      std::move(policy), [baked = BakedFaces()](auto& inner, const auto& frame, Plan& plan) mutable {
+        plan = inner.plan(frame);
+        const BakedFaces baked_before = baked;
+        std::erase_if(plan.redraws, [&](const Redraw& redraw) {
+          if (redraw.operation != Operation::redraw_static || redraw.light >= frame.lights.count)
+            return false;
+          return baked_before.contains(*baked.emplace(frame.lights.ids[redraw.light], redraw.face).first);
+        });
+      });
 }
 
 }  // namespace shadowbench

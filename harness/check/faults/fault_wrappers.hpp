@@ -24,6 +24,14 @@ PolicyPointer answering(PolicyPointer policy, FaultyAnswer answer);
 /// The policy sees the edited frame. The pass chooses the casters, so the fault is only in what is redrawn.
 PolicyPointer with_edited_inputs(PolicyPointer policy, InputEdit edit);
 
+/// The two kinds of planted fault that those make.
+PlantedFault misanswered(const FaultDescription& description, FaultyAnswer answer);
+PlantedFault misled(std::string_view name, std::string_view description, std::string_view policy,
+                    InputEdit edit);
+
+/// Shows each of the frame's Views as `edit` leaves it.
+InputEdit edited_views(std::function<void(shadow_cache::View&)> edit);
+
 /// Every plan but the first comes a frame late.
 PolicyPointer with_late_plans(PolicyPointer policy);
 PolicyPointer without_first_plan(PolicyPointer policy);

@@ -11,19 +11,13 @@
 #include "check/faults/input_edits.hpp"
 #include "check/faults/packing_faults.hpp"
 #include "check/faults/tactic_faults.hpp"
+#include "check/faults/view_faults.hpp"
 
 namespace shadowbench {
 namespace {
 
 using shadow_cache::FrameInputs;
 using FaultList = std::vector<PlantedFault>;
-
-PlantedFault misled(std::string_view name, std::string_view description, std::string_view policy,
-                    InputEdit edit) {
-  return {{name, description, policy}, [kept = std::move(edit)](PolicyPointer inner) {
-            return with_edited_inputs(std::move(inner), kept);
-          }};
-}
 
 /// For a fault that changes what is redrawn but leaves every texel right.
 PlantedFault harmless(PlantedFault fault) {
@@ -156,9 +150,9 @@ FaultList cookie_faults() {
 std::span<const PlantedFault> planted_faults() {
   static const FaultList faults = [] {
     FaultList all;
-    for (const FaultList& group :
-         {geometry_faults(), material_field_faults(), material_faults(), light_faults(), plan_faults(),
-          tactic_faults(), tile_faults(), budget_faults(), cookie_faults()}) {
+    for (const FaultList& group : {geometry_faults(), material_field_faults(), material_faults(),
+                                   light_faults(), plan_faults(), tactic_faults(), camera_faults(),
+                                   cascade_faults(), tile_faults(), budget_faults(), cookie_faults()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;

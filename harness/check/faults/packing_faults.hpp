@@ -1,17 +1,11 @@
 // Faults in how a policy uses a packed atlas, and a budget.
 #pragma once
 
-#include <utility>
 #include <vector>
 
 #include "check/faults/fault_wrappers.hpp"
 
 namespace shadowbench {
-
-inline PlantedFault fault_in_answers(const FaultDescription& description, FaultyAnswer answer) {
-  return {description,
-          [kept = std::move(answer)](PolicyPointer inner) { return answering(std::move(inner), kept); }};
-}
 
 /// They strike where tiles move or lie side by side.
 std::vector<PlantedFault> tile_faults();

@@ -24,19 +24,24 @@ struct LightTactics {
 using TacticMistake = std::function<void(LightTactics, Redraw&)>;
 
 PlantedFault tactic_fault(const FaultDescription& description, const TacticMistake& mistake) {
-  const FaultyAnswer answer = [mistake, latest = std::map<std::uint32_t, LightTactics>()](
+  const FaultyAnswer answer = [mistake, latest = std::map<std::pair<bool, std::uint32_t>, LightTactics>()](
                                   shadow_cache::Policy& inner, const FrameInputs& frame, Plan& plan) mutable {
     plan = inner.plan(frame);
     const std::span<const Tactic> tactics = inner.tactics();
     if (tactics.empty()) return;
-    for (std::uint32_t light = 0; light < frame.lights.count; ++light) {
-      LightTactics& known = latest[frame.lights.ids[light]];
+    const auto tactics_of = [&](std::uint32_t light) -> LightTactics& {
+      const bool is_view = light >= frame.lights.count;
+      return latest[{is_view,
+                     is_view ? frame.views.entries[light - frame.lights.count].id : frame.lights.ids[light]}];
+    };
+    for (std::uint32_t light = 0; light < tactics.size(); ++light) {
+      LightTactics& known = tactics_of(light);
       known = {tactics[light], known.now == Tactic::keep ? known.before : known.now};
     }
-    for (Redraw& redraw : plan.redraws) mistake(latest[frame.lights.ids[redraw.light]], redraw);
+    for (Redraw& redraw : plan.redraws) mistake(tactics_of(redraw.light), redraw);
     std::erase_if(plan.redraws, [](const Redraw& redraw) { return redraw.rect.empty(); });
   };
-  return {description, [answer](PolicyPointer inner) { return answering(std::move(inner), answer); }};
+  return misanswered(description, answer);
 }
 
 TacticMistake dropped_if(bool (*dropped)(LightTactics, const Redraw&)) {
@@ -128,8 +133,8 @@ std::vector<PlantedFault> tactic_faults() {
                    dropped_if([](LightTactics light, const Redraw& redraw) {
                      return light.before == whole_faces && redraw.operation == Operation::redraw_static;
                    })),
-      {{"static-back-off", "takes a caster that keeps pausing for a settled one", "layered"},
-       [](PolicyPointer inner) { return answering(std::move(inner), EarlySettling()); }},
+      misanswered({"static-back-off", "takes a caster that keeps pausing for a settled one", "layered"},
+                  EarlySettling()),
   };
 }
 

@@ -94,19 +94,18 @@ class FlappingSizes final : public ClosablePolicy, public StickyAllocator {
 
 std::vector<PlantedFault> tile_faults() {
   return {
-      fault_in_answers({"tile-place", "blind to a tile's place", "scene"},
-                       trusting_old_tiles([](const Tile& last, const Tile& tile, bool away) {
-                         return !away && last.size == tile.size && last != tile;
-                       })),
-      fault_in_answers({"tile-size", "blind to a tile's size", "scene"},
-                       trusting_old_tiles([](const Tile& last, const Tile& tile, bool away) {
-                         return !away && last.size != tile.size && last.x == tile.x && last.y == tile.y;
-                       })),
-      fault_in_answers({"tile-reused", "trusts a tile that its light gets back after being away", "scene"},
-                       trusting_old_tiles([](const Tile& last, const Tile& tile, bool away) {
-                         return away && last == tile;
-                       })),
-      fault_in_answers({"tile-spill", "clears a column of the neighbouring tile", "precise"}, spill_clears),
+      misanswered({"tile-place", "blind to a tile's place", "scene"},
+                  trusting_old_tiles([](const Tile& last, const Tile& tile, bool away) {
+                    return !away && last.size == tile.size && last != tile;
+                  })),
+      misanswered({"tile-size", "blind to a tile's size", "scene"},
+                  trusting_old_tiles([](const Tile& last, const Tile& tile, bool away) {
+                    return !away && last.size != tile.size && last.x == tile.x && last.y == tile.y;
+                  })),
+      misanswered({"tile-reused", "trusts a tile that its light gets back after being away", "scene"},
+                  trusting_old_tiles(
+                      [](const Tile& last, const Tile& tile, bool away) { return away && last == tile; })),
+      misanswered({"tile-spill", "clears a column of the neighbouring tile", "precise"}, spill_clears),
       {{"tile-flap", "changes a size as soon as another is wanted", "scene", false, true},
        [](PolicyPointer inner) -> PolicyPointer {
          return std::make_unique<FlappingSizes>(std::move(inner));

@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <cerrno>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/check_flags.hpp"
 #include "cli/command.hpp"
@@ -21,6 +23,21 @@ constexpr std::uint32_t DEFAULT_STIRRED_FRAMES = 2000;
 /// An episode is held in memory as a whole scene for every step.
 constexpr std::uint32_t MOST_EPISODE_FRAMES = 20'000;
 constexpr double MOST_SOAK_SECONDS = 1e7;
+
+std::vector<std::string_view> theme_group_names() {
+  std::vector<std::string_view> names(soak::THEME_GROUPS.size());
+  std::ranges::transform(soak::THEME_GROUPS, names.begin(), &soak::ThemeGroup::name);
+  return names;
+}
+
+void select_themes(const Arguments& arguments, SoakOptions& options) {
+  if (!arguments.has("themes")) return;
+  if (options.scene) throw InputError("--themes: a soak of SCENE stirs that scene, and invents none");
+  options.shape.groups.reset();
+  for (const std::string& name : arguments.list("themes"))
+    options.shape.groups.set(choose("themes", name, theme_group_names()));
+  if (options.shape.groups.none()) throw InputError("--themes: the list is empty");
+}
 
 SoakOptions soak_options(const Arguments& arguments, ProgressLine& line) {
   // Without its type's name, GCC 12 destroys a nested aggregate twice when a later member throws.
@@ -58,6 +75,7 @@ SoakOptions soak_options(const Arguments& arguments, ProgressLine& line) {
   options.shape.largest_face =
       arguments.whole_number("size", 1, scene_limits::FACE_SIZE).value_or(options.shape.largest_face);
   options.shape.frames = arguments.whole_number("episode-frames", 2, MOST_EPISODE_FRAMES);
+  select_themes(arguments, options);
   options.shrink_seconds =
       arguments.number("shrink-seconds", 0, MOST_SOAK_SECONDS).value_or(options.shrink_seconds);
   return options;
@@ -96,6 +114,9 @@ Command soak_command() {
              fmt::format(
                  "the largest face, in texels (default {}); with SCENE, every face (default: its own)",
                  defaults.shape.largest_face)},
+            {"themes", "LIST",
+             fmt::format("which scenes are invented: any of {} (default: all)",
+                         fmt::join(theme_group_names(), ", "))},
             {"episode-frames", "N", "frames that each scene and its policies live for (default: 10 to 700)"},
             {"shrink-seconds", "S",
              fmt::format("the longest that shrinking may take (default {})", defaults.shrink_seconds)},

@@ -1,4 +1,5 @@
-#include "soak/crowds.hpp"
+// Crowds that swell, thin, stop and start, which take a policy through its tactics.
+#include "soak/edits.hpp"
 
 namespace shadowbench::soak {
 namespace {
@@ -93,7 +94,7 @@ void furnish_moving_crowd(Stage& stage, std::uint32_t members) {
   for (std::uint32_t made = 0; made < members; ++made) add_member(stage);
 }
 
-std::vector<EditKind> crowd_edits() {
+EditKinds crowd_edits() {
   return {{"jolt-crowd", 160, Section::top, jolt_crowd, true},
           {"swell-crowd", 5, Section::top, swell_crowd, true},
           {"thin-crowd", 10, Section::top, stopping_all_but(8), true},
