@@ -84,6 +84,7 @@ class Shrinker {
     for (const std::uint32_t kept : {2U, 8U, 32U}) {
       if (frames() > kept) attempt([&](Episode& episode) { cut_frames(episode, 0, frames() - kept); });
     }
+    simplify_budget();
     // Fields are many, so they wait until nothing larger can go.
     while (remove_entries() || remove_frames() || merge_steps() || hold_entries() || remove_instances() ||
            simplify_budget() || simplify_fields()) {
@@ -99,9 +100,9 @@ class Shrinker {
 
   static Size size_of(const Episode& episode, const EpisodeFile& file) {
     const Draft& last = episode.scenes.rbegin()->second;
-    std::uint32_t cascades = 0;
-    for (const Key light : last.keys(Section::lights)) cascades += last.field_or(light, "cascades", 0U);
-    return {episode.objects(), episode.keys().size(), file.steps, episode.frames, file.text.size(), cascades};
+    std::uint32_t amounts = episode.budget.faces + episode.budget.draws + episode.budget.max_age;
+    for (const Key light : last.keys(Section::lights)) amounts += last.field_or(light, "cascades", 0U);
+    return {episode.objects(), episode.keys().size(), file.steps, episode.frames, file.text.size(), amounts};
   }
 
   [[nodiscard]] std::uint32_t frames() const { return best_.episode.frames; }
@@ -245,10 +246,15 @@ class Shrinker {
     return false;
   }
 
+  /// A tighter budget is overrun by fewer casters, and a lower age is reached in fewer frames.
   bool simplify_budget() {
     bool any = attempt([](Episode& episode) { episode.budget = {}; });
-    for (const auto limit : {&Budget::faces, &Budget::draws})
-      any |= attempt([limit](Episode& episode) { episode.budget.*limit = 0; });
+    for (const auto number : {&Budget::faces, &Budget::draws, &Budget::max_age}) {
+      for (const std::uint32_t lower : {0U, 1U, 2U, best_.episode.budget.*number / 2}) {
+        if (lower < best_.episode.budget.*number)
+          any |= attempt([&](Episode& episode) { episode.budget.*number = lower; });
+      }
+    }
     return any;
   }
 
