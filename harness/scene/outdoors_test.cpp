@@ -36,6 +36,7 @@ TEST(Suns, EditingOneKeepsTheAtlases) {
   EXPECT_EQ(std::tuple(last.lights[0].type(), last.lights[0].row), std::tuple(LightType::point, 0));
   EXPECT_EQ(last.lights[1].own_row(), 1);
   EXPECT_EQ(state_at(scenario_of(text, {.size = 16}), 1).lights[0].sun->size, 32U);
+  EXPECT_EQ(state_at(scenario_of(text, {.size = 1}), 0).lights[0].sun->size, 8U);
 }
 
 TEST(Suns, ABiasAdvancesTheGeneration) {

@@ -1,6 +1,7 @@
 #include "stir/seen_scene.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
@@ -92,6 +93,10 @@ SeenScene::SeenScene(const std::shared_ptr<const Scenario>& scenario) {
   World world(scenario);
   while (world.state().frame + 1 < scenario->frames) world.advance();
   state_ = world.state();
+  // --size can give a sun any size, and a step only a power of two.
+  for (LightState& light : state_.lights) {
+    if (light.sun) light.sun->size = std::bit_floor(light.sun->size);
+  }
   const auto has_lods = [](const ObjectEntry& object) { return object.lods != nullptr; };
   follows_camera_ = state_.camera && (state_.sun_atlas.rows > 0 || state_.camera->cull_lights ||
                                       std::ranges::any_of(scenario->script->objects.versions, has_lods));

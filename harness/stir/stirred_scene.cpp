@@ -1,6 +1,7 @@
 #include "stir/stirred_scene.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -165,7 +166,7 @@ SceneSource::SceneSource(const Scenario& scenario, bool outside_files)
     const LightEntry* light = change->entry;
     if (light == nullptr || light->auto_size) continue;
     if (const std::uint32_t size = light->sun ? light->sun->size : light->size; size > 0)
-      light_sizes[light->name] = size;
+      light_sizes[light->name] = std::bit_floor(size);
   }
 }
 

@@ -139,7 +139,7 @@ TEST_F(Stirred, ASunBringsTheCameraInAndKeepsTheSizeThatItWasLoadedWith) {
   const auto sunny =
       load_scenario(folder.write("sunny.json", R"({"generate": {"meshes": 30, "point_lights": 0, "suns": 1},
       "lights": {"moon": {"type": "directional", "size": 512}}})"),
-                    {.size = 32});
+                    {.size = 40});
   expect_stirrable(sunny);
   EXPECT_THAT(saved_text(Stirrer(sunny, false).full_round()),
               testing::AllOf(HasSubstr("camera"), HasSubstr("depth_bias"), HasSubstr("lods")));

@@ -240,10 +240,6 @@ void SceneBuilder::size_suns(std::optional<std::uint32_t> face_size) {
     if (light != nullptr && light->sun && (frame == 0 || !first_sizes.contains(light->name)))
       first_sizes[light->name] = light->sun->size;
   }
-  if (face_size && *face_size < scene_limits::LEAST_CASCADE_SIZE && !first_sizes.empty()) {
-    throw InputError(fmt::format("--size: {} is too small for a sun: the least is {}", *face_size,
-                                 scene_limits::LEAST_CASCADE_SIZE));
-  }
   for (LightEntry& light : script_->lights.versions) {
     if (!light.sun || !face_size) continue;
     const std::uint32_t first = first_sizes.at(light.name);
