@@ -107,43 +107,43 @@ static int compare_faces(const void* first, const void* second) {
   return a < b ? -1 : a > b;
 }
 
-shadow_cache_status shadow_cache_plugin_update(void* own, const shadow_cache_frame* frame,
+shadow_cache_status shadow_cache_plugin_update(void* policy, const shadow_cache_frame* frame,
                                                shadow_cache_plan* plan) {
-  Policy* policy = own;
+  Policy* own = policy;
   shadow_cache_plan stale = {.struct_size = sizeof(stale)};
-  const shadow_cache_status status = shadow_cache_update(policy->cache, frame, &stale);
+  const shadow_cache_status status = shadow_cache_update(own->cache, frame, &stale);
   if (status != SHADOW_CACHE_OK) return status;
-  if (!make_room(policy, &frame->atlas)) return SHADOW_CACHE_OUT_OF_MEMORY;
+  if (!make_room(own, &frame->atlas)) return SHADOW_CACHE_OUT_OF_MEMORY;
 
-  ++policy->frame_number;
+  ++own->frame_number;
   for (uint32_t light = 0; light < frame->lights.count; ++light) {
-    if (VALUE(int32_t, frame->lights.rows, light) != SHADOW_CACHE_NO_ROW) follow_light(policy, frame, light);
+    if (VALUE(int32_t, frame->lights.rows, light) != SHADOW_CACHE_NO_ROW) follow_light(own, frame, light);
   }
-  policy->generation = frame->atlas.generation;
+  own->generation = frame->atlas.generation;
   for (uint32_t index = 0; index < stale.redraw_count; ++index) {
-    Face* face = faces_of(policy, frame, stale.redraws[index].light) + stale.redraws[index].face;
+    Face* face = faces_of(own, frame, stale.redraws[index].light) + stale.redraws[index].face;
     face->waiting = true;
     face->redraw.cause = stale.redraws[index].cause;
   }
 
   size_t queued = 0;
-  for (Face* face = policy->faces; face != policy->faces + policy->face_count; ++face) {
-    if (face->waiting && face->owned_on == policy->frame_number) policy->queue[queued++] = face;
+  for (Face* face = own->faces; face != own->faces + own->face_count; ++face) {
+    if (face->waiting && face->owned_on == own->frame_number) own->queue[queued++] = face;
   }
-  qsort((void*)policy->queue, queued, sizeof(Face*), compare_faces);
+  qsort((void*)own->queue, queued, sizeof(Face*), compare_faces);
   for (size_t index = 0; index < queued; ++index) {
-    Face* face = policy->queue[index];
+    Face* face = own->queue[index];
     face->waiting = !face->urgent && frame->budget.faces > 0 && plan->redraw_count >= frame->budget.faces;
     face->age = face->waiting ? face->age + 1 : 0;
     if (face->waiting) {
-      policy->late[plan->late_count++] =
+      own->late[plan->late_count++] =
           (shadow_cache_late_view){face->drawn, face->redraw.light, face->redraw.face, face->age};
     } else {
-      policy->redraws[plan->redraw_count++] = face->redraw;
+      own->redraws[plan->redraw_count++] = face->redraw;
     }
   }
-  plan->redraws = policy->redraws;
-  plan->late = policy->late;
+  plan->redraws = own->redraws;
+  plan->late = own->late;
   return SHADOW_CACHE_OK;
 }
 
@@ -155,18 +155,18 @@ uint32_t shadow_cache_plugin_abilities(void) {
   return SHADOW_CACHE_PLUGIN_BUDGET;
 }
 
-shadow_cache_status shadow_cache_plugin_create(void** own) {
-  Policy* policy = calloc(1, sizeof(Policy));
-  *own = policy;
-  return policy != NULL ? shadow_cache_create("scene", &policy->cache) : SHADOW_CACHE_OUT_OF_MEMORY;
+shadow_cache_status shadow_cache_plugin_create(void** policy) {
+  Policy* own = calloc(1, sizeof(Policy));
+  *policy = own;
+  return own != NULL ? shadow_cache_create("scene", &own->cache) : SHADOW_CACHE_OUT_OF_MEMORY;
 }
 
-void shadow_cache_plugin_destroy(void* own) {
-  Policy* policy = own;
-  shadow_cache_destroy(policy->cache);
-  free(policy->faces);
-  free((void*)policy->queue);
-  free(policy->redraws);
-  free(policy->late);
-  free(policy);
+void shadow_cache_plugin_destroy(void* policy) {
+  Policy* own = policy;
+  shadow_cache_destroy(own->cache);
+  free(own->faces);
+  free((void*)own->queue);
+  free(own->redraws);
+  free(own->late);
+  free(own);
 }

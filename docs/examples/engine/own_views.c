@@ -7,7 +7,11 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { TILE = 64, CASCADES = 2, ATLAS_WIDTH = (1 + CASCADES) * TILE, PROPS = 100, FRAMES = 60 };
+#define TILE 64
+#define CASCADES 2
+#define ATLAS_WIDTH 192
+#define PROPS 100
+#define FRAMES 60
 
 typedef struct Clip {
   double rows[4][4];
