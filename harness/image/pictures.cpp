@@ -223,7 +223,9 @@ ColorImage tiles_picture(std::uint32_t width, std::uint32_t height, std::span<co
   constexpr std::uint32_t LABELLED_SIDE = 64;
   std::uint32_t smallest = width;
   for (const PicturedTile& tile : tiles) smallest = std::min(smallest, tile.depths.width);
-  const std::uint32_t pixels = std::clamp(width * LABELLED_SIDE / smallest, 2 * READABLE_WIDTH, 4096U);
+  constexpr std::uint32_t LONGEST_SIDE = 4096;
+  const std::uint32_t pixels = std::min(std::max(width * LABELLED_SIDE / smallest, 2 * READABLE_WIDTH),
+                                        LONGEST_SIDE * width / std::max(width, height));
   const auto scaled = [&](std::uint32_t texels) { return texels * pixels / width; };
   ColorImage picture(pixels, scaled(height) + TEXT_BAND, MARGIN_COLOR);
   for (const PicturedTile& tile : tiles) {

@@ -16,7 +16,6 @@ const WorldState& Playback::advance() {
 ShadowMaps::ShadowMaps(const Playback& playback, RecorderKind recorder,
                        std::unique_ptr<shadow_cache::Policy> policy, bool time_gpu)
     : playback_(playback),
-
       sees_everything_(!policy),
       pass_(std::make_unique<ShadowPass>(playback.graphics(), playback.resources(), recorder, time_gpu)),
       policy_(policy ? std::move(policy) : shadow_cache::make_uncached_policy()) {

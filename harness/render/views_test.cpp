@@ -125,6 +125,24 @@ TEST(ViewLighting, ShowsNoSeamWhereAMapWrapsAndNoTraceOfCulling) {
   }
 }
 
+TEST(ViewLighting, PackedTilesGiveTheMapsAndThePictureThatRowsDo) {
+  LitPlayer rows(courtyard(false));
+  LitPlayer packed(courtyard(false, R"([{"frame": 0, "patch": {"atlas": {"packed": {"size": 128}}}}])"));
+  for (int frame = 0; frame < 3; ++frame)
+    EXPECT_TRUE(compare_views(rows.next(), packed.next()).matches()) << frame;
+  const std::vector<LightMap> expected = read_light_maps(rows.maps);
+  const std::vector<LightMap> actual = read_light_maps(packed.maps);
+  ASSERT_EQ(actual.size(), 2);
+  for (std::size_t light = 0; light < actual.size(); ++light) {
+    const shadow_cache::Tile& tile = actual[light].faces.back().view.tile;
+    EXPECT_GT(tile.x + tile.y, 0);
+    ASSERT_TRUE(same_size(expected[light].raw, actual[light].raw));
+    EXPECT_TRUE(compare_depths(user_depths(expected[light]), user_depths(actual[light]), {.specks = true},
+                               actual[light].kind())
+                    .matches());
+  }
+}
+
 TEST(ViewLighting, ASunShadowsWhatLiesBehindACasterHoweverFarAway) {
   for (const int height : {2, 3000}) {
     LitStage stage(fmt::format(R"({} "objects": {{{},
