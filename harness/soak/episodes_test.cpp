@@ -56,6 +56,18 @@ TEST(RandomEpisode, MakesEveryKindOfEditAndItsFilePlaysAsItsScenes) {
   EXPECT_THAT(unmade, testing::IsEmpty());
 }
 
+TEST(RandomEpisode, TheDefaultSoakHasTwentyThousandFramesOfRows) {
+  std::uint32_t round = 0;
+  for (const ThemeGroup& group : THEME_GROUPS) round += group.turns;
+  std::uint32_t all_frames = 0;
+  for (std::uint32_t number = 1, row_frames = 0; row_frames < 20'000; ++number) {
+    const std::uint32_t frames = random_episode(1, number, DEFAULT_SHAPE).episode.frames;
+    all_frames += frames;
+    row_frames += (number - 1) % round < THEME_GROUPS[0].turns ? frames : 0;
+  }
+  EXPECT_LE(all_frames, DEFAULT_FRAMES);
+}
+
 TEST(RandomEpisode, HasThemesThatNameOnlyRealKindsOfEdit) {
   const std::vector<std::string_view> names = playable_kinds({});
   EXPECT_EQ(names.size(), edit_kinds().size());

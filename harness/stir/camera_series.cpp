@@ -38,17 +38,30 @@ void walk_camera(Editor& editor) {
   restore_camera(editor);
 }
 
-/// Long enough for casters to settle, with a mover over what scrolled in.
+/// A wide backdrop settles into a static layer. A prop then goes with the camera, over what scrolls in.
 void walk_beside_mover(Editor& editor) {
-  constexpr int STEPS = 8;
-  const SeenCaster* caster = editor.movable();
+  constexpr std::size_t SETTLING_FRAMES = 5;
+  constexpr int STEPS = 10;
+  const SeenCaster* caster = editor.seen_by(LightType::directional);
   if (caster == nullptr) return;
-  const glm::dvec3 stride = glm::dvec3(editor.dice.direction()) * map_width(*caster) * 0.08;
-  for (int step = 1; step <= 2 * STEPS; ++step) {
-    step_camera(editor, stride * static_cast<double>(STEPS - std::abs(step - STEPS)));
-    editor.nudge(editor.same_step(), *caster, 0.5);
+  const std::string backdrop = editor.new_name();
+  const std::string mover = editor.new_name();
+  const Transform place = editor.place_before(*caster);
+  const auto card = [&](const glm::dvec3& offset, float size) {
+    Json fields = placement({glm::dvec3(place.position) + offset, place.rotation, place.scale * size});
+    fields.update({{"mesh", "quad"}, {"layers", caster->drawable.layers}});
+    return fields;
+  };
+  editor.step()["objects"][backdrop] = card(caster->ray * 0.2, 100);
+  editor.wait(SETTLING_FRAMES);
+  const glm::dvec3 aside = glm::cross(caster->ray, glm::dvec3(editor.dice.direction()));
+  for (int step = 0; step < STEPS; ++step) {
+    const glm::dvec3 offset = glm::normalize(aside) * map_width(*caster) * (0.12 * step);
+    step_camera(editor, offset);
+    editor.same_step()["objects"][mover] = card(offset, 1);
   }
-  Editor::unshift(editor.same_step(), *caster);
+  restore_camera(editor);
+  editor.same_step()["objects"] = {{backdrop, nullptr}, {mover, nullptr}};
 }
 
 /// A caster moves while the camera is elsewhere, and stays there until it has been seen again.
