@@ -141,6 +141,7 @@ class ScenarioCheck {
   [[nodiscard]] std::uint32_t frame() const { return twin_.frame(); }
 
   void add_frame(ScenarioResult& entry, FrameResult report, const Lateness& lateness) const {
+    entry.ignores_budget = scenario_.budget.defers() && !report.spent;
     entry.frames.push_back(std::move(report));
     entry.still_frames += twin_.is_still() ? 1 : 0;
     if (entry.ages) entry.ages->add(lateness.late, lateness.age_sum, lateness.oldest);
@@ -249,12 +250,14 @@ class ScenarioCheck {
             last_edit_by(*stirring_.played, std::min(frame() - age, twin_.world().state().frame)))
       message += fmt::format(", after frame {}'s edit to {}", edit->frame, printable(edit->summary));
     const auto after = edits_by_frame_.upper_bound(frame() - age);
-    return entries_[contender].failures.emplace_back(Failure{
-        .kind = kind,
-        .frame = frame(),
-        .message = message,
-        .reproduce = reproduce_command(entries_[contender]),
-        .edits = after == edits_by_frame_.begin() ? std::vector<std::string>() : std::prev(after)->second});
+    // Member by member: GCC 12 destroys a nested aggregate twice when a later initializer throws.
+    Failure& failure = entries_[contender].failures.emplace_back();
+    failure.kind = kind;
+    failure.frame = frame();
+    failure.message = std::move(message);
+    failure.reproduce = reproduce_command(entries_[contender]);
+    if (after != edits_by_frame_.begin()) failure.edits = std::prev(after)->second;
+    return failure;
   }
 
   void fail_policy(std::size_t contender, const std::string& error) {

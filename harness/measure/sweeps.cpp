@@ -74,11 +74,11 @@ void SweptWorkloads::add(const std::string& value, std::shared_ptr<const Scenari
   sweep.points.push_back({value, name});
 }
 
-SweptWorkloads movers_sweep(GenerateOptions scene) {
+SweptWorkloads movers_sweep(GenerateOptions scene, const LoadOptions& overrides) {
   SweptWorkloads swept{{"movers"}};
   for (const std::uint32_t movers : mover_counts(scene.meshes, most_movers(scene))) {
     scene.movers = movers;
-    swept.add(std::to_string(movers), scene);
+    swept.add(std::to_string(movers), scene, overrides);
   }
   return swept;
 }
@@ -100,8 +100,8 @@ std::vector<BenchResult> quick_sweeps(Graphics& graphics, const LevelMovers& lev
   return {time_movers(graphics, std::move(swept), options)};
 }
 
-std::vector<BenchResult> quick_sweeps(Graphics& graphics, const GenerateOptions& scene,
-                                      BenchOptions options) {
+std::vector<BenchResult> quick_sweeps(Graphics& graphics, const GenerateOptions& scene, BenchOptions options,
+                                      const LoadOptions& overrides) {
   const BenchOptions asked = options;
   options.cases = telling_cases(options.cases);
   options.execution = Execution::record_only;
@@ -113,13 +113,13 @@ std::vector<BenchResult> quick_sweeps(Graphics& graphics, const GenerateOptions&
   for (const GenerateOptions& sized : sizes) {
     if (progress)
       progress(static_cast<double>(sweep.size()) / static_cast<double>(sizes.size()), "timing other sizes");
-    std::vector<Workload> workloads = standard_workloads(sized);
+    std::vector<Workload> workloads = standard_workloads(sized, overrides);
     std::erase_if(workloads,
                   [](const Workload& workload) { return workload.scenario->generated->moving_lights > 0; });
     sweep.push_back(run_bench(graphics, workloads, options));
   }
 
-  sweep.push_back(time_movers(graphics, movers_sweep(scene), asked));
+  sweep.push_back(time_movers(graphics, movers_sweep(scene, overrides), asked));
   return sweep;
 }
 

@@ -205,5 +205,50 @@ TEST_F(PluginCommands, GateHoldsOnePluginAgainstAnother) {
   EXPECT_THAT(output.err, testing::HasSubstr("libfaulty.so was killed by signal 6"));
 }
 
+constexpr const char* BUSY_CHECK = "check --meshes 12 --point-lights 2 --movers 12 --size 16 --frames 4";
+
+TEST_F(PluginCommands, OneWithABudgetIsHeldToIt) {
+  const nlohmann::json result =
+      run("",
+          std::string(BUSY_CHECK) +
+              " --cache libbudget.so,libcontents.so --budget-faces 2 --max-age 5 --validate",
+          0);
+  const nlohmann::json& budgeted = result["scenarios"][0];
+  EXPECT_GT(budgeted["worst_age"], 0);
+  EXPECT_TRUE(budgeted["frames"][0]["spent"]["overran"]);
+  EXPECT_EQ(budgeted["frames"][1]["spent"]["faces"], 2);
+  EXPECT_EQ(result["scenarios"][1]["ignores_budget"], true);
+
+  const nlohmann::json faulty =
+      run("",
+          std::string(BUSY_CHECK) +
+              " --cache libbudget.so --budget-faces 2 --max-age 5 --blind budget-overspends",
+          1);
+  EXPECT_THAT(faulty["scenarios"][0]["failures"][0]["message"].get<std::string>(),
+              testing::HasSubstr("overspends: it uses 4 of 2 faces"));
+}
+
+TEST_F(PluginCommands, OneWithItsOwnAllocatorGetsATwinWithItsTiles) {
+  const std::string check = std::string(BUSY_CHECK) + " --atlas-size 128 --cache libshelves.so --validate";
+  EXPECT_EQ(run("", check, 0)["scenarios"][0]["frames"][0]["tiles"].size(), 2U);
+  EXPECT_EQ(run("", check + " --blind models", 1)["scenarios"][0]["failures"][0]["kind"], "stale");
+}
+
+TEST_F(PluginCommands, ASweepOverTheBudgetPlotsTheDearestFramesAgainstAge) {
+  const nlohmann::json result = run("",
+                                    "bench --meshes 12 --point-lights 1 --movers 12 --size 16 --frames 8 "
+                                    "--cache precise --recorder indirect "
+                                    "--max-age 6 --sweep budget-faces=1,none --out swept",
+                                    0);
+  EXPECT_EQ(result["results"][0]["p99"]["faces"], 1);
+  EXPECT_GT(result["results"][0]["mean_age"], 1);
+  EXPECT_GT(result["results"][1]["p99"]["faces"], 2);
+  EXPECT_EQ(result["results"][1]["worst_age"], 0);
+  folder.write("swept.json", result.dump());
+  ASSERT_EQ(run_shell("./shadowbench report swept.json --out page", folder.path()).exit_code, 0);
+  EXPECT_THAT(read_file(folder / "page/report.html", 1U << 24U),
+              testing::HasSubstr("The dearest frames against age"));
+}
+
 }  // namespace
 }  // namespace shadowbench

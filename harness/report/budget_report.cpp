@@ -62,13 +62,13 @@ Passages budget_passages(const BenchResult& bench) {
     if (!row.p99) continue;
     const SceneSummary& scene = bench.scene_of(row.id);
     const Percentiles& dearest = *row.p99;
-    const CaseResult* free = unbudgeted_row(bench, row);
-    const Percentiles unbudgeted = free != nullptr ? free->p99.value_or(Percentiles()) : Percentiles();
+    const CaseResult* other = unbudgeted_row(bench, row);
+    const Percentiles unbudgeted = other != nullptr ? other->p99.value_or(Percentiles()) : Percentiles();
     std::vector<std::string>& cells = table.rows.emplace_back(std::vector<std::string>{
         row.id.workload, row.id.cache, row.id.recorder, against_limit(dearest.draws, scene.budget_draws),
         against_limit(dearest.faces, scene.budget_faces),
         against_unbudgeted(dearest.cpu_us,
-                           free != nullptr ? std::optional(unbudgeted.cpu_us) : std::nullopt)});
+                           other != nullptr ? std::optional(unbudgeted.cpu_us) : std::nullopt)});
     if (!bench.record_only) {
       cells.insert(cells.end(), {dearest.gpu_us ? against_unbudgeted(*dearest.gpu_us, unbudgeted.gpu_us) : "",
                                  worst_age_cell(row.ages), mean_age_cell(row.ages)});

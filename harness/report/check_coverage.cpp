@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -83,7 +84,9 @@ std::vector<std::string> budget_and_tile_lines(const CheckResult& check) {
   std::uint64_t waiting = 0;
   std::uint64_t overruns = 0;
   std::map<std::string, std::uint64_t> events;
+  std::set<std::string> unbudgeted;
   for (const ScenarioResult& entry : check.scenarios) {
+    if (entry.ignores_budget) unbudgeted.insert(entry.cache);
     for (const FrameResult& frame : entry.frames) {
       if (frame.frame < entry.first_stirred_frame) continue;
       for (const TileEvent& tile : frame.tiles) ++events[tile.event];
@@ -99,6 +102,9 @@ std::vector<std::string> budget_and_tile_lines(const CheckResult& check) {
                                 counted(audited, "plan"), count_figure(static_cast<double>(waiting)),
                                 count_figure(static_cast<double>(overruns))));
   }
+  if (!unbudgeted.empty())
+    lines.push_back(fmt::format("held to the age alone, since they do not keep to budgets: {}",
+                                fmt::join(unbudgeted, ", ")));
   if (!events.empty())
     lines.push_back("lights in a packed atlas, over all caches: " + edit_kinds_text(events));
   return lines;

@@ -159,6 +159,8 @@ struct ScenarioResult {
   std::optional<AgeSummary> ages;
   /// The last of `frames`, on which the scene stood still after its script.
   std::uint32_t still_frames = 0;
+  /// The scenario limits the work of a frame, and the policy does not claim to keep to that.
+  bool ignores_budget = false;
   /// The most views of one frame that were drawn uncached for a plug-in that does not declare views.
   std::uint64_t uncached_views = 0;
 

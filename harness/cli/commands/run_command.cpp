@@ -175,7 +175,9 @@ class FullRun {
     });
     if (!sweep.cases.empty()) {
       results_.scaling = level_ ? quick_sweeps(graphics, level_->movers(), sweep)
-                                : quick_sweeps(graphics, generate_options(arguments_), sweep);
+                                : quick_sweeps(graphics, generate_options(arguments_), sweep,
+                                               {.budget = budget_overrides(arguments_),
+                                                .packing = packing_overrides(arguments_)});
     }
     write_file(out_ / RUN_SCALING_FILE, with_origin(scaling_json(results_.scaling), {files_}));
     // Last, since a plug-in that crashes in the sweep starts the timings again.

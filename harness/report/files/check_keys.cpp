@@ -85,6 +85,7 @@ void scenario_keys(Keys& keys, ScenarioResult& entry) {
   keys.object("waste", entry.waste, waste_keys);
   age_keys(keys, entry.ages);
   keys.value("still_frames", entry.still_frames, OMITTED_IF_EMPTY);
+  keys.value("ignores_budget", entry.ignores_budget, OMITTED_IF_EMPTY);
   keys.object("failures", entry.failures, failure_keys);
   keys.object("frames", entry.frames, frame_keys, REQUIRED);
   if (tested != entry.tested()) entry.untested = tested ? "" : "the result does not say why";
