@@ -57,7 +57,7 @@ void Twin::step() {
 
 void Twin::read_back() {
   const WorldState& state = playback_.state();
-  previous_maps_ = std::exchange(maps_, read_light_maps(uncached_));
+  previous_maps_ = std::exchange(maps_, read_light_maps(uncached_, std::move(previous_maps_)));
   const bool atlas_lost = std::exchange(atlas_generation_, state.atlas.generation) != state.atlas.generation;
   changes_ = raw_changes(previous_maps_, maps_, atlas_lost);
 }

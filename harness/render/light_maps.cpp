@@ -60,7 +60,7 @@ shadow_cache::Cascade cascade_around(const shadow_cache::View& sheet) {
 
 }  // namespace
 
-std::vector<LightMap> read_light_maps(const ShadowMaps& shadows) {
+std::vector<LightMap> read_light_maps(const ShadowMaps& shadows, std::vector<LightMap> spare) {
   const Atlases& atlases = shadows.pass().atlases();
   Commands commands(atlases.device());
   Buffer readback(atlases.device(), VK_BUFFER_USAGE_TRANSFER_DST_BIT, MemoryUse::transfer);
@@ -70,10 +70,14 @@ std::vector<LightMap> read_light_maps(const ShadowMaps& shadows) {
     MapFace& face = maps.back().faces.emplace_back(MapFace{.view = shadows.drawn_views(placed).front()});
     if (maps.back().light.sun) face.cascade = cascade_around(face.view);
   }
-  for (LightMap& map : maps) {
+  for (std::size_t index = 0; index < maps.size(); ++index) {
+    LightMap& map = maps[index];
     const shadow_cache::Tile& tile = map.faces.front().view.tile;
     const std::uint32_t size = tile.size;
-    map.raw = {size * static_cast<std::uint32_t>(map.faces.size()), size};
+    const std::uint32_t width = size * static_cast<std::uint32_t>(map.faces.size());
+    const bool fits =
+        index < spare.size() && spare[index].raw.width == width && spare[index].raw.height == size;
+    map.raw = fits ? std::move(spare[index].raw) : Image<float>(width, size);
     readback.reserve(map.raw.pixels.size() * sizeof(float));
     commands.run(
         [&](VkCommandBuffer buffer) { copy_faces(buffer, atlases.image(tile.atlas), map, readback); });

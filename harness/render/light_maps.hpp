@@ -36,8 +36,9 @@ struct LightMap {
   }
 };
 
-/// The map of every light that has one on the latest frame drawn, in scene order.
-std::vector<LightMap> read_light_maps(const ShadowMaps& shadows);
+/// The map of every light that has one on the latest frame drawn, in scene order. The memory of `spare` maps
+/// is used again.
+std::vector<LightMap> read_light_maps(const ShadowMaps& shadows, std::vector<LightMap> spare = {});
 
 /// The map as users see it. A face that is not wanted is empty.
 DepthImage user_depths(const LightMap& map);
