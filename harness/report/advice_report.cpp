@@ -43,7 +43,7 @@ std::string rival_clause(const Candidate& rival, const Candidate& pick) {
   const bool slower = beats_in_some_time(pick, rival);
   const char* relation = quicker == slower
                              ? (quicker ? "trades one time for the other" : "is within noise of it")
-                         : slower                       ? "is slower"
+                         : slower                       ? "does worse"
                          : rival.static_layer_bytes > 0 ? "is only a little quicker"
                                                         : "is quicker in one time";
   return fmt::format("{} {} ({}){}", rival.cache, relation, changes_text(rival),
@@ -175,8 +175,9 @@ std::string break_even_sentence(const Advice& advice, const Candidate& best) {
     clauses.push_back(
         !limit.saves_at ? fmt::format("shows no saving of {} time with any number of movers", time)
         : limit.noisy
-            ? fmt::format("saves {} time with up to {} (with more, the times were too noisy to judge)", time,
-                          counted(std::llround(*limit.saves_at), "mover"))
+            ? fmt::format("saves {} time with {} (with more, the times were too noisy to judge)", time,
+                          *limit.saves_at > 0 ? "up to " + counted(std::llround(*limit.saves_at), "mover")
+                                              : "no mover")
         : !limit.next ? fmt::format("still saves {} time with {}", time,
                                     counted(std::llround(*limit.saves_at), "mover"))
                       : fmt::format("stops saving {} time {}", time, limit_text(limit)));
@@ -207,13 +208,14 @@ std::string soundness_sentence(const std::vector<std::string>& caches, const Sou
                        caches.size() == 1 ? "is" : "are",
                        checked.untested.empty() ? "these results hold no check" : checked.untested);
   }
-  return fmt::format("{} {} never wrong {}: {} matched an uncached redraw{}.", names, was,
-                     checked.only_this_scene ? "here" : "in " + counted(checked.scenarios, "scenario"),
-                     counted(checked.frames, "frame"),
-                     checked.stirred_frames > 0
-                         ? fmt::format(", {} of them with edits added to test that",
-                                       count_figure(static_cast<double>(checked.stirred_frames)))
-                         : "");
+  return fmt::format(
+      "{} {} never wrong {}: {} matched an uncached redraw{}{}.", names, was,
+      checked.only_this_scene ? "here" : "in " + counted(checked.scenarios, "scenario"),
+      counted(checked.frames, "frame"),
+      checked.worst_age > 0 ? fmt::format(" at most {} late", counted(checked.worst_age, "frame")) : "",
+      checked.stirred_frames > 0 ? fmt::format(", {} of them with edits added to test that",
+                                               count_figure(static_cast<double>(checked.stirred_frames)))
+                                 : "");
 }
 
 /// Caches of which the same can be said share a sentence.
@@ -308,9 +310,10 @@ std::vector<AdviceLine> advice_lines(const Advice& advice) {
     lines.push_back({"Break-even", break_even_sentence(advice, best)});
   }
   if (!advice.objects.empty()) {
-    lines.push_back({"Objects", fmt::format("Most of the texels that {} redraws are due to {}.",
-                                            advice.blamed_by, shares_text(advice.objects, true))});
-    lines.push_back({"Lights", fmt::format("Most of those texels are in the maps of {}.",
+    lines.push_back(
+        {"Objects", fmt::format("Of the texels that {} redraws, the largest shares are due to {}.",
+                                advice.blamed_by, shares_text(advice.objects, true))});
+    lines.push_back({"Lights", fmt::format("By light, the largest shares are in the maps of {}.",
                                            shares_text(advice.lights, false))});
   } else if (!advice.blamed_by.empty()) {
     lines.push_back(

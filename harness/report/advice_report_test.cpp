@@ -46,7 +46,7 @@ std::vector<AdviceCase> choice_cases() {
        [](Results&) {},
        "precise",
        {R"(Use precise: as "level" plays, it saves CPU and GPU time against no cache (CPU -60%, GPU -90%).)",
-        "scene is slower (CPU -20%, GPU -20%); layered is only a little quicker (CPU -60%, GPU -93%) and "
+        "scene does worse (CPU -20%, GPU -20%); layered is only a little quicker (CPU -60%, GPU -93%) and "
         "needs 6 MiB more.",
         "precise saves 60.0 µs of CPU time per frame: 40.0 µs instead of 100 µs. Its dearest frame, frame 7, "
         "takes 120 µs; that of no cache takes 300 µs.",
@@ -145,6 +145,10 @@ std::vector<AdviceCase> doubt_cases() {
        },
        "precise",
        {"saves CPU time with up to 10 movers (with more, the times were too noisy to judge)"}},
+      {"late on purpose",
+       [](Results& results) { results.checks[0].scenarios[0].ages = AgeSummary{3, 2}; },
+       "precise",
+       {"scene was never wrong here: 5 frames matched an uncached redraw at most 2 frames late"}},
       {"no sweep", [](Results& results) { results.scaling.clear(); }, "precise", {"There is no break-even"}},
       {"part of the script",
        [](Results& results) { results.benches[0].unplayed_frames = 9; },

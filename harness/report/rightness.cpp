@@ -122,7 +122,7 @@ Rightness rightness_of(const Results& results) {
     if (!account.outcome.empty()) sentences.push_back(account.outcome);
   }
   const auto said = [&sentences](Standing standing, std::string answer, std::string_view more = "") {
-    if (!more.empty()) sentences.emplace_back(more);
+    if (!more.empty()) sentences.emplace(sentences.begin(), more);
     return Rightness{standing, std::move(answer), fmt::to_string(fmt::join(sentences, " "))};
   };
 

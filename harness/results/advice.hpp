@@ -35,6 +35,8 @@ struct Soundness {
   std::uint64_t scenarios = 0;
   std::uint64_t frames = 0;
   std::uint64_t stirred_frames = 0;
+  /// The most frames by which a texel was late, where that was allowed.
+  std::uint32_t worst_age = 0;
   /// Whether the timed scene is the only one of them.
   bool only_this_scene = false;
   /// Why a scenario tested nothing, if one did not.

@@ -117,6 +117,7 @@ Soundness soundness_of(const std::string& cache, const Advice& advice, const Evi
       if (!entry.passed() && soundness.failure.empty()) soundness.failure = entry.failures.front().message;
       if (entry.cache != cache) continue;
       played[entry.name] = &entry;
+      if (entry.ages) soundness.worst_age = std::max(soundness.worst_age, entry.ages->worst);
       if (entry.tested()) tested.insert(entry.stirred_from.empty() ? entry.name : entry.stirred_from);
       if (soundness.untested.empty()) soundness.untested = entry.untested;
     }

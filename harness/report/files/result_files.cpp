@@ -88,7 +88,8 @@ Results results_in_file(const JsonValue& root, const fs::path& file) {
     }
     if (root.find("cases")) own.gates.push_back(read_keys(root, gate_keys));
     if (root.find("scenarios")) own.checks.push_back(read_keys(root, check_keys));
-  } else if (std::optional<Account> account = read_account(root)) {
+  }
+  if (std::optional<Account> account = read_account(root)) {
     account->file = file.string();
     own.accounts.push_back(std::move(*account));
   }

@@ -56,6 +56,7 @@ std::string time_tile(const TimeSaved& saved, const Advice& advice) {
 std::string stopping_words(const MoverLimit& limit) {
   if (!limit.saves_at) return "at once";
   if (limit.next && !limit.noisy) return short_limit_text(limit);
+  if (limit.next && *limit.saves_at == 0) return "too noisy to tell";
   return (limit.next ? "not before " : "not with ") + counted(std::llround(*limit.saves_at), "mover");
 }
 
