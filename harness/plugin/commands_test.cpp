@@ -129,8 +129,8 @@ TEST_F(PluginCommands, RunWritesItsReportAroundAPluginThatCrashes) {
       1);
   const auto read = [this](const char* name) { return read_file(folder / "out" / name, 1U << 24); };
   const nlohmann::json bench = nlohmann::json::parse(read("bench.json"));
-  EXPECT_EQ(bench["results"].size(), 4U);
-  EXPECT_EQ(bench["errors"].size(), 4U);
+  EXPECT_EQ(bench["results"].size(), 5U);
+  EXPECT_EQ(bench["errors"].size(), 5U);
   EXPECT_EQ(nlohmann::json::parse(read("check.json"))["scenarios"][1]["passed"], true);
   EXPECT_THAT(read("report.html"), testing::HasSubstr("crashed with signal 6"));
 }

@@ -112,6 +112,7 @@ std::string verdict_banner(const Results& results, std::span<const FailureGroup>
   constexpr std::size_t MOST_OF_A_KIND = 4;
   const std::vector<Finding> all = findings(results);
   std::vector<std::string> failed;
+  failed.reserve(groups.size());
   for (std::size_t group = 0; group < groups.size(); ++group)
     failed.push_back(group_item(groups[group], group));
   std::vector<std::string> gated;
