@@ -72,6 +72,9 @@ struct Material {
   vec3 u_row;
   float alpha_cutoff;
   vec3 v_row;
+  // 1 for the front, -1 for the back, or 0.
+  float culled_side;
+  vec3 displace;
   float unused;
 };
 

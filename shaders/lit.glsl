@@ -14,6 +14,7 @@ layout(push_constant) uniform Constants { ViewConstants view; };
 
 layout(location = 0) in vec3 from_camera;
 layout(location = 1) in vec3 uv_and_fade;
+layout(location = 2) flat in float culled_side;
 
 layout(location = 0) out vec4 color;
 
@@ -58,6 +59,7 @@ void main() {
 
   const vec4 albedo = materials[view.material].albedo * textureLod(albedo_texture, uv_and_fade.xy, 0);
   if (view.cutout != 0 && albedo.a * (1 - uv_and_fade.z) < materials[view.material].alpha_cutoff) discard;
+  if (culled_side == (gl_FrontFacing ? 1 : -1)) discard;
 
   vec3 light = vec3(view.ambient);
   for (uint index = 0; index < view.light_count; ++index) light += light_from(lights[index], normal);

@@ -4,5 +4,5 @@
 #include "shadow.glsl"
 
 void main() {
-  place_vertex();
+  place_vertex(draw_entry(), position);
 }

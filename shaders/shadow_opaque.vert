@@ -3,5 +3,5 @@
 #include "shadow.glsl"
 
 void main() {
-  place_vertex();
+  place_vertex(draw_entry(), position);
 }

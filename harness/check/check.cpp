@@ -35,11 +35,6 @@ std::vector<Contender> checked_contenders(const CheckOptions& options) {
   return contenders;
 }
 
-/// A path as a command's word that cannot be taken for a flag.
-std::string path_word(const std::filesystem::path& path) {
-  return shell_word(path.string().starts_with('-') ? ("." / path).string() : path.string());
-}
-
 /// Plays one scenario under every contender.
 class ScenarioCheck {
  public:
@@ -364,6 +359,10 @@ class ScenarioCheck {
 };
 
 }  // namespace
+
+std::string path_word(const std::filesystem::path& path) {
+  return shell_word(path.string().starts_with('-') ? ("." / path).string() : path.string());
+}
 
 CheckResult check_scenarios(Graphics& graphics, std::span<const std::shared_ptr<const Scenario>> scenarios,
                             const CheckOptions& options) {

@@ -65,6 +65,9 @@ struct CheckOptions {
   std::function<void(const Proposal&)> proposed;
 };
 
+/// A path as a command's word that cannot be taken for a flag.
+std::string path_word(const std::filesystem::path& path);
+
 /// One entry per scenario, policy and recorder, in that order, with a scene's stirred entries after its own.
 /// A policy that fails on the scene's own frames is not stirred. A PolicyError fails its entry alone. Throws
 /// InputError for a corrupt golden, and before anything is played for a scenario that is too large.

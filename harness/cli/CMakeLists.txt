@@ -1,5 +1,5 @@
 find_package(cxxopts REQUIRED)
-shadowbench_module(cli PUBLIC check measure plugin report soak PRIVATE cxxopts::cxxopts TEST nlohmann_json::nlohmann_json)
+shadowbench_module(cli PUBLIC check engine measure plugin report soak PRIVATE cxxopts::cxxopts TEST nlohmann_json::nlohmann_json)
 # cxxopts' regular expressions are slow to compile and overflow the stack on very long arguments.
 target_compile_definitions(cli PRIVATE CXXOPTS_NO_REGEX SHADOWBENCH_VERSION="${PROJECT_VERSION}")
 

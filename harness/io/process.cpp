@@ -6,11 +6,15 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <system_error>
 #include <utility>
+
+#include <fmt/format.h>
 
 namespace shadowbench {
 namespace {
@@ -18,6 +22,7 @@ namespace {
 struct Launch {
   const char* program = nullptr;
   char* const* words = nullptr;
+  char* const* variables = nullptr;
   std::initializer_list<Process::Stream> streams;
   int kill_pipe = -1;
   int socket = -1;
@@ -37,32 +42,48 @@ int launch_program(void* data) {
     ready = ready && dup2(ours == Process::SOCKET ? launch.socket : ours, theirs) >= 0 &&
             fcntl(theirs, F_SETFD, 0) == 0;
   std::signal(SIGTTOU, SIG_IGN);  // Outside the terminal's foreground group, it must still be able to print.
-  if (ready) execvp(launch.program, launch.words);
+  if (ready) execvpe(launch.program, launch.words, launch.variables);
   launch.error = errno;
   return 1;
 }
 
 /// Leaves the process to be waited for, so that its number cannot pass to another meanwhile.
-bool has_ended(pid_t process) {
+bool process_has_ended(pid_t process) {
   siginfo_t ending{};
   return waitid(P_PID, process, &ending, WEXITED | WNOHANG | WNOWAIT) != 0 || ending.si_pid != 0;
 }
 
-}  // namespace
-
-Process::Process(const std::string& program, std::vector<std::string> words,
-                 std::initializer_list<Stream> streams) {
+std::vector<char*> null_ended_pointers(std::vector<std::string>& words) {
   std::vector<char*> pointers;
   pointers.reserve(words.size() + 1);
   for (std::string& word : words) pointers.push_back(word.data());
   pointers.push_back(nullptr);
+  return pointers;
+}
+
+}  // namespace
+
+std::string wait_status_text(int status) {
+  if (WIFEXITED(status)) return fmt::format("ended with exit code {}", WEXITSTATUS(status));
+  return fmt::format("was killed by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
+}
+
+Process::Process(const std::string& program, std::vector<std::string> words,
+                 std::initializer_list<Stream> streams, std::vector<std::string> variables) {
+  for (char* const* inherited = environ; *inherited != nullptr; ++inherited) {
+    const std::string_view name(*inherited, std::strcspn(*inherited, "=") + 1);
+    if (std::ranges::none_of(variables, [name](const std::string& set) { return set.starts_with(name); }))
+      variables.emplace_back(*inherited);
+  }
+  const std::vector<char*> pointers = null_ended_pointers(words);
+  const std::vector<char*> environment = null_ended_pointers(variables);
   std::vector<char> stack(std::size_t{256} << 10U);
 
   std::array<int, 2> ends = {-1, -1};
   std::array<int, 2> sockets = {-1, -1};
   const bool ready = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) == 0 &&
                      pipe2(ends.data(), O_CLOEXEC) == 0;
-  Launch launch{program.c_str(), pointers.data(), streams, ends[0], sockets[1]};
+  Launch launch{program.c_str(), pointers.data(), environment.data(), streams, ends[0], sockets[1]};
   // posix_spawn cannot tie a process's life to ours, and fork would copy a driver's page tables.
   const pid_t started =
       ready ? clone(launch_program, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &launch)
@@ -85,14 +106,18 @@ Process::~Process() {
   close(socket_);
 }
 
+bool Process::has_ended() const {
+  return pid_ == 0 || process_has_ended(pid_);
+}
+
 std::optional<int> Process::end(double grace_seconds) {
   constexpr useconds_t PAUSE_US = 500;
   if (pid_ == 0) return std::nullopt;
   const pid_t process = std::exchange(pid_, 0);
-  for (auto pauses = static_cast<long>(grace_seconds * 1e6 / PAUSE_US); pauses > 0 && !has_ended(process);
-       --pauses)
+  for (auto pauses = static_cast<long>(grace_seconds * 1e6 / PAUSE_US);
+       pauses > 0 && !process_has_ended(process); --pauses)
     usleep(PAUSE_US);
-  const bool by_itself = has_ended(process);
+  const bool by_itself = process_has_ended(process);
   kill(-process, SIGKILL);
   if (!by_itself) kill(process, SIGKILL);  // It may have left the group.
   int status = 0;

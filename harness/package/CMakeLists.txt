@@ -48,6 +48,7 @@ endif()
 # The program looks for ../share/shadowbench from where it stands.
 install(TARGETS shadowbench DESTINATION bin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/scenes ${PROJECT_SOURCE_DIR}/golden DESTINATION share/shadowbench)
+install(DIRECTORY ../engine/adapters DESTINATION share/shadowbench USE_SOURCE_PERMISSIONS)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 
@@ -69,6 +70,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Drivers and layers are loaded at run time, where dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "mesa-vulkan-drivers | vulkan-icd")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS vulkan-validationlayers)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "g++, cmake, pkgconf")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "g++, cmake, pkgconf, godot3-runner, xvfb, xauth, libgl1-mesa-dri")
 set(CPACK_VERBATIM_VARIABLES ON)
 include(CPack)

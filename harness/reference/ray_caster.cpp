@@ -10,6 +10,7 @@
 #include <embree4/rtcore.h>
 #endif
 #include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 
 #include "reference/reference.hpp"
@@ -45,7 +46,16 @@ void intersect(RTCScene scene, RTCRayHit& cast) {
 #endif
 }
 
-/// A geometry's user data is the world, and a ray's id is its light's caster mask.
+bool is_culled(const WorldState& state, const RTCHit& hit, const RTCRay& ray) {
+  const Cull cull = state.materials[state.casters.materials[hit.geomID]].cull;
+  if (cull == Cull::none) return false;
+  const float slope = hit.Ng_x * ray.dir_x + hit.Ng_y * ray.dir_y + hit.Ng_z * ray.dir_z;
+  const bool reversed = (glm::determinant(state.casters.models[hit.geomID]) < 0) != (ray.time > 0);
+  return cull == ((slope < 0) != reversed ? Cull::front : Cull::back);
+}
+
+/// A geometry's user data is the world. A ray's id is its light's caster mask, and its time is 1 if it runs
+/// toward the light.
 void drop_what_does_not_cast(const RTCFilterFunctionNArguments* arguments) {
   const WorldState& state = *static_cast<const WorldState*>(arguments->geometryUserPtr);
   for (unsigned i = 0; i < arguments->N; ++i) {
@@ -53,6 +63,7 @@ void drop_what_does_not_cast(const RTCFilterFunctionNArguments* arguments) {
     const RTCHit hit = rtcGetHitFromHitN(arguments->hit, arguments->N, i);
     const bool casts =
         (state.casters.layers[hit.geomID] & RTCRayN_id(arguments->ray, arguments->N, i)) != 0 &&
+        !is_culled(state, hit, rtcGetRayFromRayN(arguments->ray, arguments->N, i)) &&
         passes_alpha_test(state, hit.geomID, hit.primID, {1 - hit.u - hit.v, hit.u, hit.v});
     if (!casts) arguments->valid[i] = 0;
   }
@@ -78,6 +89,7 @@ RayCaster::RayCaster(const WorldState& state, const glm::dvec3& middle) : middle
         *mesh.positions,
         new_buffer<glm::vec3>(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, mesh.positions->size()),
         [&](glm::vec3 position) {
+          position += state.materials[state.casters.materials[slot]].displace;
           return glm::vec3(glm::dvec3(glm::dmat4(state.casters.models[slot]) * glm::dvec4(position, 1)) -
                            middle);
         });
@@ -94,9 +106,10 @@ RayCaster::RayCaster(const WorldState& state, const glm::dvec3& middle) : middle
 }
 
 std::optional<float> RayCaster::first_hit(const glm::dvec3& from, glm::vec3 along, float least, float most,
-                                          std::uint32_t mask) const {
+                                          std::uint32_t mask, bool toward_light) const {
   const glm::vec3 start(from - middle_);
-  RTCRayHit cast{.ray = {start.x, start.y, start.z, least, along.x, along.y, along.z, 0, most, ~0U, mask},
+  RTCRayHit cast{.ray = {start.x, start.y, start.z, least, along.x, along.y, along.z,
+                         toward_light ? 1.0F : 0.0F, most, ~0U, mask},
                  .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
   intersect(scene_.get(), cast);
   return cast.hit.geomID == RTC_INVALID_GEOMETRY_ID ? std::nullopt : std::optional(cast.ray.tfar);
@@ -132,7 +145,7 @@ DepthImage RayCaster::cascades(const LightMap& drawn, glm::vec2 shift) const {
                                 vector(cascade.axes.down) * (y + 0.5 + shift.y);
       const glm::dvec3 from = vector(cascade.origin) + across * (double{cascade.width} / size);
       const glm::vec3 along = vector(cascade.axes.forward);
-      const float hit = first_hit(from, -along, 0, std::numeric_limits<float>::infinity(), mask)
+      const float hit = first_hit(from, -along, 0, std::numeric_limits<float>::infinity(), mask, true)
                             ? 0
                             : first_hit(from, along, 0, cascade.depth, mask).value_or(cascade.depth);
       depths.at(x, y) = std::lerp(hit / cascade.depth, 1.0F, drawn.light.depth_bias);

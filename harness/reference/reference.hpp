@@ -33,7 +33,8 @@ class RayCaster {
   [[nodiscard]] DepthImage cascades(const LightMap& drawn, glm::vec2 shift) const;
   /// How many times `along` it is to the first caster, if that is from `least` to `most`.
   [[nodiscard]] std::optional<float> first_hit(const glm::dvec3& from, glm::vec3 along, float least,
-                                               float most, std::uint32_t mask) const;
+                                               float most, std::uint32_t mask,
+                                               bool toward_light = false) const;
 
   glm::dvec3 middle_;
   const WorldState& state_;

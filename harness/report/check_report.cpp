@@ -36,7 +36,7 @@ std::string entry_failure_lines(const ScenarioResult& entry, std::set<std::strin
   for (const Failure& failure : entry.failures) {
     if (!said.insert(failure.message).second) continue;
     if (approve.empty()) approve = failure.approve;
-    if (++count > MAX_SHOWN && failure.kind != "stale") continue;
+    if (++count > MAX_SHOWN && (failure.kind != "stale" || failure.images.empty())) continue;
     text += failure_lines({.message = failure.message, .images = failure.images});
   }
   if (count == 0) return "";
@@ -158,6 +158,7 @@ Table waste_table(const CheckResult& check) {
   // Such a cache would score best by redrawing nothing.
   std::set<std::string> stale;
   for (const ScenarioResult& entry : check.scenarios) {
+    if (entry.engine) continue;
     const std::string title = contender_title(entry);
     auto policy = std::ranges::find(policies, title, &std::pair<std::string, Waste>::first);
     if (policy == policies.end()) policy = policies.insert(policy, {title, {}});

@@ -11,6 +11,7 @@
 #include "report/advice_report.hpp"
 #include "report/age_report.hpp"
 #include "report/bench_report.hpp"
+#include "report/engine_report.hpp"
 #include "report/unique_names.hpp"
 
 namespace shadowbench {
@@ -35,8 +36,9 @@ Finding scenario_finding(const ScenarioResult& scenario) {
     finding.message = scenario.untested;
   }
   if (scenario.ages) finding.message += (finding.message.empty() ? "" : "\n") + ages_text(*scenario.ages);
-  for (const std::string& line : scenario.skipped)
-    finding.message += (finding.message.empty() ? "" : "\n") + line;
+  for (const auto& lines : {scenario.skipped, engine_remarks(scenario)}) {
+    for (const std::string& line : lines) finding.message += (finding.message.empty() ? "" : "\n") + line;
+  }
   return finding;
 }
 

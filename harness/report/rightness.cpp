@@ -23,9 +23,14 @@ struct CacheRecord {
   std::map<std::string, std::uint64_t> frames;
   std::uint32_t worst_age = 0;
   bool failed_timing = false;
+  bool is_engine = false;
 
   void add(const ScenarioResult& entry) {
     const std::string& scenario = entry.stirred_from.empty() ? entry.name : entry.stirred_from;
+    is_engine = entry.engine.has_value();
+    if (entry.engine && !entry.engine->lacks.empty()) return;
+    // A known failure does not fail the run, but its shadow is stale all the same.
+    if (entry.engine && !entry.engine->known_failures.empty()) stale.insert(scenario);
     played.insert(scenario);
     if (entry.tested()) tested.insert(scenario);
     frames[scenario] = std::max<std::uint64_t>(frames[scenario], entry.frames.size());
@@ -55,6 +60,7 @@ struct CacheRecord {
     return fmt::format(
         "matched an uncached redraw {} {} of {}",
         worst_age > 0 ? fmt::format("at most {} late, which was allowed, over", counted(worst_age, "frame"))
+        : is_engine   ? "in its lit pictures, on"
                       : "in every texel, on",
         counted(count, "frame"), counted(tested.size(), "scenario"));
   }

@@ -97,16 +97,6 @@ std::string soak_case_text(const SoakCase& saved) {
                      counted(saved.steps, "step"), counted(saved.frames, "frame"));
 }
 
-std::string soak_failure_text(const SoakFailure& failure) {
-  std::string text = fmt::format(
-      "FAIL  episode {} under {}\n      played as {}\n      shrunk to {} in {}{}\n", failure.episode,
-      printable(failure.cache), soak_case_text(failure.original), soak_case_text(failure.shrunk),
-      counted(failure.trials, "trial"), failure.minimal ? "" : ", when --shrink-seconds ran out");
-  if (!failure.confirmed)
-    text += "      check passes that file, so the failure depends on more than the scenario\n";
-  return text + failure_lines(failure.detail);
-}
-
 std::string soak_coverage_text(const SoakResult& result) {
   if (result.scene.empty()) {
     const auto kinds = std::ranges::count_if(result.edits, [](const auto& kind) { return kind.second > 0; });
@@ -140,6 +130,7 @@ Account soak_account(const SoakResult& result, const Environment& environment) {
   caches.reserve(result.entries.size());
   for (const SoakEntry& entry : result.entries) caches.push_back(short_policy_name(entry.cache));
   caches.erase(std::unique(caches.begin(), caches.end()), caches.end());
+  if (result.engine) caches.push_back(result.engine->info.title());
   const bool late = std::ranges::any_of(
       result.entries, [](const SoakEntry& entry) { return entry.ages && entry.ages->worst > 0; });
   if (result.failure) {
@@ -163,6 +154,16 @@ Account soak_account(const SoakResult& result, const Environment& environment) {
   account.passages.push_back({"Edits played: " + edit_kinds_text(result.edits)});
   std::ranges::move(tactic_passages(result), std::back_inserter(account.passages));
   return account;
+}
+
+std::string soak_failure_text(const SoakFailure& failure) {
+  std::string text = fmt::format(
+      "FAIL  episode {} under {}\n      played as {}\n      shrunk to {} in {}{}\n", failure.episode,
+      printable(failure.cache), soak_case_text(failure.original), soak_case_text(failure.shrunk),
+      counted(failure.trials, "trial"), failure.minimal ? "" : ", when --shrink-seconds ran out");
+  if (!failure.confirmed)
+    text += "      check passes that file, so the failure depends on more than the scenario\n";
+  return text + failure_lines(failure.detail);
 }
 
 std::string soak_text(const SoakResult& result, const Environment& environment) {

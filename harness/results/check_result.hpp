@@ -12,6 +12,7 @@
 
 #include "results/ages.hpp"
 #include "results/budgets.hpp"
+#include "results/engine_result.hpp"
 #include "results/environment.hpp"
 
 namespace shadowbench {
@@ -163,6 +164,8 @@ struct ScenarioResult {
   bool ignores_budget = false;
   /// The most views of one frame that were drawn uncached for a plug-in that does not declare views.
   std::uint64_t uncached_views = 0;
+  /// Set if `cache` names a real engine, whose redraws and waste are not known.
+  std::optional<EngineEntry> engine;
 
   /// No failure, which an entry that tested nothing has too.
   [[nodiscard]] bool passed() const { return failures.empty(); }
@@ -181,6 +184,7 @@ struct CheckResult {
   std::string blind;
   std::optional<Shard> shard;
   std::vector<ScenarioResult> scenarios;
+  std::optional<EngineInfo> engine;
 
   [[nodiscard]] bool passed() const {
     for (const ScenarioResult& scenario : scenarios) {

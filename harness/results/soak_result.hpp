@@ -98,6 +98,8 @@ struct SoakResult {
   /// At evenly spaced frames, and the last.
   std::vector<SoakSample> memory;
   std::optional<SoakFailure> failure;
+  /// Set, in place of `texels`, `entries` and `memory`, if a real engine was soaked.
+  std::optional<EngineSoakTally> engine;
 
   [[nodiscard]] double frames_per_second() const {
     return seconds > 0 ? static_cast<double>(frames) / seconds : 0;

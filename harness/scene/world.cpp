@@ -11,6 +11,7 @@
 #include "scene/playing/driven_fields.hpp"
 #include "scene/playing/held_player.hpp"
 #include "scene/playing/instance_player.hpp"
+#include "scene/playing/shaped_meshes.hpp"
 #include "scene/script.hpp"
 
 namespace shadowbench {
@@ -83,6 +84,7 @@ class World::Player {
     play_surfaces();
     play_lights();
     instances_.play(state);
+    shaped_meshes_.play(state);
     state.cookie_calls.clear();
     while (const auto* call = cookie_calls_.take(state.frame)) state.cookie_calls.push_back(call->value);
   }
@@ -217,6 +219,7 @@ class World::Player {
   ChangeCursor<ObjectEntry> node_changes_{script->objects.changes};
   ModelPlayer model_{script->imported};
   InstancePlayer instances_{*script, model_};
+  ShapedMeshes shaped_meshes_{*script};
   const SceneSettings* settings_in_force_ = nullptr;
   /// The node of each skinned or morphed mesh, by slot.
   std::map<std::uint32_t, std::uint32_t> deformed_meshes_;

@@ -45,6 +45,8 @@ struct MeshSlot {
   shadow_cache::Box bounds;
   std::uint32_t generation = 0;
   std::uint32_t uv_generation = 0;
+  /// Whether a real engine is to write new vertices into the buffer that it has.
+  bool in_place = false;
 };
 
 enum class Wrap : std::uint8_t { repeat, clamp, mirror };
@@ -63,6 +65,11 @@ struct TextureSlot {
   std::uint32_t generation = 0;
 };
 
+/// The front is the side from which a triangle's corners run counter-clockwise, in its mesh's own space.
+enum class Cull : std::uint8_t { none, back, front };
+/// As a scenario spells them.
+inline constexpr std::array<std::string_view, 3> CULL_NAMES = {"none", "back", "front"};
+
 /// Slot 0 is the default material. A free slot holds these defaults.
 struct MaterialSlot {
   std::string name;
@@ -76,6 +83,11 @@ struct MaterialSlot {
   glm::vec2 uv_offset{0};
   glm::vec2 uv_scale{1};
   float roughness = 0.5F;
+  Cull cull = Cull::none;
+  /// The vertex shader adds it to each position, in the mesh's own space.
+  glm::vec3 displace{0};
+
+  [[nodiscard]] bool shapes_meshes() const { return cull != Cull::none || displace != glm::vec3(0); }
 };
 
 enum class LightType : std::uint8_t { point, spot, directional };

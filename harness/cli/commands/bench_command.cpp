@@ -1,6 +1,7 @@
 #include "cli/bench_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
+#include "cli/engine_flags.hpp"
 #include "cli/level_flags.hpp"
 #include "cli/result_output.hpp"
 #include "cli/sweep_flag.hpp"
@@ -17,6 +18,7 @@ Outcome run_bench_command(const Arguments& arguments) {
   if (swept) options.sweep = swept->sweep;
   const std::vector<Workload> workloads =
       swept ? swept->workloads : std::vector{selected_workload(arguments)};
+  if (selects_engine(arguments)) return run_engine_bench(arguments, workloads);
 
   supervise_timed_plugins(arguments);
   Graphics graphics(device_options(arguments));
@@ -46,6 +48,7 @@ Command bench_command() {
                                   {"no-view", "", "leave out the timing of the lit pass and of cookie fills"},
                                   out_flag(),
                                   json_flag()},
+                                 engine_flags("bench"),
                                  scene_flags(),
                                  device_flags()}),
           .run = run_bench_command};

@@ -3,6 +3,7 @@
 #include "cli/check_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
+#include "cli/engine_flags.hpp"
 #include "cli/result_output.hpp"
 #include "io/errors.hpp"
 #include "report/check_report.hpp"
@@ -35,6 +36,7 @@ Outcome run_check_command(const Arguments& arguments) {
   };
   const std::optional<Shard> shard = selected_shard(arguments);
   const Scenarios scenarios = scenarios_to_check(arguments, shard.value_or(Shard()));
+  if (selects_engine(arguments)) return run_engine_check(arguments, scenarios, options, line);
 
   Graphics graphics(device_options(arguments));
   const CheckResult result = check_shard(graphics, scenarios, options, shard);
@@ -58,6 +60,7 @@ Command check_command() {
                               {"shard", "I/N", "only part I of N of the selection, counted from 1"},
                               no_stir_flag(),
                               {"no-goldens", "", "leave goldens out, as when --size makes them all differ"}},
+                             engine_flags("check"),
                              check_flags()}),
       .run = run_check_command};
 }

@@ -7,6 +7,7 @@
 #include "cli/check_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
+#include "cli/engine_flags.hpp"
 #include "cli/result_output.hpp"
 #include "io/errors.hpp"
 #include "report/check_report.hpp"
@@ -30,6 +31,7 @@ std::vector<PlantedFault> faults_to_plant(const Arguments& arguments) {
 }
 
 Outcome run_selftest_command(const Arguments& arguments) {
+  if (selects_engine(arguments)) return run_engine_selftest(arguments);
   const std::vector<PlantedFault> faults = faults_to_plant(arguments);
   if (arguments.has("list")) {
     const std::vector<FaultDescription> listed(faults.begin(), faults.end());
@@ -72,6 +74,7 @@ Command selftest_command() {
                 no_stir_flag(),
                 out_flag(),
                 json_flag()},
+               engine_flags("selftest"),
                device_flags()}),
           .run = run_selftest_command};
 }

@@ -7,6 +7,7 @@
 #include "cli/check_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
+#include "cli/engine_flags.hpp"
 #include "cli/run_stamp.hpp"
 #include "io/errors.hpp"
 #include "io/text.hpp"
@@ -84,6 +85,7 @@ SoakOptions soak_options(const Arguments& arguments, ProgressLine& line) {
 Outcome run_soak_command(const Arguments& arguments) {
   ProgressLine line;
   const SoakOptions options = soak_options(arguments, line);
+  if (selects_engine(arguments)) return run_engine_soak(arguments, options, line);
   Graphics graphics(device_options(arguments));
   const SoakResult result = run_soak(graphics, options);
   line.erase();
@@ -128,6 +130,7 @@ Command soak_command() {
             json_flag()},
            budget_flags(),
            packing_flags(),
+           engine_flags("soak"),
            device_flags()}),
       .run = run_soak_command};
 }

@@ -7,7 +7,6 @@
 #include <unistd.h>
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <system_error>
 
 #include <fmt/format.h>
@@ -62,9 +61,7 @@ ChildProcess::Ending ChildProcess::finish() {
   Ending ending{.account = "did not answer in time"};
   if (const std::optional<int> status = process_->end(1)) {
     if (WIFEXITED(*status)) ending.exit_code = WEXITSTATUS(*status);
-    ending.account = ending.exit_code ? fmt::format("ended with exit code {}", *ending.exit_code)
-                                      : fmt::format("was killed by signal {} ({})", WTERMSIG(*status),
-                                                    strsignal(WTERMSIG(*status)));
+    ending.account = wait_status_text(*status);
   }
   constexpr off_t QUOTED_BYTES = 600;
   std::string said(QUOTED_BYTES, '\0');

@@ -10,6 +10,7 @@ namespace shadowbench {
 
 /// Which pipeline draws a material, and with which texture bound.
 struct MaterialRoute {
+  /// Also for one that culls or displaces, since the opaque pipeline reads no material.
   bool cutout = false;
   std::int32_t texture = shadow_cache::NO_TEXTURE;
 };

@@ -86,6 +86,7 @@ void scenario_keys(Keys& keys, ScenarioResult& entry) {
   age_keys(keys, entry.ages);
   keys.value("still_frames", entry.still_frames, OMITTED_IF_EMPTY);
   keys.value("ignores_budget", entry.ignores_budget, OMITTED_IF_EMPTY);
+  keys.object("engine", entry.engine, engine_entry_keys, OMITTED_IF_EMPTY);
   keys.object("failures", entry.failures, failure_keys);
   keys.object("frames", entry.frames, frame_keys, REQUIRED);
   if (tested != entry.tested()) entry.untested = tested ? "" : "the result does not say why";
@@ -157,6 +158,7 @@ void check_keys(Keys& keys, CheckResult& check) {
   keys.derived("passed", check.passed() && check.tested());
   keys.derived("tested", check.tested());
   keys.value("blind", check.blind, NULL_IF_EMPTY);
+  keys.object("engine", check.engine, engine_info_keys, OMITTED_IF_EMPTY);
   keys.object("shard", check.shard, shard_keys);
   keys.object("scenarios", check.scenarios, scenario_keys, REQUIRED);
 }

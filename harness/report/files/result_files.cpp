@@ -80,7 +80,7 @@ bool judges_nothing(const JsonValue& root) {
 
 Results results_in_file(const JsonValue& root, const fs::path& file) {
   Results own;
-  const bool only_verdict = root.find("episodes") || root.find("faults");
+  const bool only_verdict = root.find("episodes") || root.find("faults") || root.find("unmeasured");
   if (!only_verdict) {
     if (root.find("results")) own.benches.push_back(read_keys(root, bench_keys));
     if (const auto sweep = root.find("scaling")) {
@@ -210,7 +210,8 @@ class ResultReader {
   void add_check(CheckResult check) {
     std::vector<CheckResult>& checks = results_.checks;
     auto joined = std::find_if(checks.begin(), checks.end(), [&check](const CheckResult& earlier) {
-      return earlier.environment.driver == check.environment.driver && earlier.blind == check.blind;
+      return earlier.environment.driver == check.environment.driver && earlier.blind == check.blind &&
+             earlier.engine == check.engine;
     });
     if (joined == checks.end()) {
       joined = checks.insert(joined, check);

@@ -17,6 +17,9 @@ void counter_keys(Keys& keys, CounterMeans& counters, KeyRules rules = 0);
 /// Among the keys of the entry that has them.
 void age_keys(Keys& keys, std::optional<AgeSummary>& ages);
 void failure_keys(Keys& keys, Failure& failure);
+void engine_info_keys(Keys& keys, EngineInfo& engine);
+void engine_entry_keys(Keys& keys, EngineEntry& entry);
+void engine_soak_keys(Keys& keys, EngineSoakTally& tally);
 
 void advice_keys(Keys& keys, Advice& advice);
 void bench_keys(Keys& keys, BenchResult& bench);
@@ -29,5 +32,8 @@ void selftest_keys(Keys& keys, SelftestResult& selftest);
 std::optional<Finding> read_verdict(const JsonValue& result, const std::string& file);
 /// Nothing for a file that gives no verdict.
 std::optional<Account> read_account(const JsonValue& result);
+/// Its suite and message, for `bench --engine` and `selftest --engine`.
+void read_engine_verdict(const JsonValue& result, Finding& finding);
+Account read_engine_account(const JsonValue& result);
 
 }  // namespace shadowbench

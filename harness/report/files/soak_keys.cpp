@@ -51,6 +51,7 @@ void soak_keys(Keys& keys, SoakResult& soak) {
   keys.value("untested", soak.untested);
   keys.value("scene", soak.scene, NULL_IF_EMPTY);
   keys.derived("changed_faces", soak.scene.empty() ? JsonOutput() : JsonOutput(soak.changed_faces));
+  keys.object("engine", soak.engine, engine_soak_keys, OMITTED_IF_EMPTY);
   keys.value("seed", soak.seed);
   keys.value("size", soak.largest_face);
   keys.value("blind", soak.blind, NULL_IF_EMPTY);

@@ -38,6 +38,7 @@ std::optional<Account> read_account(const JsonValue& result) {
   if (!present(result, "passed")) return std::nullopt;
   if (result.find("episodes"))
     return soak_account(read_keys(result, soak_keys), read_keys(result, environment_keys));
+  if (result.find("adapter_checks") || result.find("unmeasured")) return read_engine_account(result);
   if (result.find("faults")) return selftest_account(read_keys(result, selftest_keys));
   return std::nullopt;
 }
@@ -54,6 +55,8 @@ std::optional<Finding> read_verdict(const JsonValue& result, const std::string& 
   } else if (result.find("faults")) {
     finding.suite = "selftest";
     finding.message = selftest_trouble(result);
+  } else if (result.find("engine") && !result.find("scenarios")) {
+    read_engine_verdict(result, finding);
   } else if (result.find("forgiven")) {
     finding.suite = "diff";
     Keys(result).value("message", finding.message);

@@ -67,8 +67,8 @@ class FailureSorter {
                         {entry.cache},
                         failure,
                         {},
-                        entry.frames.empty() ? "" : redraws_id(position, entry.name)};
-        if (failure.kind == "stale" && frame != entry.frames.end()) one.stale = frame->stale;
+                        entry.frames.empty() || entry.engine ? "" : redraws_id(position, entry.name)};
+        if (failure.kind == "stale" && !entry.engine && frame != entry.frames.end()) one.stale = frame->stale;
         // A stale failure's message names its policy, so policies are told alike by their stale faces.
         std::string sign = one.stale.empty() ? failure.message : "";
         for (const LightFaces& light : one.stale)

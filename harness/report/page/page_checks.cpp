@@ -11,6 +11,7 @@
 #include "report/age_report.hpp"
 #include "report/check_coverage.hpp"
 #include "report/check_report.hpp"
+#include "report/engine_report.hpp"
 #include "report/markup.hpp"
 #include "report/page/page.hpp"
 
@@ -177,6 +178,9 @@ std::string coverage_section(const Results& results) {
   for (const CheckResult& check : results.checks) {
     html += check_heading(results, check) + "<ul>";
     for (const std::string& line : coverage_lines(check)) html += element("li", line);
+    for (const ScenarioResult& entry : check.scenarios) {
+      for (const std::string& line : engine_remarks(entry)) html += element("li", entry.name + ": " + line);
+    }
     html += "</ul>\n";
   }
   return html;
@@ -205,6 +209,10 @@ std::string redraws_section(const Results& results) {
   for (std::size_t position = 0; position < results.checks.size(); ++position) {
     const CheckResult& check = results.checks[position];
     html += check_heading(results, check);
+    if (check.engine) {
+      html += element("p", check.engine->title() + " does not tell what it redraws.");
+      continue;
+    }
     for (auto first = check.scenarios.begin(); first != check.scenarios.end();) {
       const auto end = std::find_if(first, check.scenarios.end(), [&first](const ScenarioResult& entry) {
         return entry.name != first->name;

@@ -33,7 +33,7 @@ std::string case_pictures(const FailureCase& one, FailurePictures& pictures) {
     } else if (images.subject == "view") {
       view += pictures.html(images, "The lit view");
     } else {
-      maps += pictures.html(images, "The map of " + in_quotes(images.subject));
+      maps += pictures.html(images, "Pictures of " + in_quotes(images.subject));
     }
   }
   if (pictured < one.stale.size())

@@ -135,7 +135,10 @@ std::vector<std::string> tested_devices(const Results& results) {
     if (!about.device.empty()) add_distinct(devices, about.device + ", " + about.driver);
   };
   for (const BenchResult& bench : results.benches) add(bench.environment);
-  for (const CheckResult& check : results.checks) add(check.environment);
+  for (const CheckResult& check : results.checks) {
+    add(check.environment);
+    if (check.engine) add_distinct(devices, check.engine->title() + ", " + check.engine->driver);
+  }
   for (const GateResult& gate : results.gates) add(gate.environment);
   for (const Account& account : results.accounts) add(account.environment);
   if (devices.empty() && !results.history.machines.empty())

@@ -166,6 +166,10 @@ TEST(Page, CallsACacheRightOnlyIfItWasTestedAndNothingIsInDoubt) {
       {"No", [](Results& results) { results.verdicts = {{"soak", "soak.json", Standing::failed}}; }},
       {"In doubt", [](Results& results) { results.checks[0].scenarios[0].failures = {{"golden"}}; }},
       {"In doubt", [](Results& results) { results.checks[0].blind = "pixels"; }},
+      {"No",
+       [](Results& results) {
+         results.checks[0].scenarios[0].engine = EngineEntry{.known_failures = {KnownFailure{1}}};
+       }},
       {"Not known", [](Results& results) { results.shard_problems = {"shard 2/2 is missing"}; }},
       {"Not tested", [](Results& results) { results.checks.clear(); }}};
   for (const auto& [answer, change] : cases) {

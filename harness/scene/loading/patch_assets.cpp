@@ -182,7 +182,8 @@ MeshEntry patched_mesh(const JsonValue& patch, const MeshEntry* before) {
   };
   const bool is_new = before == nullptr || std::ranges::any_of(built_in_meshes(), is_built_in);
   MeshEntry mesh = is_new ? MeshEntry{{.name = patch.key()}} : *before;
-  const Fields fields(patch, {"positions", "indices", "uvs", "alphas"}, is_new);
+  const Fields fields(patch, {"positions", "indices", "uvs", "alphas", "in_place"}, is_new);
+  fields.optional("in_place", mesh.in_place, false, as::flag);
   fields.required("positions", mesh.positions, read_flat_vectors<3>);
   if (fields.names("positions")) mesh.deformed_by.reset();
   fields.optional("uvs", mesh.uvs, {}, read_flat_vectors<2>);
@@ -227,7 +228,7 @@ MaterialSlot patched_material(const JsonValue& patch, const MaterialSlot* before
   MaterialSlot material = before != nullptr ? *before : defaults;
   std::vector keys(shadow_cache::SHADOW_MATERIAL_COLUMNS.begin(),
                    shadow_cache::SHADOW_MATERIAL_COLUMNS.end());
-  keys.emplace_back("roughness");
+  keys.insert(keys.end(), {"roughness", "cull", "displace"});
   const Fields fields(patch, keys);
   shadow_cache::for_each_material_field([&](std::string_view key, auto member, auto fallback) {
     fields.optional(key, member(material), member(defaults), [&](const JsonValue& value) {
@@ -235,6 +236,9 @@ MaterialSlot patched_material(const JsonValue& patch, const MaterialSlot* before
     });
   });
   fields.optional("roughness", material.roughness, defaults.roughness, as::Real{0, 1});
+  fields.optional("cull", material.cull, Cull::none,
+                  [](const JsonValue& value) { return value.word(CULL_NAMES); });
+  fields.optional("displace", material.displace, defaults.displace, as::Vector<3>{});
   return material;
 }
 

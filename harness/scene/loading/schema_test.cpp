@@ -40,7 +40,7 @@ constexpr std::array EXAMPLES = {
         "blocks": {"b": {"mesh": "m", "anonymous": true, "visible": true, "casts": true, "layers": 1, "instances": [{"position": [0, 0, 0]}]}}})",
     R"({"lights": {}, "textures": {"t": {"size": [1, 1], "rgba": [0, 0, 0, 0], "file": null, "wrap": "clamp", "filter": "nearest", "live": true},
                                    "p": {"size": [1, 1], "pattern": {"type": "dots", "count": 1, "seed": 1, "color": [0, 0, 0, 0], "background": [0, 0, 0, 0]}}},
-        "materials": {"m": {"albedo_tex": "t", "alpha_mode": "mask", "roughness": 0}}})",
+        "materials": {"m": {"albedo_tex": "t", "alpha_mode": "mask", "roughness": 0, "cull": "back", "displace": [0, 1, 0]}}})",
     R"({"textures": {"t": {"size": [1, 1], "pattern": "noise"}},
         "lights": {"l": {"type": "spot", "position": [0, 0, 0], "range": 1, "direction": [1, 1, 0], "outer_angle": 20, "inner_angle": 0, "color": [1, 1, 1], "intensity": 1,
                          "shadows": true, "row": 0, "caster_mask": 1, "cookie": {"texture": "t", "layer": 0, "gain": 1, "tint": [1, 1, 1]}, "cookie_layer": 0, "motion": {}}}})",

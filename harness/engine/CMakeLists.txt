@@ -1,0 +1,11 @@
+shadowbench_module(engine PUBLIC check measure soak PRIVATE nlohmann_json::nlohmann_json)
+
+if(SHADOWBENCH_TESTS)
+  add_executable(reference_engine adapters/reference/main.cpp)
+  target_link_libraries(reference_engine PRIVATE glm::glm nlohmann_json::nlohmann_json)
+  set_target_properties(reference_engine PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_compile_options(reference_engine PRIVATE -O1)
+  if(TARGET engine_test)
+    add_dependencies(engine_test reference_engine shadowbench)
+  endif()
+endif()
