@@ -9,6 +9,7 @@
 #include <fmt/ranges.h>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "io/errors.hpp"
 #include "scene/playing/held_player.hpp"
 #include "scene/scene_flags.hpp"
 #include "scene/world.hpp"
@@ -163,7 +164,11 @@ std::optional<Workload> walking_workload(GenerateOptions scene, const LoadOption
   if (scene.moves()) return std::nullopt;
   scene.suns = std::max(scene.suns, 1U);
   scene.camera_speed = 0.05;
-  return Workload{"walking_under_sun", generate_scenario(scene, options)};
+  try {
+    return Workload{"walking_under_sun", generate_scenario(scene, options)};
+  } catch (const InputError&) {
+    return std::nullopt;  // A size that suits the other workloads may be too small for a sun.
+  }
 }
 
 bool is_replayed(const Scenario& scenario) {
