@@ -55,7 +55,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY ${summary})
 set(CPACK_PACKAGE_DESCRIPTION
-  "Measures what a cache of point and spot shadow maps saves, and checks that no\nmap goes stale. Includes the embeddable shadow_cache library and its headers.")
+  "Measures what a cache of shadow maps saves, and checks that no\nmap goes stale. Includes the embeddable shadow_cache library and its headers.")
 set(CPACK_PACKAGE_CONTACT "The shadowbench project")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CPACK_STRIP_FILES ON)
