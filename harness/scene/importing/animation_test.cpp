@@ -1,6 +1,8 @@
 // Several animations at once, animation pointers and hidden nodes.
 #include <numeric>
 
+#include <glm/trigonometric.hpp>
+
 #include "scene/importing/test_imports.hpp"
 
 namespace shadowbench {
