@@ -92,6 +92,11 @@ TEST_F(InEngine, EachStaleStepFailsWithItsFaceAndACommand) {
   EXPECT_TRUE(said(reproduce(failed), 1, {"porch: frame 2, "}));
 }
 
+TEST_F(InEngine, StaleBoundsShowOnlyAgainstANewScene) {
+  EXPECT_TRUE(said(run({"check", "--filter", "shape-vertices"}, {"stale-bounds"}), 1,
+                   {"frame 4, ", "newly built scene"}));
+}
+
 TEST_F(InEngine, ADeadInvalidateIsRefused) {
   EXPECT_TRUE(
       said(check({"dead-invalidate", "objects.visible"}), 1, {"no shadow again after \"invalidate\""}));
