@@ -80,11 +80,13 @@ TEST_F(TwinCheck, NamesWhatIsOfUnknownStateAndSaysWhenTooMuchMovesToCompare) {
   EXPECT_EQ(cause_on("crowd-each-tactic.json", 7), "many changes: ");
 
   const World world(jumping_crate());
+  FrameViews views;
+  views.update(world.state());
   const shadow_cache::Cause of_lamp =
       unknown_state_of(shadow_cache::Unknown::light, world.state().lights[0].id);
   for (const auto& [cause, culprit] : {std::pair{of_lamp, "lamp"}, {{}, ""}}) {
     const shadow_cache::Plan plan{.redraws = {{.rect = {0, 0, 1, 1}, .cause = cause}}};
-    EXPECT_EQ(report_turn({.plan = &plan}, world).causes.at(0).culprit, culprit);
+    EXPECT_EQ(report_turn({.plan = &plan, .views = &views}, world).causes.at(0).culprit, culprit);
   }
 }
 

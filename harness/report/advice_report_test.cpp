@@ -46,8 +46,8 @@ std::vector<AdviceCase> choice_cases() {
        [](Results&) {},
        "precise",
        {R"(Use precise: as "level" plays, it saves CPU and GPU time against no cache (CPU -60%, GPU -90%).)",
-        "scene does worse (CPU -20%, GPU -20%); layered is only a little quicker (CPU -60%, GPU -93%) and "
-        "needs 6 MiB more.",
+        ("scene does worse (CPU -20%, GPU -20%); layered is only a little quicker (CPU -60%, GPU -93%) and "
+         "needs 6 MiB more."),
         "precise saves 60.0 µs of CPU time per frame: 40.0 µs instead of 100 µs. Its dearest frame, frame 7, "
         "takes 120 µs; that of no cache takes 300 µs.",
         "precise saves 900 µs of GPU time per frame",

@@ -21,5 +21,7 @@ foreach(source ${sources})
     set_target_properties(${name}_cache PROPERTIES PREFIX "" OUTPUT_NAME ${name} UNITY_BUILD OFF
       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins/test-caches LINK_DEPENDS_NO_SHARED ON)
     add_dependencies(test_caches_test ${name}_cache)
+    # The linter needs only the first.
+    set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
   endforeach()
 endforeach()

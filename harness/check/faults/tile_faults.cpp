@@ -83,6 +83,8 @@ class FlappingSizes final : public ClosablePolicy, public StickyAllocator {
   [[nodiscard]] std::span<const std::uint32_t> uncached_views() const override {
     return inner_->uncached_views();
   }
+  [[nodiscard]] std::size_t bytes_kept() const override { return inner_->bytes_kept(); }
+  [[nodiscard]] std::span<const shadow_cache::Tactic> tactics() const override { return inner_->tactics(); }
   void close() override { close_policy(inner_.get()); }
 
  private:

@@ -34,7 +34,7 @@ constexpr std::array EXAMPLES = {
     R"({"lights": {}, "budget": {"max_age": 1, "faces": 1, "draws": 1}, "atlas": {"packed": {"size": 64, "patience": 2, "auto_sizes": true, "mirrored": true}}})",
     R"({"import": {"file": "m.glb", "position": [0, 0, 0], "rotation": [0, 0, 0], "scale": [1, 1, 1], "animation": 0, "fps": 24, "loop": true}})",
     R"({"import": {"file": "m.glb", "version": 2, "animation": [0]}})",
-    R"({"lights": {}, "meshes": {"m": {"positions": [0, 0, 0], "indices": [0, 0, 0], "uvs": [0, 0], "alphas": [1]}},
+    R"({"lights": {}, "meshes": {"m": {"positions": [0, 0, 0], "indices": [0, 0, 0], "uvs": [0, 0], "alphas": [1], "in_place": true}},
         "objects": {"o": {"mesh": "m", "material": null, "position": [0, 0, 0], "rotation": [0, 0, 0], "scale": [1, 1, 1], "visible": true, "casts": true, "layers": 1,
                           "motion": {"orbit": 1, "swing": [0, 0, 0], "spin": [0, 0, 0], "period": 2, "phase": 0}}},
         "blocks": {"b": {"mesh": "m", "anonymous": true, "visible": true, "casts": true, "layers": 1, "instances": [{"position": [0, 0, 0]}]}}})",
