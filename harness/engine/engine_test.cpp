@@ -97,6 +97,18 @@ TEST_F(InEngine, StaleBoundsShowOnlyAgainstANewScene) {
                    {"frame 4, ", "newly built scene"}));
 }
 
+TEST_F(InEngine, ANewSceneTellsAFaintFaultFromTheRoundingOfAnotherSlot) {
+  folder.write("porch.json", R"({"atlas": {"point_size": 16},
+      "meshes": {"sail": {"positions": [0, 0, 0, 0, 0.2, 0, 0, 0, 0.2]}},
+      "objects": {"boat": {"mesh": "sail", "position": [3, 0, 0]}},
+      "lights": {"torch": {"type": "point", "position": [0, 1, 0], "range": 10},
+                 "lamp": {"type": "point", "position": [0, 0, 0], "range": 10}},
+      "steps": [{"frame": 1, "patch": {"lights": {"torch": null}}},
+                {"frame": 2, "patch": {"meshes": {"sail": {"positions": [0, 0, 0, 0, 2, 0, 0, 0, 2]}}}}]})");
+  EXPECT_TRUE(said(check({"faint", "slots"}), 0, {"ok    porch"}));
+  EXPECT_TRUE(said(check({"faint", "slots", "stale-bounds"}), 1, {"frame 2, ", "newly built scene"}));
+}
+
 TEST_F(InEngine, ADeadInvalidateIsRefused) {
   EXPECT_TRUE(
       said(check({"dead-invalidate", "objects.visible"}), 1, {"no shadow again after \"invalidate\""}));

@@ -69,13 +69,16 @@ class ViewPlay {
 
   /// An invalidated stage shares all but its maps with the cached one, such as stale bounds.
   bool rebuilt_for_fault(const EngineScene& scene, EngineFrame& result) {
-    // A new stage may give a light another place in its atlas, where the edge of a shadow rounds differently.
-    constexpr int FORGIVEN_LEVELS = 24;
-    constexpr std::size_t FORGIVEN_READINGS = 3;
+    constexpr int FORGIVEN_LEVELS = 1;
     EnginePicture fresh = adapter_.draw_anew(EngineStage::fresh, scene);
-    const Readings wanted = read_receivers(view_, fresh.image);
-    const ReadingIndices wrong = differing_readings(wanted, right_, FORGIVEN_LEVELS);
-    if (wrong.size() <= FORGIVEN_READINGS) return false;
+    ReadingIndices wrong = readings_unlike_twin(fresh, FORGIVEN_LEVELS);
+    if (!wrong.empty() && may_be_rounding(fresh)) {
+      // New casters under the twin's own lights round as the twin does.
+      adapter_.edit(EngineStage::twin, scene.lights_alone());
+      fresh = adapter_.draw_uncached(EngineStage::twin, scene);
+      wrong = readings_unlike_twin(fresh, FORGIVEN_LEVELS);
+    }
+    if (wrong.empty()) return false;
     note_fault("differs from a newly built scene even when invalidated, in", wrong, fresh, twin_, result);
     result.fault->survives_invalidation = true;
     adapter_.draw_anew(EngineStage::cached, scene);
@@ -84,6 +87,17 @@ class ViewPlay {
     result.shown = true;
     ages_.start_again(right_);
     return true;
+  }
+
+  [[nodiscard]] ReadingIndices readings_unlike_twin(const EnginePicture& picture, int forgiven_levels) const {
+    return differing_readings(read_receivers(view_, picture.image), right_, forgiven_levels);
+  }
+
+  /// A new stage may give a light another place in its atlas, where the edge of a shadow rounds differently.
+  [[nodiscard]] bool may_be_rounding(const EnginePicture& fresh) const {
+    constexpr int LEVELS = 24;
+    constexpr std::size_t READINGS = 3;
+    return readings_unlike_twin(fresh, LEVELS).size() <= READINGS;
   }
 
   void judge(const EnginePicture& cached, EngineFrame& result) {

@@ -4,8 +4,11 @@
 // An argument plants a fault:
 //   TABLE.FIELD, such as objects.visible    the engine redraws nothing when that field changes
 //   late, stale-bounds                      it redraws two frames late; it keeps a mesh's first bounds
-//   no-shadows, dead-invalidate, eager, upside-down, ignore-FIELD, lack-FIELD    the adapter is unsound or
-//   plainer crash, hang, nonsense, wrong-size       on the first edit to an object, or the draw after it
+//   no-shadows, dead-invalidate, eager, upside-down, ignore-FIELD    the adapter is unsound
+//   crash, hang, nonsense, wrong-size       on the first edit to an object, or the draw after it
+// or makes it another right engine:
+//   lack-FIELD, faint                       it does not declare the field; its shadows are faint
+//   slots                                   colours round differently once a light has been removed
 #include <arpa/inet.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -75,20 +78,21 @@ class ToyEngine {
     frames_to_redraw_ = std::max(frames_to_redraw_ - 1, -1);
     draws = 1;
     std::vector<glm::vec3> colors(receivers_.size(), glm::vec3(0));
+    const float in_shadow = faults_.contains("faint") ? 0.95F : 0;
+    const float rounding = faults_.contains("slots") && lost_a_light_ ? 0.98F : 1;
     for (const auto& [name, light] : scene_["lights"].items()) {
       if (!reached_.contains(name)) reached_[name] = trace(light, draws);
       const std::vector<bool>& reached = reached_[name];
       const glm::vec3 position = vec3_of(light["position"]);
       const glm::vec3 direction = vec3_of(light["direction"]);
-      const glm::vec3 color = vec3_of(light["color"]);
+      const glm::vec3 color = rounding * vec3_of(light["color"]);
       const float range = light["range"];
       const float cone =
           light["type"] == "spot" ? std::cos(glm::radians(light["outer_angle"].get<float>())) : -2;
       for (std::size_t index = 0; index < receivers_.size(); ++index) {
         const glm::vec3 offset = receivers_[index] - position;
-        if (reached[index] && glm::length(offset) < range &&
-            glm::dot(glm::normalize(offset), direction) > cone)
-          colors[index] += color;
+        if (glm::length(offset) < range && glm::dot(glm::normalize(offset), direction) > cone)
+          colors[index] += reached[index] ? color : in_shadow * color;
       }
     }
     return colors;
@@ -107,6 +111,7 @@ class ToyEngine {
       frames_to_redraw_ = faults_.contains("late") && !kept.is_null() ? 2 : 0;
     if (entry.is_null()) {
       scene_[table].erase(name);
+      lost_a_light_ = lost_a_light_ || table == "lights";
       return;
     }
     if (table == "meshes")
@@ -209,6 +214,7 @@ class ToyEngine {
   std::map<std::string, std::vector<bool>> reached_;
   /// Negative while the cache is up to date.
   int frames_to_redraw_ = -1;
+  bool lost_a_light_ = false;
 };
 
 class ReferenceAdapter {
