@@ -7,11 +7,11 @@
 
 #include <fmt/format.h>
 
+#include "check/audits/lateness.hpp"
 #include "check/coverage.hpp"
 #include "check/edit_kinds.hpp"
 #include "check/frame_report.hpp"
 #include "check/goldens/golden_check.hpp"
-#include "check/lateness.hpp"
 #include "check/pictures.hpp"
 #include "check/play_limits.hpp"
 #include "check/stirring.hpp"

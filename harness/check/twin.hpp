@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "check/budget_audit.hpp"
+#include "check/audits/budget_audit.hpp"
+#include "check/audits/tile_log.hpp"
 #include "check/map_changes.hpp"
-#include "check/tile_log.hpp"
 #include "plugin/policy_source.hpp"
 #include "render/atlas_ages.hpp"
 #include "render/atlas_comparer.hpp"

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "check/lateness.hpp"
+#include "check/audits/lateness.hpp"
 #include "cli/check_flags.hpp"
 #include "cli/common_flags.hpp"
 #include "io/text.hpp"

@@ -18,9 +18,9 @@
 #include "io/process.hpp"
 #include "io/text.hpp"
 #include "measure/environment.hpp"
-#include "report/check_report.hpp"
-#include "report/engine_report.hpp"
-#include "report/soak_report.hpp"
+#include "report/sections/check_report.hpp"
+#include "report/sections/engine_report.hpp"
+#include "report/sections/soak_report.hpp"
 
 namespace shadowbench {
 namespace {

@@ -7,12 +7,12 @@
 #include <fmt/ranges.h>
 
 #include "io/text.hpp"
-#include "report/advice_report.hpp"
-#include "report/bench_report.hpp"
-#include "report/check_report.hpp"
-#include "report/gate_report.hpp"
 #include "report/markup.hpp"
 #include "report/savings.hpp"
+#include "report/sections/advice_report.hpp"
+#include "report/sections/bench_report.hpp"
+#include "report/sections/check_report.hpp"
+#include "report/sections/gate_report.hpp"
 
 namespace shadowbench {
 namespace {

@@ -8,10 +8,10 @@
 #include <fmt/format.h>
 
 #include "io/text.hpp"
-#include "report/advice_report.hpp"
-#include "report/age_report.hpp"
-#include "report/bench_report.hpp"
-#include "report/engine_report.hpp"
+#include "report/sections/advice_report.hpp"
+#include "report/sections/age_report.hpp"
+#include "report/sections/bench_report.hpp"
+#include "report/sections/engine_report.hpp"
 #include "report/unique_names.hpp"
 
 namespace shadowbench {

@@ -8,7 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "io/names.hpp"
-#include "report/bench_report.hpp"
+#include "report/sections/bench_report.hpp"
 
 namespace shadowbench {
 namespace {

@@ -1,6 +1,6 @@
 #include "report/savings.hpp"
-#include "report/budget_report.hpp"
-#include "report/sweep_report.hpp"
+#include "report/sections/budget_report.hpp"
+#include "report/sections/sweep_report.hpp"
 
 #include <algorithm>
 #include <array>

@@ -3,11 +3,11 @@
 #include <gmock/gmock.h>
 
 #include "io/json_reader.hpp"
-#include "report/bench_report.hpp"
 #include "report/ci_formats.hpp"
 #include "report/files/result_keys.hpp"
-#include "report/gate_report.hpp"
 #include "report/page/page.hpp"
+#include "report/sections/bench_report.hpp"
+#include "report/sections/gate_report.hpp"
 
 namespace shadowbench {
 namespace {

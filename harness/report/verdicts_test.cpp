@@ -4,14 +4,14 @@
 #include <gmock/gmock.h>
 
 #include "io/errors.hpp"
-#include "report/bench_report.hpp"
-#include "report/check_report.hpp"
 #include "report/ci_formats.hpp"
 #include "report/files/origin.hpp"
 #include "report/files/unfinished.hpp"
-#include "report/gate_report.hpp"
 #include "report/page/page.hpp"
 #include "report/savings.hpp"
+#include "report/sections/bench_report.hpp"
+#include "report/sections/check_report.hpp"
+#include "report/sections/gate_report.hpp"
 #include "testing/sample_results.hpp"
 
 namespace shadowbench {

@@ -5,9 +5,9 @@
 #include <shadow_cache/tile_packer.hpp>
 #include <shadow_cache/views.hpp>
 
+#include "check/audits/tile_log.hpp"
 #include "check/faults/fault_wrappers.hpp"
 #include "check/faults/packing_faults.hpp"
-#include "check/tile_log.hpp"
 
 namespace shadowbench {
 namespace {

@@ -12,7 +12,7 @@
 #include "io/files.hpp"
 #include "io/names.hpp"
 #include "io/text.hpp"
-#include "report/check_report.hpp"
+#include "report/sections/check_report.hpp"
 
 namespace shadowbench {
 namespace {

@@ -6,7 +6,7 @@
 #include "cli/result_output.hpp"
 #include "cli/sweep_flag.hpp"
 #include "measure/view_bench.hpp"
-#include "report/bench_report.hpp"
+#include "report/sections/bench_report.hpp"
 
 namespace shadowbench {
 namespace {

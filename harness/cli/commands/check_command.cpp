@@ -6,7 +6,7 @@
 #include "cli/engine_flags.hpp"
 #include "cli/result_output.hpp"
 #include "io/errors.hpp"
-#include "report/check_report.hpp"
+#include "report/sections/check_report.hpp"
 
 namespace shadowbench {
 namespace {

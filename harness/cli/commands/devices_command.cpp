@@ -1,7 +1,7 @@
 #include "cli/command.hpp"
 #include "cli/common_flags.hpp"
 #include "io/errors.hpp"
-#include "report/device_report.hpp"
+#include "report/sections/device_report.hpp"
 
 namespace shadowbench {
 namespace {

@@ -10,7 +10,7 @@
 #include "image/depth_encoding.hpp"
 #include "image/depth_files.hpp"
 #include "io/errors.hpp"
-#include "report/check_report.hpp"
+#include "report/sections/check_report.hpp"
 
 namespace shadowbench {
 namespace {

@@ -10,7 +10,7 @@
 #include "io/text.hpp"
 #include "measure/gate/baseline_cases.hpp"
 #include "measure/gate/baseline_update.hpp"
-#include "report/gate_report.hpp"
+#include "report/sections/gate_report.hpp"
 
 namespace shadowbench {
 namespace {

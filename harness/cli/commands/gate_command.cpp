@@ -2,15 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "check/lateness.hpp"
+#include "check/audits/lateness.hpp"
 #include "cli/bench_flags.hpp"
 #include "cli/commands/gate_modes.hpp"
 #include "cli/common_flags.hpp"
 #include "cli/level_flags.hpp"
 #include "cli/run_stamp.hpp"
 #include "io/errors.hpp"
-#include "report/age_report.hpp"
-#include "report/gate_report.hpp"
+#include "report/sections/age_report.hpp"
+#include "report/sections/gate_report.hpp"
 
 namespace shadowbench {
 

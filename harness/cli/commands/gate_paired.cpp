@@ -12,7 +12,7 @@
 #include "io/text.hpp"
 #include "measure/gate/exchange.hpp"
 #include "measure/gate/paired_gate.hpp"
-#include "report/gate_report.hpp"
+#include "report/sections/gate_report.hpp"
 
 namespace shadowbench {
 namespace {

@@ -12,7 +12,7 @@
 #include "io/errors.hpp"
 #include "io/text.hpp"
 #include "measure/environment.hpp"
-#include "report/soak_report.hpp"
+#include "report/sections/soak_report.hpp"
 #include "scene/limits.hpp"
 #include "soak/soak.hpp"
 

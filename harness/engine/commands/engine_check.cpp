@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "check/audits/lateness.hpp"
 #include "check/coverage.hpp"
 #include "check/goldens/proposal.hpp"
-#include "check/lateness.hpp"
 #include "check/play_limits.hpp"
 #include "check/stirring.hpp"
 #include "engine/playing/fault_pictures.hpp"

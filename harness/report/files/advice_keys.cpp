@@ -2,8 +2,8 @@
 #include <fmt/ranges.h>
 
 #include "io/text.hpp"
-#include "report/advice_report.hpp"
 #include "report/files/result_keys.hpp"
+#include "report/sections/advice_report.hpp"
 
 namespace shadowbench {
 namespace {

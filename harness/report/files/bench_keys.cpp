@@ -1,6 +1,6 @@
 #include "io/text.hpp"
-#include "report/bench_report.hpp"
 #include "report/files/result_keys.hpp"
+#include "report/sections/bench_report.hpp"
 #include "results/sweep_curves.hpp"
 #include "scene/scene_flags.hpp"
 

@@ -1,5 +1,5 @@
-#include "report/check_report.hpp"
 #include "report/files/result_keys.hpp"
+#include "report/sections/check_report.hpp"
 
 namespace shadowbench {
 namespace {

@@ -1,5 +1,5 @@
-#include "report/engine_report.hpp"
 #include "report/files/result_keys.hpp"
+#include "report/sections/engine_report.hpp"
 
 namespace shadowbench {
 namespace {

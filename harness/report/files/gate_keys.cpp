@@ -6,7 +6,7 @@
 #include "io/names.hpp"
 #include "io/text.hpp"
 #include "report/files/result_keys.hpp"
-#include "report/gate_report.hpp"
+#include "report/sections/gate_report.hpp"
 #include "results/recorder_kind.hpp"
 
 namespace shadowbench {

@@ -12,8 +12,8 @@
 #include "io/files.hpp"
 #include "io/names.hpp"
 #include "io/text.hpp"
-#include "report/bench_report.hpp"
 #include "report/files/result_keys.hpp"
+#include "report/sections/bench_report.hpp"
 
 namespace shadowbench {
 namespace {

@@ -4,10 +4,10 @@
 #include <array>
 
 #include "io/files.hpp"
-#include "report/advice_report.hpp"
 #include "report/ci_formats.hpp"
 #include "report/page/page.hpp"
 #include "report/page/scaling_plots.hpp"
+#include "report/sections/advice_report.hpp"
 #include "report/unique_names.hpp"
 
 namespace shadowbench {

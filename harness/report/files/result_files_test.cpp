@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
 #include "io/errors.hpp"
-#include "report/bench_report.hpp"
-#include "report/check_report.hpp"
 #include "report/ci_formats.hpp"
-#include "report/gate_report.hpp"
+#include "report/sections/bench_report.hpp"
+#include "report/sections/check_report.hpp"
+#include "report/sections/gate_report.hpp"
 #include "testing/sample_results.hpp"
 
 namespace shadowbench {

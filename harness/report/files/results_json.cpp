@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "io/text.hpp"
-#include "report/advice_report.hpp"
 #include "report/ci_formats.hpp"
 #include "report/files/result_keys.hpp"
+#include "report/sections/advice_report.hpp"
 #include "report/unique_names.hpp"
 
 namespace shadowbench {

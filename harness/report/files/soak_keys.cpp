@@ -1,5 +1,5 @@
 #include "report/files/result_keys.hpp"
-#include "report/soak_report.hpp"
+#include "report/sections/soak_report.hpp"
 
 namespace shadowbench {
 namespace {

@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "report/check_report.hpp"
 #include "report/files/result_keys.hpp"
-#include "report/soak_report.hpp"
+#include "report/sections/check_report.hpp"
+#include "report/sections/soak_report.hpp"
 
 namespace shadowbench {
 namespace {

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "page_assets.hpp"
-#include "report/advice_report.hpp"
-#include "report/bench_report.hpp"
-#include "report/gate_report.hpp"
 #include "report/markup.hpp"
+#include "report/sections/advice_report.hpp"
+#include "report/sections/bench_report.hpp"
+#include "report/sections/gate_report.hpp"
 
 namespace shadowbench {
 namespace {

@@ -8,12 +8,12 @@
 #include <fmt/ranges.h>
 #include <shadow_cache/plan.hpp>
 
-#include "report/age_report.hpp"
-#include "report/check_coverage.hpp"
-#include "report/check_report.hpp"
-#include "report/engine_report.hpp"
 #include "report/markup.hpp"
 #include "report/page/page.hpp"
+#include "report/sections/age_report.hpp"
+#include "report/sections/check_coverage.hpp"
+#include "report/sections/check_report.hpp"
+#include "report/sections/engine_report.hpp"
 
 namespace shadowbench {
 namespace {

@@ -9,13 +9,13 @@
 #include <fmt/ranges.h>
 
 #include "io/names.hpp"
-#include "report/advice_report.hpp"
-#include "report/bench_report.hpp"
-#include "report/check_coverage.hpp"
 #include "report/markup.hpp"
 #include "report/page/page.hpp"
 #include "report/page/page_pictures.hpp"
 #include "report/rightness.hpp"
+#include "report/sections/advice_report.hpp"
+#include "report/sections/bench_report.hpp"
+#include "report/sections/check_coverage.hpp"
 
 namespace shadowbench {
 namespace {

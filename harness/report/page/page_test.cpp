@@ -11,9 +11,9 @@
 #include "image/depth_pictures.hpp"
 #include "io/files.hpp"
 #include "io/json_reader.hpp"
-#include "report/check_report.hpp"
 #include "report/rightness.hpp"
-#include "report/soak_report.hpp"
+#include "report/sections/check_report.hpp"
+#include "report/sections/soak_report.hpp"
 #include "testing/program.hpp"
 #include "testing/sample_results.hpp"
 

@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
-#include "report/bench_report.hpp"
 #include "report/markup.hpp"
 #include "report/page/page.hpp"
 #include "report/page/scaling_plots.hpp"
 #include "report/savings.hpp"
+#include "report/sections/bench_report.hpp"
 
 namespace shadowbench {
 namespace {

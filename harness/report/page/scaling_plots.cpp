@@ -9,9 +9,9 @@
 
 #include "io/names.hpp"
 #include "io/text.hpp"
-#include "report/bench_report.hpp"
-#include "report/budget_report.hpp"
-#include "report/sweep_report.hpp"
+#include "report/sections/bench_report.hpp"
+#include "report/sections/budget_report.hpp"
+#include "report/sections/sweep_report.hpp"
 #include "results/sweep_curves.hpp"
 
 namespace shadowbench {

@@ -1,4 +1,4 @@
-#include "report/gate_report.hpp"
+#include "report/sections/gate_report.hpp"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "io/text.hpp"
-#include "report/bench_report.hpp"
+#include "report/sections/bench_report.hpp"
 
 namespace shadowbench {
 namespace {

@@ -1,4 +1,4 @@
-#include "check/tile_log.hpp"
+#include "check/audits/tile_log.hpp"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include "report/advice_report.hpp"
+#include "report/sections/advice_report.hpp"
 
 #include <algorithm>
 #include <cmath>

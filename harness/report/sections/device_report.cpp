@@ -1,4 +1,4 @@
-#include "report/device_report.hpp"
+#include "report/sections/device_report.hpp"
 
 #include "report/files/result_keys.hpp"
 #include "report/table.hpp"

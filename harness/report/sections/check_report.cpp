@@ -1,4 +1,4 @@
-#include "report/check_report.hpp"
+#include "report/sections/check_report.hpp"
 
 #include <algorithm>
 #include <map>
@@ -8,8 +8,8 @@
 #include <fmt/ranges.h>
 
 #include "io/text.hpp"
-#include "report/age_report.hpp"
-#include "report/check_coverage.hpp"
+#include "report/sections/age_report.hpp"
+#include "report/sections/check_coverage.hpp"
 
 namespace shadowbench {
 namespace {

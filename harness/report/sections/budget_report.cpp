@@ -1,4 +1,4 @@
-#include "report/budget_report.hpp"
+#include "report/sections/budget_report.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "report/age_report.hpp"
+#include "report/sections/age_report.hpp"
 
 namespace shadowbench {
 namespace {

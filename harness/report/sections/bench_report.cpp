@@ -1,4 +1,4 @@
-#include "report/bench_report.hpp"
+#include "report/sections/bench_report.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,10 +7,10 @@
 #include <fmt/format.h>
 
 #include "io/text.hpp"
-#include "report/age_report.hpp"
-#include "report/budget_report.hpp"
 #include "report/savings.hpp"
-#include "report/sweep_report.hpp"
+#include "report/sections/age_report.hpp"
+#include "report/sections/budget_report.hpp"
+#include "report/sections/sweep_report.hpp"
 #include "report/uncached_views.hpp"
 
 namespace shadowbench {

@@ -1,4 +1,4 @@
-#include "report/age_report.hpp"
+#include "report/sections/age_report.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "report/check_coverage.hpp"
+#include "report/sections/check_coverage.hpp"
 
 #include <algorithm>
 #include <iterator>

@@ -1,4 +1,4 @@
-#include "report/sweep_report.hpp"
+#include "report/sections/sweep_report.hpp"
 
 #include <algorithm>
 #include <span>

@@ -1,12 +1,12 @@
-#include "report/sweep_report.hpp"
+#include "report/sections/sweep_report.hpp"
 
 #include <gmock/gmock.h>
 #include <pugixml.hpp>
 
-#include "report/bench_report.hpp"
 #include "report/ci_formats.hpp"
 #include "report/files/report_files.hpp"
 #include "report/page/page.hpp"
+#include "report/sections/bench_report.hpp"
 #include "results/sweep_curves.hpp"
 #include "testing/sample_results.hpp"
 

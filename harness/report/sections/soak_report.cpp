@@ -1,4 +1,4 @@
-#include "report/soak_report.hpp"
+#include "report/sections/soak_report.hpp"
 
 #include <algorithm>
 
@@ -8,9 +8,9 @@
 
 #include "io/names.hpp"
 #include "io/text.hpp"
-#include "report/age_report.hpp"
-#include "report/check_coverage.hpp"
-#include "report/check_report.hpp"
+#include "report/sections/age_report.hpp"
+#include "report/sections/check_coverage.hpp"
+#include "report/sections/check_report.hpp"
 #include "report/table.hpp"
 #include "report/uncached_views.hpp"
 

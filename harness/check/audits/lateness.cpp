@@ -1,4 +1,4 @@
-#include "check/lateness.hpp"
+#include "check/audits/lateness.hpp"
 
 #include <algorithm>
 

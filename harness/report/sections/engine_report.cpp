@@ -1,4 +1,4 @@
-#include "report/engine_report.hpp"
+#include "report/sections/engine_report.hpp"
 
 #include <algorithm>
 #include <map>
@@ -7,10 +7,10 @@
 #include <fmt/ranges.h>
 
 #include "io/text.hpp"
-#include "report/age_report.hpp"
-#include "report/check_coverage.hpp"
-#include "report/check_report.hpp"
-#include "report/soak_report.hpp"
+#include "report/sections/age_report.hpp"
+#include "report/sections/check_coverage.hpp"
+#include "report/sections/check_report.hpp"
+#include "report/sections/soak_report.hpp"
 #include "report/table.hpp"
 
 namespace shadowbench {

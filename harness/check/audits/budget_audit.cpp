@@ -1,4 +1,4 @@
-#include "check/budget_audit.hpp"
+#include "check/audits/budget_audit.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "report/advice_report.hpp"
+#include "report/sections/advice_report.hpp"
 
 #include <functional>
 #include <span>
@@ -6,8 +6,8 @@
 #include <gmock/gmock.h>
 
 #include "io/json_reader.hpp"
-#include "report/bench_report.hpp"
 #include "report/ci_formats.hpp"
+#include "report/sections/bench_report.hpp"
 #include "testing/sample_results.hpp"
 
 namespace shadowbench {
