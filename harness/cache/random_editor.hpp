@@ -16,9 +16,10 @@ class RandomEditor {
     scene.instances.clear();
     while (scene.instances.size() < (seed % 3 == 0 ? 60 : 6)) add();
   }
+  virtual ~RandomEditor() = default;
 
   /// A few edits, and a step of the crowd, which now and then swells, thins or stops.
-  void next_frame() {
+  virtual void next_frame() {
     if (below(5) == 0) crowd_eighths_ = std::array{0U, 0U, 1U, 2U, 4U, 8U}.at(below(6));
     for (TestScene::Instance& each : scene.instances)
       each.model[12] += below(8) < crowd_eighths_ ? within(0.5F) : 0;

@@ -31,7 +31,7 @@ class ViewEditor : public RandomEditor {
     scene.lights.erase(scene.lights.begin() + seed % 2);
   }
 
-  void next_frame() {
+  void next_frame() override {
     if (below(3) != 0) RandomEditor::next_frame();
     if (below(8) == 0) pace_ = {below(3) == 0 ? 0 : within(1), 0, below(3) == 0 ? 0 : within(1)};
     for (std::size_t axis = 0; axis < 3; ++axis) {

@@ -17,6 +17,8 @@ struct Flag {
   /// What the help calls its value, such as "DIR". Empty for a switch.
   std::string value;
   std::string help;
+  /// Listed by `help scenes`, and not again by each command that takes it.
+  bool generates_scene = false;
 };
 
 std::vector<Flag> joined_flags(std::initializer_list<std::vector<Flag>> groups);

@@ -104,7 +104,7 @@ std::vector<Flag> scene_flags() {
   return joined_flags({scene_flags_without_budget(), budget_flags()});
 }
 
-std::vector<Flag> scene_flags_without_budget() {
+std::vector<Flag> generator_flags() {
   std::vector<Flag> flags = {
       {"preset", "NAME",
        fmt::format("the generated scene: {} (default yard)", fmt::join(PRESET_NAMES, ", "))}};
@@ -118,7 +118,12 @@ std::vector<Flag> scene_flags_without_budget() {
     flags.push_back({count.flag(), count.field != nullptr ? "N" : "X",
                      fmt::format("{} (default {})", count.help, count.value(yard))});
   }
-  return joined_flags({flags,
+  for (Flag& flag : flags) flag.generates_scene = true;
+  return flags;
+}
+
+std::vector<Flag> scene_flags_without_budget() {
+  return joined_flags({generator_flags(),
                        packing_flags(),
                        {{"size", "N", "texels along a face's side (default: the file's own, or 256)"},
                         {"frames", "N", "frames to play, in place of the scene's own number"},

@@ -31,6 +31,8 @@ PackingFlags packing_overrides(const Arguments& arguments);
 /// The flags that describe a generated scene, with those above, --frames and --allow-outside-files.
 std::vector<Flag> scene_flags();
 std::vector<Flag> scene_flags_without_budget();
+/// Those of them that describe a generated scene.
+std::vector<Flag> generator_flags();
 /// Whether, without a file, the flags ask for a generated scene.
 bool describes_scene(const Arguments& arguments);
 GenerateOptions generate_options(const Arguments& arguments);

@@ -1,9 +1,11 @@
 #include "cli/dispatch.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include <fmt/format.h>
 
+#include "cli/common_flags.hpp"
 #include "cli/result_output.hpp"
 #include "gpu/device_info.hpp"
 #include "io/errors.hpp"
@@ -40,6 +42,7 @@ std::string program_help(const std::vector<Command>& commands) {
       "Measures what a shadow-map cache saves, and proves that no map went stale.\n\n"
       "Usage: shadowbench COMMAND [FLAGS]\n"
       "       shadowbench COMMAND --help\n"
+      "       shadowbench help scenes\n"
       "       shadowbench --version\n\n";
   for (const Command& command : commands) {
     help += fmt::format("  {:<10}{}\n  {:<12}{}\n", command.name, command.summary, "", command.example);
@@ -51,9 +54,23 @@ std::string program_help(const std::vector<Command>& commands) {
 }
 
 std::string command_help(const Command& command) {
+  std::vector<Flag> own = command.flags;
+  const bool generates = std::erase_if(own, std::mem_fn(&Flag::generates_scene)) > 0;
+  const std::string flags =
+      flags_help(own) + (generates ? "\n`shadowbench help scenes` lists the flags of generated scenes, such "
+                                     "as --meshes and --movers.\n"
+                                   : "");
   return fmt::format("shadowbench {}: {}\n\nUsage: shadowbench {} {}{}[FLAGS]\n\n{}\nExample:\n  {}\n",
                      command.name, command.summary, command.name, command.operands,
-                     command.operands.empty() ? "" : " ", flags_help(command.flags), command.example);
+                     command.operands.empty() ? "" : " ", flags, command.example);
+}
+
+std::string scenes_help() {
+  return fmt::format(
+      "Without a SCENE, these flags describe a generated one. In run, bench and gate, --movers and\n"
+      "--moving-lights also go with a SCENE.\n\n{}\nExample:\n  shadowbench bench --preset rooms --meshes "
+      "2000 --movers 20\n",
+      flags_help(generator_flags()));
 }
 
 const Command& command_named(const std::vector<Command>& commands, std::string_view name) {
@@ -79,6 +96,10 @@ Outcome dispatch(const std::vector<std::string>& words) {
   }
   if (words.front() == "--version") {
     fmt::print("shadowbench {}\n", SHADOWBENCH_VERSION);
+    return Outcome::passed;
+  }
+  if (words == Words{"help", "scenes"}) {
+    fmt::print("{}", scenes_help());
     return Outcome::passed;
   }
   if (words.front() == "help" || asks_for_help(words.front())) {

@@ -22,6 +22,17 @@ TEST(Program, EveryCommandHasHelpWithAnExample) {
   EXPECT_THAT(run_shadowbench({"--version"}, folder).out, testing::MatchesRegex("shadowbench [0-9.]+\n"));
 }
 
+TEST(Program, HelpLeadsToTheFlagsOfGeneratedScenes) {
+  const ScratchFolder folder;
+  EXPECT_THAT(run_shadowbench({"check", "--help"}, folder).out,
+              testing::AllOf(HasSubstr("shadowbench help scenes"), HasSubstr("--size N"),
+                             testing::Not(HasSubstr("--sun-speed"))));
+  EXPECT_THAT(run_shadowbench({"help", "scenes"}, folder).out,
+              testing::AllOf(HasSubstr("--sun-speed X"), HasSubstr("--preset NAME")));
+  EXPECT_THAT(run_shadowbench({"soak", "--help"}, folder).out,
+              testing::AllOf(HasSubstr("--seed N"), testing::Not(HasSubstr("help scenes"))));
+}
+
 TEST(Program, HelpLeadsToTheListOfFaults) {
   const ScratchFolder folder;
   const std::string help = run_shadowbench({"check", "--help"}, folder).out;
@@ -60,7 +71,7 @@ TEST(Program, BadUsageExitsWithTwoAndNamesTheCause) {
       {{"bench", "--cache", ","}, "the list is empty"},
       {{"bench", "--" + std::string(50'000, 'x')}, "unknown flag"},
       {{"bench", "a.json", "b.json"}, "unexpected argument"},
-      {{"bench", "a.json", "--movers", "1"}, "cannot go with a.json"},
+      {{"bench", "a.json", "--meshes", "1"}, "cannot go with a.json"},
       {{"bench", "absent.json"}, "absent.json"},
   };
   for (const auto& [words, cause] : cases) {

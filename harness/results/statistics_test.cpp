@@ -62,9 +62,9 @@ TEST(Statistics, IntervalHoldsInTheShortestRuns) {
 
 /// Forty frames, of which the last ten take about 100 and the rest about 1.
 std::vector<double> half_still_passes(std::size_t passes, Noise& noise) {
-  std::vector<double> samples;
-  for (std::size_t index = 0; index < 40 * passes; ++index)
-    samples.push_back((index % 40 < 30 ? 1 : 100) * (1 + 0.1 * noise.normal()));
+  std::vector<double> samples(40 * passes);
+  for (std::size_t index = 0; index < samples.size(); ++index)
+    samples[index] = (index % 40 < 30 ? 1 : 100) * (1 + 0.1 * noise.normal());
   return samples;
 }
 

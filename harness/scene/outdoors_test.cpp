@@ -44,9 +44,9 @@ TEST(Suns, ABiasAdvancesTheGeneration) {
       {"frame": 1, "patch": {"lights": {"lamp": {"depth_bias": 0.1}}}},
       {"frame": 2, "patch": {"lights": {"lamp": {"range": 3}}}},
       {"frame": 3, "patch": {"lights": {"lamp": {"depth_bias": null}}}}])"));
-  std::vector<std::uint32_t> generations;
+  std::vector<std::uint32_t> generations(4);
   for (std::uint32_t frame = 0; frame < 4; ++frame)
-    generations.push_back(state_at(scenario, frame).lights[0].generation);
+    generations[frame] = state_at(scenario, frame).lights[0].generation;
   EXPECT_THAT(generations, ElementsAre(0, 1, 1, 2));
   EXPECT_TRUE(state_at(scenario, 0).rows_need_views);
   EXPECT_FALSE(state_at(scenario_of(with_sun("")), 0).rows_need_views);

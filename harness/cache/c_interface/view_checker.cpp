@@ -42,7 +42,8 @@ void ViewChecker::refuse_broken(const FrameInputs& frame) {
   for (std::uint32_t entry = 0; entry < frame.views.count; ++entry) {
     const View view = entries[entry];
     refuse_broken_view(entry, view);
-    for (std::uint32_t earlier = entry; earlier-- > 0 && entries[earlier].tile == view.tile;) {
+    for (std::uint32_t next = entry; next > 0 && entries[next - 1].tile == view.tile; --next) {
+      const std::uint32_t earlier = next - 1;
       if (!view.window.within(entries[earlier].window).empty())
         refuse_overlap(frame, frame.lights.count + earlier, frame.lights.count + entry);
     }

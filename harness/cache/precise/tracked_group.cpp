@@ -65,7 +65,8 @@ void TrackedGroup::doubt(Cause cause, const BoundsTable& bounds, bool to_follow)
   for_each_bit(volume.faces, [&](std::uint32_t face) {
     TrackedView& view = views[face];
     view.dirty.clear();
-    if (!view.dirty.held().empty() && !(view.blank && (empty & face_bit(face)) != 0)) view.lose(cause);
+    const bool stays_blank = view.blank && (empty & face_bit(face)) != 0;
+    if (!view.dirty.held().empty() && !stays_blank) view.lose(cause);
     lacking |= view.lacks_texels() ? face_bit(face) : 0;
   });
   waiting = lacking;

@@ -17,13 +17,17 @@
 namespace shadowbench {
 namespace {
 
+/// A fault counts as caught only by the harm that it is meant to do, since planting it may also cost a few
+/// draws of a budget. With no `fault`, any failure counts.
 std::optional<FaultCatch> catch_on_frame(const Scenario& scenario, const Twin& twin, std::size_t contender,
-                                         const std::string& policy, bool expectations_count) {
+                                         const std::string& policy, const FaultDescription* fault) {
+  const bool promises_count = fault == nullptr || fault->breaks_promise;
+  const bool expectations_count = fault == nullptr || (!fault->can_stale && !fault->breaks_promise);
   const FrameResult report = report_turn(twin.turn(contender), twin.world());
   if (const std::vector<FaceDifference>& failing = twin.turn(contender).failing; !failing.empty())
     return FaultCatch{scenario.name, twin.frame(), true,
                       faces_text(named_faces(failing, twin.world().state()))};
-  if (const std::string& broken = twin.turn(contender).broken_promise; expectations_count && !broken.empty())
+  if (const std::string& broken = twin.turn(contender).broken_promise; promises_count && !broken.empty())
     return FaultCatch{.scenario = scenario.name,
                       .frame = twin.frame(),
                       .by_stale_texel = false,
@@ -60,7 +64,7 @@ void seek_in_scenario(Graphics& graphics, AtlasComparer& comparer,
       const bool is_control = contender >= sought.size();
       const std::string& policy = contenders[contender].policy.name;
       const std::optional<FaultCatch> caught = catch_on_frame(
-          *scenario, twin, contender, policy, is_control || !sought[contender]->fault.can_stale);
+          *scenario, twin, contender, policy, is_control ? nullptr : &sought[contender]->fault);
       if (!caught) continue;
       if (is_control) {
         result.unsound.push_back(fmt::format("{}: frame {} fails under {} with no fault planted: {}{}",

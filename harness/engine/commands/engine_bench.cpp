@@ -33,7 +33,6 @@ class WorkloadCount {
  public:
   WorkloadCount(const Workload& workload, const EngineBenchOptions& options, EngineBenchResult& result)
       : workload_(workload),
-        options_(options),
         result_(result),
         first_(is_replayed(*workload.scenario) ? 1 : options.warm_up),
         end_(is_replayed(*workload.scenario) ? workload.scenario->frames : first_ + options.frames) {
@@ -94,7 +93,6 @@ class WorkloadCount {
   }
 
   const Workload& workload_;
-  const EngineBenchOptions& options_;
   EngineBenchResult& result_;
   std::uint32_t first_;
   std::uint32_t end_;

@@ -42,7 +42,7 @@ std::set<pid_t> own_children() {
   std::set<pid_t> children;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
-    const auto id = static_cast<pid_t>(std::atoi(entry.path().filename().c_str()));
+    const auto id = static_cast<pid_t>(std::strtol(entry.path().filename().c_str(), nullptr, 10));
     siginfo_t ending{};
     if (id > 0 && waitid(P_PID, id, &ending, WEXITED | WNOHANG | WNOWAIT) == 0) children.insert(id);
   }

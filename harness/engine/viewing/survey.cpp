@@ -62,7 +62,8 @@ class MapRays {
       const double depth = glm::dot(offset, faces_[face].forward);
       const double across = glm::dot(offset, faces_[face].right) / depth;
       const double downward = glm::dot(offset, faces_[face].down) / depth;
-      if (!(depth > 0 && std::abs(across) < 1 && std::abs(downward) < 1)) continue;
+      const bool is_inside = depth > 0 && std::abs(across) < 1 && std::abs(downward) < 1;
+      if (!is_inside) continue;
       const auto place = [this](double at) {
         return static_cast<std::uint32_t>((at + 1) / 2 * size_) % size_;
       };

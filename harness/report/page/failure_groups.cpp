@@ -22,17 +22,17 @@ std::string edited_table(const ScenarioResult& entry, std::uint32_t until) {
 }
 
 std::string edit_words(const std::string& kind) {
-  static const std::map<std::string, std::string> WORDS = {{"moves", "a move"},
-                                                           {"additions", "an addition"},
-                                                           {"removal", "a removal"},
-                                                           {"swaps", "a mesh or material swap"},
-                                                           {"layers", "a change of layers"},
-                                                           {"vertices", "rewritten vertices"},
-                                                           {"cutouts", "a cutout's edit"},
-                                                           {"lights", "a light's edit"},
-                                                           {"atlas", "a change of atlas"}};
-  const auto words = WORDS.find(kind);
-  return words == WORDS.end() ? kind : words->second;
+  static const std::map<std::string, std::string> by_kind = {{"moves", "a move"},
+                                                             {"additions", "an addition"},
+                                                             {"removal", "a removal"},
+                                                             {"swaps", "a mesh or material swap"},
+                                                             {"layers", "a change of layers"},
+                                                             {"vertices", "rewritten vertices"},
+                                                             {"cutouts", "a cutout's edit"},
+                                                             {"lights", "a light's edit"},
+                                                             {"atlas", "a change of atlas"}};
+  const auto words = by_kind.find(kind);
+  return words == by_kind.end() ? kind : words->second;
 }
 
 std::string group_title(const Failure& failure, const ScenarioResult* entry) {

@@ -25,6 +25,7 @@ std::string times_with(const Candidate& candidate, Effect effect) {
 /// Such as "CPU -57%, GPU -93%".
 std::string changes_text(const Candidate& candidate) {
   std::vector<std::string> parts;
+  parts.reserve(candidate.times.size());
   for (const TimeSaved& saved : candidate.times)
     parts.push_back(fmt::format("{} {}{}", time_name(saved.time), saved.us() < 0 ? "+" : "-",
                                 percent(std::abs(saved.share()))));

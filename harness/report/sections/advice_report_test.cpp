@@ -48,16 +48,18 @@ std::vector<AdviceCase> choice_cases() {
        {R"(Use precise: as "level" plays, it saves CPU and GPU time against no cache (CPU -60%, GPU -90%).)",
         ("scene does worse (CPU -20%, GPU -20%); layered is only a little quicker (CPU -60%, GPU -93%) and "
          "needs 6 MiB more."),
-        "precise saves 60.0 µs of CPU time per frame: 40.0 µs instead of 100 µs. Its dearest frame, frame 7, "
-        "takes 120 µs; that of no cache takes 300 µs.",
+        ("precise saves 60.0 µs of CPU time per frame: 40.0 µs instead of 100 µs. Its dearest frame, frame "
+         "7, "
+         "takes 120 µs; that of no cache takes 300 µs."),
         "precise saves 900 µs of GPU time per frame",
         "precise keeps 20 KiB of CPU memory. The atlases take 6 MiB",
-        "precise stops saving CPU time at about 17 movers (between 10 and 40), and still saves GPU time with "
-        "40 movers, of the 40 objects that the lights see.",
+        ("precise stops saving CPU time at about 17 movers (between 10 and 40), and still saves GPU time "
+         "with "
+         "40 movers, of the 40 objects that the lights see."),
         R"(due to "Guard" (60%, vertices rewritten), "Door" (30%, instance moved) and many changes (10%, no one object).)",
         R"(maps of "Hall" (70%) and "Porch" (30%).)",
-        "scene, precise and layered were never wrong here: 5 frames matched an uncached redraw, 3 of them "
-        "with edits"}},
+        ("scene, precise and layered were never wrong here: 5 frames matched an uncached redraw, 3 of them "
+         "with edits")}},
       {"a static layer that pays",
        with_times({80, 800, 40, 500, 40, 100}),
        "layered",

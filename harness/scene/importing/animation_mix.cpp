@@ -4,6 +4,7 @@
 #include <iterator>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -83,8 +84,8 @@ gltf::Animation mix_animations(gltf::Model& model, std::span<const std::uint32_t
   if (losers > MOST_NAMED)
     model.notes.push_back(fmt::format("{} more animations give way to earlier ones", losers - MOST_NAMED));
   // A channel that lost only some of its morph weights is played before the one that won them.
-  for (auto channels = kept.rbegin(); channels != kept.rend(); ++channels)
-    std::ranges::move(*channels, std::back_inserter(mix.channels));
+  for (auto& channels : std::views::reverse(kept))
+    std::ranges::move(channels, std::back_inserter(mix.channels));
   return mix;
 }
 

@@ -234,7 +234,8 @@ std::optional<std::uint32_t> Viewpoints::blocker(const glm::dvec3& direction) co
         sample.pose->first_hit({sample.point - direction * outside, direction, outside}, sample.piece);
     if (!hit) continue;
     const std::uint32_t node = sample.pose->pieces()[hit->piece].node;
-    if ((blocked[node] += sample.weight) > 0.99 * weight(contents)) return node;
+    blocked[node] += sample.weight;
+    if (blocked[node] > 0.99 * weight(contents)) return node;
   }
   return std::nullopt;
 }

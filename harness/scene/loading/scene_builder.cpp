@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <ranges>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -252,9 +253,9 @@ void SceneBuilder::size_suns(std::optional<std::uint32_t> face_size) {
   SunAtlas& atlas = script_->sun_atlas;
   atlas.rows = rows_needed_.at(static_cast<std::size_t>(LightType::directional));
   std::set<std::pair<std::uint32_t, std::uint32_t>> played;
-  for (auto change = script_->lights.changes.rbegin(); change != script_->lights.changes.rend(); ++change) {
-    const LightEntry* light = change->entry;
-    if (!played.emplace(change->frame, change->index).second || light == nullptr || !light->sun ||
+  for (const auto& change : std::views::reverse(script_->lights.changes)) {
+    const LightEntry* light = change.entry;
+    if (!played.emplace(change.frame, change.index).second || light == nullptr || !light->sun ||
         !light->has_map())
       continue;
     atlas.cascades = std::max(atlas.cascades, light->sun->cascades);

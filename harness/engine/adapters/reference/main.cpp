@@ -177,7 +177,8 @@ class ToyEngine {
     const float facing = weights.x + weights.y + weights.z;
     const float along = glm::dot(a, glm::cross(b, c)) / facing;
     weights /= facing;
-    if (!(along > 0 && along < 1 && weights.x >= 0 && weights.y >= 0 && weights.z >= 0)) return false;
+    const bool hits = along > 0 && along < 1 && weights.x >= 0 && weights.y >= 0 && weights.z >= 0;
+    if (!hits) return false;
     if (material["cull"] == ((facing < 0) != ray.mirrored ? "front" : "back")) return false;
     if (material["alpha_mode"] != "mask") return true;
     glm::vec2 uv(0);
@@ -310,7 +311,7 @@ int serve_exchange(const Faults& faults) {
   }
   const int connection = socket(AF_INET, SOCK_STREAM, 0);
   const sockaddr_in address{.sin_family = AF_INET,
-                            .sin_port = htons(static_cast<std::uint16_t>(std::atoi(port))),
+                            .sin_port = htons(static_cast<std::uint16_t>(std::stoi(port))),
                             .sin_addr = {htonl(INADDR_LOOPBACK)}};
   if (connect(connection, reinterpret_cast<const sockaddr*>(&address), sizeof(address)) != 0) return 1;
   dprintf(connection, "%s\n", token);
