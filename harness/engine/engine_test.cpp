@@ -97,16 +97,18 @@ TEST_F(InEngine, StaleBoundsShowOnlyAgainstANewScene) {
                    {"frame 4, ", "newly built scene"}));
 }
 
-TEST_F(InEngine, ANewSceneTellsAFaintFaultFromTheRoundingOfAnotherSlot) {
+TEST_F(InEngine, ANewSceneTellsAFaintFaultFromAnotherAtlasSlot) {
   folder.write("porch.json", R"({"atlas": {"point_size": 16},
       "meshes": {"sail": {"positions": [0, 0, 0, 0, 0.2, 0, 0, 0, 0.2]}},
       "objects": {"boat": {"mesh": "sail", "position": [3, 0, 0]}},
       "lights": {"torch": {"type": "point", "position": [0, 1, 0], "range": 10},
                  "lamp": {"type": "point", "position": [0, 0, 0], "range": 10}},
       "steps": [{"frame": 1, "patch": {"lights": {"torch": null}}},
-                {"frame": 2, "patch": {"meshes": {"sail": {"positions": [0, 0, 0, 0, 2, 0, 0, 0, 2]}}}}]})");
+                {"frame": 2, "patch": {"meshes": {"sail": {"positions": [0, 0, 0, 0, 2, 0, 0, 0, 2]}}}},
+                {"frame": 3, "patch": {"lights": {"lamp": {"position": [0, 1, 1]}}}}]})");
   EXPECT_TRUE(said(check({"faint", "slots"}), 0, {"ok    porch"}));
   EXPECT_TRUE(said(check({"faint", "slots", "stale-bounds"}), 1, {"frame 2, ", "newly built scene"}));
+  EXPECT_TRUE(said(check({"faint", "slots", "ignore-position"}), 1, {"frame 3, ", "newly built scene"}));
 }
 
 TEST_F(InEngine, ADeadInvalidateIsRefused) {

@@ -69,16 +69,20 @@ class ViewPlay {
 
   /// An invalidated stage shares all but its maps with the cached one, such as stale bounds.
   bool rebuilt_for_fault(const EngineScene& scene, EngineFrame& result) {
-    constexpr int FORGIVEN_LEVELS = 1;
+    constexpr std::size_t RECEIVERS_PER_SLOT_DIFFERENCE = 20;
     EnginePicture fresh = adapter_.draw_anew(EngineStage::fresh, scene);
-    ReadingIndices wrong = readings_unlike_twin(fresh, FORGIVEN_LEVELS);
-    if (!wrong.empty() && may_be_rounding(fresh)) {
-      // New casters under the twin's own lights round as the twin does.
-      adapter_.edit(EngineStage::twin, scene.lights_alone());
-      fresh = adapter_.draw_uncached(EngineStage::twin, scene);
-      wrong = readings_unlike_twin(fresh, FORGIVEN_LEVELS);
+    if (readings_unlike_twin(fresh).empty()) return false;
+    // A new stage may give a light another slot of its atlas, where edges round differently and a filter
+    // reads other neighbours. So casters are judged under the twin's own lights, and lights by many
+    // receivers.
+    adapter_.edit(EngineStage::twin, scene.lights_alone());
+    if (EnginePicture recast = adapter_.draw_uncached(EngineStage::twin, scene);
+        !readings_unlike_twin(recast).empty()) {
+      fresh = std::move(recast);
+    } else if (readings_unlike_twin(fresh).size() * RECEIVERS_PER_SLOT_DIFFERENCE <= view_.receivers.size()) {
+      return false;
     }
-    if (wrong.empty()) return false;
+    const ReadingIndices wrong = readings_unlike_twin(fresh);
     note_fault("differs from a newly built scene even when invalidated, in", wrong, fresh, twin_, result);
     result.fault->survives_invalidation = true;
     adapter_.draw_anew(EngineStage::cached, scene);
@@ -89,15 +93,9 @@ class ViewPlay {
     return true;
   }
 
-  [[nodiscard]] ReadingIndices readings_unlike_twin(const EnginePicture& picture, int forgiven_levels) const {
-    return differing_readings(read_receivers(view_, picture.image), right_, forgiven_levels);
-  }
-
-  /// A new stage may give a light another place in its atlas, where the edge of a shadow rounds differently.
-  [[nodiscard]] bool may_be_rounding(const EnginePicture& fresh) const {
-    constexpr int LEVELS = 24;
-    constexpr std::size_t READINGS = 3;
-    return readings_unlike_twin(fresh, LEVELS).size() <= READINGS;
+  [[nodiscard]] ReadingIndices readings_unlike_twin(const EnginePicture& picture) const {
+    constexpr int FORGIVEN_LEVELS = 1;
+    return differing_readings(read_receivers(view_, picture.image), right_, FORGIVEN_LEVELS);
   }
 
   void judge(const EnginePicture& cached, EngineFrame& result) {

@@ -8,7 +8,7 @@
 //   crash, hang, nonsense, wrong-size       on the first edit to an object, or the draw after it
 // or makes it another right engine:
 //   lack-FIELD, faint                       it does not declare the field; its shadows are faint
-//   slots                                   colours round differently once a light has been removed
+//   slots                                   a few receivers go dark once a light has been removed
 #include <arpa/inet.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -79,13 +79,12 @@ class ToyEngine {
     draws = 1;
     std::vector<glm::vec3> colors(receivers_.size(), glm::vec3(0));
     const float in_shadow = faults_.contains("faint") ? 0.95F : 0;
-    const float rounding = faults_.contains("slots") && lost_a_light_ ? 0.98F : 1;
     for (const auto& [name, light] : scene_["lights"].items()) {
       if (!reached_.contains(name)) reached_[name] = trace(light, draws);
       const std::vector<bool>& reached = reached_[name];
       const glm::vec3 position = vec3_of(light["position"]);
       const glm::vec3 direction = vec3_of(light["direction"]);
-      const glm::vec3 color = rounding * vec3_of(light["color"]);
+      const glm::vec3 color = vec3_of(light["color"]);
       const float range = light["range"];
       const float cone =
           light["type"] == "spot" ? std::cos(glm::radians(light["outer_angle"].get<float>())) : -2;
@@ -94,6 +93,9 @@ class ToyEngine {
         if (glm::length(offset) < range && glm::dot(glm::normalize(offset), direction) > cone)
           colors[index] += reached[index] ? color : in_shadow * color;
       }
+    }
+    if (faults_.contains("slots") && lost_a_light_) {
+      for (std::size_t index = 0; index < colors.size(); index += 50) colors[index] = glm::vec3(0);
     }
     return colors;
   }
