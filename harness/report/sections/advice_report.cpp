@@ -209,16 +209,16 @@ std::string soundness_sentence(const std::vector<std::string>& caches, const Sou
                        caches.size() == 1 ? "is" : "are",
                        checked.untested.empty() ? "these results hold no check" : checked.untested);
   }
-  return fmt::format("{} {} never wrong {}: {} matched an uncached redraw{}{}.", names, was,
-                     checked.only_this_scene ? "here" : "in " + counted(checked.scenarios, "scenario"),
-                     counted(checked.frames, "frame"),
-                     checked.worst_age > 0 ? fmt::format(", or were at most {} late where that was allowed",
-                                                         counted(checked.worst_age, "frame"))
-                                           : "",
-                     checked.stirred_frames > 0
-                         ? fmt::format(", {} of them with edits added to test that",
-                                       count_figure(static_cast<double>(checked.stirred_frames)))
-                         : "");
+  return fmt::format(
+      "{} {} never wrong {}: {} matched an uncached redraw{}{}.", names, was,
+      checked.only_this_scene ? "here" : "in " + counted(checked.scenarios, "scenario"),
+      counted(checked.frames, "frame"),
+      checked.worst_age > 0
+          ? fmt::format(" (at most {} late, where that was allowed)", counted(checked.worst_age, "frame"))
+          : "",
+      checked.stirred_frames > 0 ? fmt::format(", {} of them with edits added to test that",
+                                               count_figure(static_cast<double>(checked.stirred_frames)))
+                                 : "");
 }
 
 /// Caches of which the same can be said share a sentence.

@@ -150,7 +150,8 @@ std::vector<AdviceCase> doubt_cases() {
       {"late on purpose",
        [](Results& results) { results.checks[0].scenarios[0].ages = AgeSummary{3, 2}; },
        "precise",
-       {"scene was never wrong here: 5 frames matched an uncached redraw at most 2 frames late"}},
+       {"scene was never wrong here: 5 frames matched an uncached redraw (at most 2 frames late, where that "
+        "was allowed)"}},
       {"no sweep", [](Results& results) { results.scaling.clear(); }, "precise", {"There is no break-even"}},
       {"part of the script",
        [](Results& results) { results.benches[0].unplayed_frames = 9; },
