@@ -89,6 +89,7 @@ TEST_F(InEngine, EachStaleStepFailsWithItsFaceAndACommand) {
 
   EXPECT_TRUE(said(run_shadowbench({"report", "out", "--out", "page"}, folder), 1));
   EXPECT_THAT(contents("page/junit.xml"), HasSubstr("<failure message=\"porch: frame 2"));
+  EXPECT_THAT(contents("page/report.html"), HasSubstr(">Stale after hiding<"));
   EXPECT_TRUE(said(reproduce(failed), 1, {"porch: frame 2, "}));
 }
 
@@ -142,7 +143,8 @@ TEST_F(InEngine, KnownFailuresPassAndNewOnesDoNot) {
 TEST_F(InEngine, MaxAgeForgivesALateEngineAndNotALostUpdate) {
   EXPECT_TRUE(said(check({"late"}), 1, {"late by 2 frames"}));
   EXPECT_TRUE(said(check({"late"}, {"--max-age", "2"}), 0, {"worst age 2 of 2"}));
-  EXPECT_TRUE(said(check({"late"}, {"--max-age", "1"}), 1, {"later than --max-age 1"}));
+  EXPECT_TRUE(
+      said(check({"late"}, {"--max-age", "1"}), 1, {"later than --max-age 1", "after frame 1's edit"}));
   EXPECT_TRUE(said(check({"objects.visible"}, {"--max-age", "2", "--frames", "3"}), 1, {"porch: frame 4, "}));
 }
 

@@ -20,6 +20,7 @@ struct CacheRecord {
   std::set<std::string> stale;
   std::set<std::string> crashed;
   std::set<std::string> unexpected;
+  std::set<std::string> late;
   std::map<std::string, std::uint64_t> frames;
   std::uint32_t worst_age = 0;
   bool failed_timing = false;
@@ -35,6 +36,7 @@ struct CacheRecord {
     if (entry.tested()) tested.insert(scenario);
     frames[scenario] = std::max<std::uint64_t>(frames[scenario], entry.frames.size());
     if (entry.ages) worst_age = std::max(worst_age, entry.ages->worst);
+    if (entry.ages && entry.ages->worst > 0) late.insert(scenario);
     for (const Failure& failure : entry.failures)
       (failure.kind == "stale" ? stale : failure.kind == "policy" ? crashed : unexpected).insert(scenario);
   }
@@ -42,7 +44,7 @@ struct CacheRecord {
   [[nodiscard]] bool is_wrong() const { return !stale.empty() || !crashed.empty() || failed_timing; }
 
   /// To follow its name. Empty if nothing is known of it.
-  [[nodiscard]] std::string deeds() const {
+  [[nodiscard]] std::string summary() const {
     const auto in = [this](const std::set<std::string>& some) {
       return fmt::format("in {} of {}", count_figure(static_cast<double>(some.size())),
                          counted(played.size(), "scenario"));
@@ -53,16 +55,17 @@ struct CacheRecord {
     if (failed_timing) parts.emplace_back("failed while being timed");
     if (!parts.empty()) return list_text(parts);
     if (!unexpected.empty())
-      return "left no stale shadow, but failed a golden, an expectation or a budget  " + in(unexpected);
+      return "left no stale shadow, but failed a golden, an expectation or a budget " + in(unexpected);
     if (tested.empty()) return "";
     std::uint64_t count = 0;
     for (const std::string& scenario : tested) count += frames.at(scenario);
-    return fmt::format(
-        "matched an uncached redraw {} {} of {}",
-        worst_age > 0 ? fmt::format("at most {} late, which was allowed, over", counted(worst_age, "frame"))
-        : is_engine   ? "in its lit pictures, on"
-                      : "in every texel, on",
-        counted(count, "frame"), counted(tested.size(), "scenario"));
+    const std::string extent =
+        fmt::format("on {} of {}", counted(count, "frame"), counted(tested.size(), "scenario"));
+    if (late.empty())
+      return fmt::format("matched an uncached redraw in {}, {}",
+                         is_engine ? "its lit pictures" : "every texel", extent);
+    return fmt::format("matched an uncached redraw {}, but for a delay of at most {} that was allowed in {}",
+                       extent, counted(worst_age, "frame"), counted(late.size(), "scenario"));
   }
 };
 
@@ -89,16 +92,16 @@ class CacheRecords {
   /// Caches that did the same share a sentence.
   [[nodiscard]] std::vector<std::string> sentences() const {
     std::vector<std::string> order;
-    std::map<std::string, std::vector<std::string>> doers;
+    std::map<std::string, std::vector<std::string>> caches_by_summary;
     for (const auto& [cache, record] : records_) {
-      const std::string deeds = record.deeds();
-      if (deeds.empty()) continue;
-      if (!doers.contains(deeds)) order.push_back(deeds);
-      doers[deeds].push_back(short_policy_name(cache));
+      const std::string summary = record.summary();
+      if (summary.empty()) continue;
+      if (!caches_by_summary.contains(summary)) order.push_back(summary);
+      caches_by_summary[summary].push_back(short_policy_name(cache));
     }
-    for (std::string& deeds : order)
-      deeds = fmt::format("The {} cache{} {}.", list_text(doers[deeds]), doers[deeds].size() == 1 ? "" : "s",
-                          deeds);
+    for (std::string& summary : order)
+      summary = fmt::format("The {} cache{} {}.", list_text(caches_by_summary[summary]),
+                            caches_by_summary[summary].size() == 1 ? "" : "s", summary);
     return order;
   }
 

@@ -54,7 +54,8 @@ std::optional<double> first_meeting(std::span<const CurvePoint> points, double s
   return std::nullopt;
 }
 
-/// At most one between each point with a clear effect and the next, and none across a gap in the curve.
+/// One side of each clearly saves. There is at most one between each point with a clear effect and the next,
+/// and none across a gap in the curve.
 std::vector<BreakEven> find_break_evens(std::span<const CurvePoint> points, double shift) {
   std::vector<BreakEven> found;
   for (std::size_t first = 0; first + 1 < points.size();) {
@@ -64,8 +65,8 @@ std::vector<BreakEven> find_break_evens(std::span<const CurvePoint> points, doub
     first = last;
     const CurvePoint& left = stretch.front();
     const CurvePoint& right = stretch.back();
-    if (!left.measured() || !right.measured() || left.effect == right.effect ||
-        (left.unclear() && right.unclear()))
+    if (!left.measured() || !right.measured() ||
+        (left.effect == Effect::saves) == (right.effect == Effect::saves))
       continue;
     if (const auto x = first_meeting(stretch, shift)) found.push_back({*x, left.x, right.x});
   }

@@ -131,6 +131,9 @@ class EngineScenarioCheck {
       return;
     }
     Failure failure = failure_on(entry, "stale", frame, printable(engine_.name()) + " " + found.fault->cause);
+    const bool is_late =
+        !found.fault->survives_invalidation && found.fault->staleness.verdict != Staleness::WRONG;
+    name_last_edit(failure, frame - std::min(frame, is_late ? scenario_->budget.max_age : 0));
     failure.staleness = found.fault->staleness;
     failure.message += staleness_text(failure.staleness, scenario_->budget.max_age);
     if (expected != nullptr) {
@@ -157,12 +160,19 @@ class EngineScenarioCheck {
     Failure failure{.kind = kind, .frame = frame};
     failure.message = fmt::format("{}: frame {}, {}", printable(entry.name), frame, cause);
     failure.reproduce = check_command(scenario_->file) + options_.check.scene_flags;
-    const auto last_edit = std::find_if(entry.frames.rbegin(), entry.frames.rend(),
-                                        [](const FrameResult& played) { return !played.edit.empty(); });
-    if (last_edit != entry.frames.rend() && !cause.empty())
-      failure.message +=
-          fmt::format(", after frame {}'s edit to {}", last_edit->frame, printable(last_edit->edit));
     return failure;
+  }
+
+  void name_last_edit(Failure& failure, std::uint32_t until) const {
+    const Survey& survey = play_.survey;
+    const FrameResult* edited = nullptr;
+    for (std::size_t frame = 0; frame <= until && frame < survey.frames.size(); ++frame) {
+      if (!survey.frames[frame].edit.empty()) edited = &survey.frames[frame];
+      if (const auto& kinds = survey.edit_kinds[frame]; !kinds.empty())
+        failure.edits.assign(kinds.begin(), kinds.end());
+    }
+    if (edited != nullptr)
+      failure.message += fmt::format(", after frame {}'s edit to {}", edited->frame, printable(edited->edit));
   }
 
   /// Only a fault from the last step on counts, so that it cannot shrink to an earlier, known one.

@@ -111,7 +111,9 @@ std::vector<std::string> tested_things(const Results& results) {
   std::vector<std::string> things;
   for (const BenchResult& bench : results.benches) add_distinct(things, "Timings of " + bench_title(bench));
   for (const CheckResult& check : results.checks) {
-    const auto scenarios = entries_by_scenario(check);
+    auto scenarios = entries_by_scenario(check);
+    std::erase_if(scenarios,
+                  [](const auto& entries) { return std::ranges::none_of(entries, &ScenarioResult::tested); });
     std::vector<std::string> caches;
     for (const ScenarioResult& entry : check.scenarios) add_distinct(caches, short_policy_name(entry.cache));
     if (scenarios.empty()) continue;

@@ -158,6 +158,16 @@ TEST(Page, GroupsTwoThousandFailuresByTheirEditsAndPicturesEachGroup) {
   EXPECT_LT(page.size(), 4'000'000);
 }
 
+TEST(Page, CountsOnlyTestedScenariosAndSaysWhereACacheWasLate) {
+  Results results{.checks = {{.scenarios = {{.name = "a", .cache = "mine", .frames = {{}, {}}},
+                                            {.name = "b", .cache = "mine", .frames = {{}}},
+                                            {.name = "c", .cache = "mine", .untested = "nothing moves"}}}}};
+  results.checks[0].scenarios[0].ages = AgeSummary{.allowed = 4, .worst = 2};
+  EXPECT_THAT(report_page(results), AllOf(HasSubstr("A check of 2 scenarios under mine"),
+                                          HasSubstr("on 3 frames of 2 scenarios, but for a delay of at most "
+                                                    "2 frames that was allowed in 1 scenario.")));
+}
+
 TEST(Page, CallsACacheRightOnlyIfItWasTestedAndNothingIsInDoubt) {
   const std::vector<std::pair<std::string, std::function<void(Results&)>>> cases = {
       {"Yes, in all that was tested",
