@@ -30,6 +30,7 @@ std::string edit_words(const std::string& kind) {
                                                              {"vertices", "rewritten vertices"},
                                                              {"cutouts", "a cutout's edit"},
                                                              {"lights", "a light's edit"},
+                                                             {"camera", "a change of camera"},
                                                              {"atlas", "a change of atlas"}};
   const auto words = by_kind.find(kind);
   return words == by_kind.end() ? kind : words->second;
@@ -39,10 +40,10 @@ std::string group_title(const Failure& failure, const ScenarioResult* entry) {
   if (failure.kind == "golden") return "Pictures that differ from their goldens";
   if (failure.kind == "promise") return "Broken promises of a budget or an allocator";
   if (failure.kind == "policy") return "A policy crashed, hung or gave a bad plan";
-  std::vector<std::string> kinds(failure.edits.size());
-  std::ranges::transform(failure.edits, kinds.begin(), edit_words);
-  const std::string edits =
-      kinds.empty() && entry != nullptr ? edited_table(*entry, failure.frame) : list_text(kinds);
+  std::string edits = entry != nullptr ? edited_table(*entry, failure.frame) : "";
+  // A group for each mix of kinds would push the page's answers off its first screen.
+  if (!failure.edits.empty())
+    edits = failure.edits.size() == 1 ? edit_words(failure.edits.front()) : "several kinds of edit at once";
   const char* what = failure.kind == "stale"         ? "Stale"
                      : failure.kind == "expectation" ? "Broken expectations"
                                                      : "Failed";

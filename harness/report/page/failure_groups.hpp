@@ -21,7 +21,7 @@ struct FailureCase {
 };
 
 struct FailureGroup {
-  /// Such as "Stale after moves".
+  /// Such as "Stale after a move".
   std::string title;
   std::vector<FailureCase> cases;
 };

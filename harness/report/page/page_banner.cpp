@@ -33,13 +33,13 @@ std::string planted_notice(const Results& results) {
   for (const CheckResult& check : results.checks) faults.insert(check.blind);
   for (const Account& account : results.accounts) faults.insert(account.blind);
   faults.erase("");
-  std::string html;
-  for (const std::string& fault : faults) {
-    html += fmt::format(
-        R"(<p class="planted"><b>A fault was planted on purpose</b>, with {}. What it made fail is no fault of the cache.</p>)",
-        element("code", "--blind " + fault));
-  }
-  return html;
+  if (faults.empty()) return "";
+  std::vector<std::string> flags(faults.size());
+  std::ranges::transform(faults, flags.begin(),
+                         [](const std::string& fault) { return element("code", "--blind " + fault); });
+  return fmt::format(
+      R"(<p class="planted"><b>A fault was planted on purpose</b>, with {}. What it made fail is no fault of the cache.</p>)",
+      list_text(flags));
 }
 
 /// The cases that moved one way between the same commits.

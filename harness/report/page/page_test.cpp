@@ -145,14 +145,16 @@ TEST(Page, GroupsTwoThousandFailuresByTheirEditsAndPicturesEachGroup) {
     scenario.name = fmt::format("s{}", index / 2);
     scenario.cache = index % 2 == 0 ? "precise" : "layered";
     scenario.failures[0].edits = {index < 1998 ? "moves" : "removal"};
+    if (index >= 2 && index < 6) scenario.failures[0].edits.emplace_back(index < 4 ? "lights" : "camera");
     check.scenarios.push_back(scenario);
   }
   const std::string page = report_page({.checks = {check}});
   EXPECT_THAT(page.substr(0, page.find("</header>")),
               AllOf(HasSubstr("<code>--blind models</code>"),
-                    HasSubstr(R"(<a href="#failures-1">Stale after a move</a></b>: s0 and 998 more)"),
-                    HasSubstr(R"(<a href="#failures-2">Stale after a removal</a></b>: s999<)")));
-  const std::string last = page.substr(page.find("id=\"failures-2\""), 2000);
+                    HasSubstr(R"(<a href="#failures-1">Stale after a move</a></b>: s0 and 996 more)"),
+                    HasSubstr(R"(Stale after several kinds of edit at once</a></b>: s1 and 1 more)"),
+                    HasSubstr(R"(<a href="#failures-3">Stale after a removal</a></b>: s999<)")));
+  const std::string last = page.substr(page.find("id=\"failures-3\""), 2000);
   EXPECT_THAT(last, AllOf(HasSubstr("frame 2, under precise and layered"), HasSubstr("data:image/png")));
   EXPECT_NE(page.find("no room for more pictures"), std::string::npos);
   EXPECT_LT(page.size(), 4'000'000);
