@@ -9,7 +9,7 @@ std::span<const EditKind> edit_kinds() {
                                    material_edits(), light_edits(), crowd_edits()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
-    for (const EditKinds& group : {camera_edits(), sun_edits(), tile_edits()}) {
+    for (const EditKinds& group : {camera_edits(), sun_edits(), tile_edits(), shaping_edits()}) {
       for (const EditKind& kind : group) all.emplace_back(kind).needs_theme = true;
     }
     return all;

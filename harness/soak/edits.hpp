@@ -34,6 +34,8 @@ EditKinds subtle_object_edits();
 EditKinds block_edits();
 EditKinds mesh_edits();
 EditKinds material_edits();
+/// The fields of a material that reach a policy as changes to its meshes.
+EditKinds shaping_edits();
 EditKinds light_edits();
 /// For a scene with a camera.
 EditKinds camera_edits();

@@ -60,6 +60,10 @@ Theme budgeted(Theme theme, Dice& dice) {
   return theme;
 }
 
+Theme shaped(Theme theme) {
+  return extended(std::move(theme), [](Stage&) {}, shaping_edits());
+}
+
 /// Few casters and few other edits, so that the camera's come often.
 Theme walk_theme(std::uint32_t lights, bool ordinary) {
   const auto furnish = [lights](Stage& stage, std::uint32_t /*frames*/) {
@@ -76,11 +80,12 @@ Theme walk_theme(std::uint32_t lights, bool ordinary) {
 
 Theme camera_theme(std::uint32_t number, Dice& dice) {
   return with_culling(number % 2 == 1 ? walk_theme(3, number % 4 == 1)
-                                      : borrowed_theme(number / 2 - 1, dice));
+                                      : shaped(borrowed_theme(number / 2 - 1, dice)));
 }
 
 Theme sun_theme(std::uint32_t number, Dice& dice) {
-  return with_sun(number % 2 == 1 ? walk_theme(0, number % 4 == 1) : borrowed_theme(number / 2 - 1, dice));
+  return with_sun(number % 2 == 1 ? walk_theme(0, number % 4 == 1)
+                                  : shaped(borrowed_theme(number / 2 - 1, dice)));
 }
 
 Theme tile_theme(std::uint32_t number, Dice& dice) {

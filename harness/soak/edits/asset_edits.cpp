@@ -87,4 +87,12 @@ EditKinds material_edits() {
   };
 }
 
+EditKinds shaping_edits() {
+  return {
+      {"cull-mode", 3, Section::materials,
+       set_and_undo("cull", [](Stage& stage, Key) { return stage.dice.pick({"none", "back", "front"}); })},
+      {"displace", 3, Section::materials, set_and_undo("displace", any_numbers(3, -1, 1))},
+  };
+}
+
 }  // namespace shadowbench::soak
