@@ -13,11 +13,13 @@ namespace {
 
 /// The more of a light's casters change, the more of each face their rectangles cover, and the less it pays
 /// to keep them apart. Both counts take a caster as often as it has faces.
-Tactic tactic_for(std::size_t changed, std::size_t casters, const ViewVolume& light) {
+Tactic tactic_for(std::size_t changed, std::size_t casters, const ViewVolume& light, const Budget& budget) {
   constexpr std::size_t ALWAYS_FEW = 16;
   if (light.size > PackedRect::MAX_SIZE) return Tactic::whole_faces;
   if (changed <= ALWAYS_FEW || changed * 100 <= casters * 14) return Tactic::rectangles;
-  return changed * 100 <= casters * 30 ? Tactic::one_rectangle : Tactic::whole_faces;
+  // Only its rectangle tells that a caster is outside a sheet's window, and so must not use up the budget.
+  const bool must_measure = light.shape == VolumeShape::prism && budget.defers();
+  return must_measure || changed * 100 <= casters * 30 ? Tactic::one_rectangle : Tactic::whole_faces;
 }
 
 /// `precise`, and with a static layer, `layered`.
@@ -152,7 +154,8 @@ class PrecisePolicy final : public Policy {
     const std::size_t casters = group.caster_count();
     counts_.in_view += casters;
     counts_.changed_in_view += changed;
-    for_each_bit(group.follow(frame, instances_, arrived_, tactic_for(changed, casters, group.volume)),
+    const Tactic tactic = tactic_for(changed, casters, group.volume, frame.budget);
+    for_each_bit(group.follow(frame, instances_, arrived_, tactic),
                  [&](std::uint32_t face) { counts_.in_dirty_faces += group.views[face].casters.size(); });
   }
 

@@ -216,6 +216,27 @@ class BudgetAudit::Frame {
                      text({could_wait.begin()->first, could_wait.begin()->second})));
   }
 
+  /// Windows are ignored, since a cache may cull by a view's matrix alone.
+  std::vector<shadow_cache::Redraw> late_views_drawn_whole(bool with_casters) {
+    const auto whole_tile = [](const shadow_cache::View& view) {
+      return Rect{0, 0, view.tile.size, view.tile.size};
+    };
+    shadow_cache::Plan whole;
+    for (const auto& [name, watched] : watched_) {
+      if (watched.late != nullptr)
+        whole.redraws.push_back({.light = name.first, .face = name.second, .rect = whole_tile(watched.view)});
+    }
+    if (!with_casters) return whole.redraws;
+    std::vector<shadow_cache::View> views;
+    for (std::uint32_t entry = 0; entry < inputs_.views.count; ++entry) {
+      shadow_cache::View& view = views.emplace_back(inputs_.views.entries[entry]);
+      view.window = whole_tile(view);
+    }
+    shadow_cache::FrameInputs inputs = inputs_;
+    inputs.views.entries = views;
+    return audit_.culler_.with_casters(inputs, whole).redraws;
+  }
+
   void judge_idling() {
     // A face may be redrawn in this many rectangles, each with every caster of the face.
     constexpr std::uint64_t MOST_RECTANGLES = 4;
@@ -227,14 +248,8 @@ class BudgetAudit::Frame {
     const Spending& spent = findings_.spent;
     const bool counts_draws = inputs_.budget.draws > 0;
     if (spent.overran || (counts_draws && !inputs_.complete)) return;
-    shadow_cache::Plan whole;
-    for (const auto& [name, watched] : watched_) {
-      if (watched.late != nullptr)
-        whole.redraws.push_back({.light = name.first, .face = name.second, .rect = watched.view.window});
-    }
     std::map<std::pair<Name, Name>, Job> jobs;
-    for (const shadow_cache::Redraw& redraw :
-         (counts_draws ? audit_.culler_.with_casters(inputs_, whole) : whole).redraws) {
+    for (const shadow_cache::Redraw& redraw : late_views_drawn_whole(counts_draws)) {
       const Name name = {redraw.light, redraw.face};
       const Watched& watched = watched_.at(name);
       Job& job = jobs.try_emplace({watched.group(), moved_.contains(watched.group()) ? Name() : name},
