@@ -34,6 +34,7 @@ class WaitingPolicy : public shadow_cache::Policy {
 /// The cascade's window lies across the corner of four sheets. Each has `boxes` boxes outside the window.
 ScenarioResult checked_under_a_sun(const PolicySource& policy, int draws, int boxes, bool moving) {
   std::vector<std::string> objects;
+  objects.reserve(std::size_t{4} * boxes);
   for (int box = 0; box < 4 * boxes; ++box) {
     objects.push_back(fmt::format(R"("box{}": {{"mesh": "box", "position": [{}, 0, {}]{}}})", box,
                                   box % 2 == 0 ? 11 : -11, box % 4 < 2 ? 11 : -11,
