@@ -1,4 +1,5 @@
 // Maps against answers worked out from the conventions alone.
+#include <algorithm>
 #include <cmath>
 #include <functional>
 

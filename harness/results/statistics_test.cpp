@@ -1,5 +1,6 @@
 #include "results/statistics.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include <gtest/gtest.h>

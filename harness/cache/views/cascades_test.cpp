@@ -1,5 +1,6 @@
 #include "shadow_cache/cascades.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <random>
 #include <stdexcept>

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include "scene/test_scenes.hpp"
