@@ -44,7 +44,9 @@ SceneViews draw_for_people(Adapter& adapter, const std::shared_ptr<const Scenari
                            const EngineFault& fault, std::uint32_t frame) {
   const ScenarioNeeds needs = scenario_needs(scenario);
   ScenePlayer player(scenario, needs, adapter.folder(), LightColors::white);
-  const std::uint32_t first = frame - std::min(frame, scenario->budget.max_age + 1);
+  // An engine may redraw everything on a new scene's first frames, which would repair the fault.
+  constexpr std::uint32_t FRAMES_TO_SETTLE = 3;
+  const std::uint32_t first = frame - std::min(frame, scenario->budget.max_age + FRAMES_TO_SETTLE);
   SceneViews views;
   for (std::uint32_t played = 0; played <= frame; ++played) {
     if (played < scenario->frames) player.next();
