@@ -218,19 +218,17 @@ class BudgetAudit::Frame {
 
   /// Windows are ignored, since a cache may cull by a view's matrix alone.
   std::vector<shadow_cache::Redraw> late_views_drawn_whole(bool with_casters) {
-    const auto whole_tile = [](const shadow_cache::View& view) {
-      return Rect{0, 0, view.tile.size, view.tile.size};
-    };
     shadow_cache::Plan whole;
     for (const auto& [name, watched] : watched_) {
       if (watched.late != nullptr)
-        whole.redraws.push_back({.light = name.first, .face = name.second, .rect = whole_tile(watched.view)});
+        whole.redraws.push_back(
+            {.light = name.first, .face = name.second, .rect = watched.view.tile.whole()});
     }
-    if (!with_casters) return whole.redraws;
+    if (!with_casters || whole.redraws.empty()) return whole.redraws;
     std::vector<shadow_cache::View> views;
     for (std::uint32_t entry = 0; entry < inputs_.views.count; ++entry) {
       shadow_cache::View& view = views.emplace_back(inputs_.views.entries[entry]);
-      view.window = whole_tile(view);
+      view.window = view.tile.whole();
     }
     shadow_cache::FrameInputs inputs = inputs_;
     inputs.views.entries = views;
