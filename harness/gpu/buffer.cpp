@@ -29,10 +29,8 @@ void Buffer::grow(std::size_t bytes) {
   VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(device_->device, buffer_, &needs);
   memory_ = device_->allocate(needs, memory_use_);
-  vk_check(vkBindBufferMemory(device_->device, buffer_, memory_->handle, 0), "bind a buffer");
-  if (memory_use_ != MemoryUse::device) {
-    vk_check(vkMapMemory(device_->device, memory_->handle, 0, VK_WHOLE_SIZE, 0, &mapped_), "map a buffer");
-  }
+  vk_check(vkBindBufferMemory(device_->device, buffer_, memory_->handle, memory_->offset), "bind a buffer");
+  mapped_ = memory_->mapped;
   capacity_ = size;
 }
 

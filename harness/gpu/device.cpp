@@ -34,6 +34,7 @@ Device::Device(const DeviceOptions& options) : options_(options), instance_(opti
 
 Device::~Device() {
   fence_ = {};
+  allocator_.reset();
   if (abandoned) {
     instance_.abandon();
   } else {

@@ -4,9 +4,11 @@
 #include <deque>
 #include <optional>
 #include <random>
+#include <span>
 
 #include <gmock/gmock.h>
 
+#include "gpu/buffer.hpp"
 #include "gpu/device_image.hpp"
 #include "io/errors.hpp"
 
@@ -64,6 +66,29 @@ TEST_F(LowLimits, OneAllocationTooManyIsRefusedUntilAnotherIsFreed) {
               testing::ThrowsMessage<DeviceError>(testing::HasSubstr("allows 8 memory allocations")));
   held.pop_back();
   EXPECT_NO_THROW(allocate());
+}
+
+TEST_F(LowLimits, ASmallMappedBufferGrowsWithoutAskingTheDriverForMemory) {
+  const auto new_buffer = [this] {
+    return Buffer(device(), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, MemoryUse::stream);
+  };
+  // As after a scene that has ended.
+  new_buffer().reserve(1);
+  std::vector<OwnedMemory> all_other_allocations(7);
+  for (OwnedMemory& memory : all_other_allocations)
+    memory = device().allocate({16, 16, ~0U}, MemoryUse::device);
+
+  Buffer steady = new_buffer();
+  steady.reserve(1);
+  const std::span kept(steady.mapped<char>(), steady.capacity());
+  std::ranges::fill(kept, 's');
+  Buffer growing = new_buffer();
+  for (std::size_t bytes = 4096; bytes <= 4U << 20U; bytes *= 2) {
+    ASSERT_TRUE(growing.reserve(bytes));
+    std::fill_n(growing.mapped<char>(), bytes, 'g');
+  }
+  EXPECT_EQ(std::ranges::count(kept, 's'), kept.size());
+  EXPECT_NO_THROW(throw_if_validation_failed());
 }
 
 TEST_F(LowLimits, SharedRangesAreAlignedNeverOverlapAndAreUsedAgain) {

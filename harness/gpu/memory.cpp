@@ -34,6 +34,12 @@ class MemoryBlock : public std::enable_shared_from_this<MemoryBlock> {
   MemoryBlock& operator=(const MemoryBlock&) = delete;
   ~MemoryBlock() { --allocations_; }
 
+  void map(VkDevice device) {
+    void* start = nullptr;
+    vk_check(vkMapMemory(device, memory_, 0, VK_WHOLE_SIZE, 0, &start), "map memory");
+    mapped_ = static_cast<std::byte*>(start);
+  }
+
   /// The start of the first gap that holds `size` bytes, which are in use while the range lives. Null if none
   /// does.
   OwnedMemory take(VkDeviceSize size) {
@@ -43,7 +49,8 @@ class MemoryBlock : public std::enable_shared_from_this<MemoryBlock> {
     const auto [begin, end] = *gap;
     gaps_.erase(gap);
     if (begin + size < end) gaps_.emplace(begin + size, end);
-    return {new MemoryRange{memory_, begin}, [block = shared_from_this(), size](const MemoryRange* range) {
+    return {new MemoryRange{memory_, begin, mapped_ != nullptr ? mapped_ + begin : nullptr},
+            [block = shared_from_this(), size](const MemoryRange* range) {
               block->give_back(range->offset, range->offset + size);
               delete range;
             }};
@@ -58,25 +65,25 @@ class MemoryBlock : public std::enable_shared_from_this<MemoryBlock> {
   }
 
   Owned<VkDeviceMemory, vkFreeMemory> memory_;
+  std::byte* mapped_ = nullptr;
   /// From where each begins to where it ends. No two touch.
   std::map<VkDeviceSize, VkDeviceSize> gaps_;
   std::uint32_t& allocations_;
 };
 
 OwnedMemory MemoryAllocator::allocate(const VkMemoryRequirements& needs, MemoryUse use) {
-  const bool shares = use == MemoryUse::texture && needs.size <= MOST_SHARING_BYTES;
+  const bool shares = use != MemoryUse::device && needs.size <= MOST_SHARING_BYTES;
   if (!shares) return new_block(needs.size, needs.memoryTypeBits, use)->take(needs.size);
 
   const VkDeviceSize size = (needs.size + needs.alignment - 1) / needs.alignment * needs.alignment;
-  auto& blocks = shared_blocks_[{needs.memoryTypeBits, needs.alignment}];
+  auto& [blocks, newest] = pools_[{use, needs.memoryTypeBits, needs.alignment}];
   std::erase_if(blocks, [](const auto& block) { return block.expired(); });
   for (const auto& candidate : blocks) {
     if (OwnedMemory range = candidate.lock()->take(size)) return range;
   }
-  const auto block = new_block(SHARED_BLOCK_BYTES, needs.memoryTypeBits, use);
-  // The newest has the most room, so it is tried first.
-  blocks.insert(blocks.begin(), block);
-  return block->take(size);
+  newest = new_block(SHARED_BLOCK_BYTES, needs.memoryTypeBits, use);
+  blocks.insert(blocks.begin(), newest);
+  return newest->take(size);
 }
 
 std::shared_ptr<MemoryBlock> MemoryAllocator::new_block(VkDeviceSize size, std::uint32_t type_bits,
@@ -96,8 +103,10 @@ std::shared_ptr<MemoryBlock> MemoryAllocator::new_block(VkDeviceSize size, std::
       const VkMemoryAllocateInfo info = {
           .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = size, .memoryTypeIndex = type};
       VkDeviceMemory memory = VK_NULL_HANDLE;
-      if (vkAllocateMemory(device_.device, &info, nullptr, &memory) == VK_SUCCESS)
-        return std::make_shared<MemoryBlock>(device_, memory, size, allocations_);
+      if (vkAllocateMemory(device_.device, &info, nullptr, &memory) != VK_SUCCESS) continue;
+      auto block = std::make_shared<MemoryBlock>(device_, memory, size, allocations_);
+      if ((wanted & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) != 0) block->map(device_.device);
+      return block;
     }
   }
   throw DeviceError(fmt::format("{} has no room for {} more bytes", device_name_, size));

@@ -1,10 +1,13 @@
-// Device memory. Vulkan promises only 4,096 allocations at a time, so small textures share theirs.
+// Device memory. Small textures share allocations, because Vulkan promises only 4,096 at a time. So do small
+// mapped buffers, because they grow inside timed frames, and a GPU's driver can take 0.4 ms to allocate.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -25,10 +28,12 @@ enum class MemoryUse : std::uint8_t {
 
 class MemoryBlock;
 
-/// A range of one allocation, which is freed with the last of its ranges. Only a texture's can start past 0.
+/// A range of one allocation, which lives at least as long as its ranges.
 struct MemoryRange {
   VkDeviceMemory handle = VK_NULL_HANDLE;
   VkDeviceSize offset = 0;
+  /// The range's first byte, for `stream` and `transfer`.
+  std::byte* mapped = nullptr;
 };
 using OwnedMemory = std::shared_ptr<const MemoryRange>;
 
@@ -46,6 +51,13 @@ class MemoryAllocator {
   OwnedMemory allocate(const VkMemoryRequirements& needs, MemoryUse use);
 
  private:
+  struct Pool {
+    /// The newest has the most room, so it is first.
+    std::vector<std::weak_ptr<MemoryBlock>> blocks;
+    /// Outlives its ranges, so that the next scene finds it.
+    std::shared_ptr<MemoryBlock> newest;
+  };
+
   std::shared_ptr<MemoryBlock> new_block(VkDeviceSize size, std::uint32_t type_bits, MemoryUse use);
 
   const DeviceHandle& device_;
@@ -53,8 +65,9 @@ class MemoryAllocator {
   VkPhysicalDeviceMemoryProperties offered_;
   std::uint32_t most_allocations_;
   std::uint32_t allocations_ = 0;
-  /// By memory types and alignment, so that ranges which are multiples of the alignment need no padding.
-  std::map<std::pair<std::uint32_t, VkDeviceSize>, std::vector<std::weak_ptr<MemoryBlock>>> shared_blocks_;
+  /// By use, memory types and alignment. Buffers and images are then never neighbours, and ranges which are
+  /// multiples of the alignment need no padding.
+  std::map<std::tuple<MemoryUse, std::uint32_t, VkDeviceSize>, Pool> pools_;
 };
 
 }  // namespace shadowbench
