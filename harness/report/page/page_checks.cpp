@@ -193,10 +193,9 @@ std::string waste_section(const Results& results) {
       tables += check_heading(results, check) + html_table(table);
   }
   if (tables.empty()) return "";
-  return "<p>Waste is what a policy redrew after frame 0, divided by what really changed, so 1× is the least "
-         "possible. Box "
-         "waste divides by the smallest rectangle around each face's changes. A policy that left a map stale "
-         "gets no score.</p>\n" +
+  return "<p>Waste is what a policy redrew after frame 0, divided by what really changed, so 1× is ideal. "
+         "Box waste divides by the smallest rectangle around each face's changes, and can be below 1× where "
+         "those lie far apart. A policy that left a map stale gets no score.</p>\n" +
          tables;
 }
 

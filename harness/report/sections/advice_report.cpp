@@ -286,7 +286,9 @@ std::string advice_headline(const Advice& advice) {
 std::string limit_text(const MoverLimit& limit) {
   const double saves_at = limit.saves_at.value();
   const double next = limit.next.value();
-  if (limit.estimate && *limit.estimate <= next && next > saves_at + 1) {
+  // An estimate at the very end of the gap shows only that the saving was gone by then.
+  constexpr double END_OF_GAP = 0.95;
+  if (limit.estimate && *limit.estimate < END_OF_GAP * next && next > saves_at + 1) {
     return fmt::format("at about {} (between {} and {})",
                        counted(std::llround(std::max(*limit.estimate, saves_at + 1)), "mover"),
                        count_figure(saves_at), count_figure(next));

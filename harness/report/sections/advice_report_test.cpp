@@ -147,6 +147,13 @@ std::vector<AdviceCase> doubt_cases() {
        },
        "precise",
        {"saves CPU time with up to 10 movers (with more, the times were too noisy to judge)"}},
+      {"a saving that ends anywhere between two counts",
+       [](Results& results) {
+         const std::span last = std::span(results.scaling[0].cases).last(4);
+         for (CaseResult& row : last.subspan(1)) row.gpu_us = last.front().gpu_us;
+       },
+       "precise",
+       {"stops saving GPU time between 10 and 40 movers"}},
       {"late on purpose",
        [](Results& results) { results.checks[0].scenarios[0].ages = AgeSummary{3, 2}; },
        "precise",
