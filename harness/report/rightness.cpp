@@ -114,6 +114,19 @@ class CacheRecords {
   std::vector<std::pair<std::string, CacheRecord>> records_;
 };
 
+/// For results that hold timings which passed, and no check.
+const char* what_timings_compared(const Results& results) {
+  const auto followed_ages = [](const BenchResult& bench) {
+    return std::ranges::all_of(bench.cases,
+                               [](const CaseResult& row) { return row.ages || row.id.is_uncached(); }) &&
+           std::ranges::any_of(bench.cases, [](const CaseResult& row) { return row.ages.has_value(); });
+  };
+  return !results.benches.empty() && std::ranges::all_of(results.benches, followed_ages)
+             ? "No check was run. On the timed workloads, each cache kept to the allowed age and then caught "
+               "up with an uncached redraw."
+             : "Only the last frame of each timing was compared with an uncached redraw, and it matched.";
+}
+
 }  // namespace
 
 Rightness rightness_of(const Results& results) {
@@ -142,11 +155,9 @@ Rightness rightness_of(const Results& results) {
   if (has("shards", Standing::failed) || has("results", Standing::failed))
     return said(Standing::undecided, "Not known", "Some results are missing, or did not pass.");
   if (!has("check", Standing::passed) && !has("soak", Standing::passed)) {
-    return said(
-        Standing::untested, "Not tested",
-        has("bench", Standing::passed)
-            ? "Only the last frame of each timing was compared with an uncached redraw, and it matched."
-            : "These results hold no check in which a shadow changed.");
+    return said(Standing::untested, "Not tested",
+                has("bench", Standing::passed) ? what_timings_compared(results)
+                                               : "These results hold no check in which a shadow changed.");
   }
   if (planted)
     return said(Standing::undecided, "In doubt",

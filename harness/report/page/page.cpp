@@ -68,6 +68,8 @@ std::string report_page(const Results& results) {
   add("advice", "Advice", "which policy, and at what cost", Fold::open, advice_section(advice));
   add("break-even", "Break-even", "how much may move before a cache stops paying", Fold::open,
       break_even_section(results));
+  add("budgets", "Budgets", "cheaper frames, at the price of later shadows", Fold::open,
+      budgets_section(results));
   add("timings", "Timings", "each policy on each workload", Fold::closed, timings_section(results));
   add("scaling", "Scaling", "with more meshes and lights", Fold::closed, scaling_section(results));
   add("trends", "Trends", "from commit to commit", Fold::closed, trends_section(results.history));

@@ -21,6 +21,7 @@ std::string overview(const Results& results, const std::optional<Advice>& advice
 std::string failures_section(std::span<const FailureGroup> groups);
 std::string timings_section(const Results& results);
 std::string break_even_section(const Results& results);
+std::string budgets_section(const Results& results);
 std::string scaling_section(const Results& results);
 std::string trends_section(const History& history);
 std::string coverage_section(const Results& results);

@@ -22,6 +22,7 @@ namespace {
 
 using testing::AllOf;
 using testing::HasSubstr;
+using testing::Not;
 
 /// Its map is wrong a quarter of the way across the face +z.
 ScenarioResult pictured_failure(const ScratchFolder& folder) {
@@ -133,7 +134,7 @@ TEST(Page, EmbedsNothingButPngFiles) {
   std::filesystem::remove(folder / "out/difference.png");
   EXPECT_THAT(failures_section(failure_groups(results)),
               AllOf(HasSubstr("actual.png: not a PNG"), HasSubstr("difference picture is not shown"),
-                    HasSubstr("class=\"expected\""), testing::Not(HasSubstr("class=\"actual\""))));
+                    HasSubstr("class=\"expected\""), Not(HasSubstr("class=\"actual\""))));
 }
 
 TEST(Page, GroupsTwoThousandFailuresByTheirEditsAndPicturesEachGroup) {
@@ -191,6 +192,19 @@ TEST(Page, CallsACacheRightOnlyIfItWasTestedAndNothingIsInDoubt) {
   }
 }
 
+TEST(Page, ShowsASweepOfBudgetsAsSuchAndSaysThatAgesWereFollowed) {
+  Results results;
+  results.benches = sample_level_run().scaling;
+  EXPECT_THAT(report_page(results), AllOf(HasSubstr("id=\"break-even\""), Not(HasSubstr("id=\"budgets\"")),
+                                          HasSubstr("Only the last frame")));
+  BenchResult& bench = results.benches.front();
+  bench.sweep->key = "budget_draws";
+  for (SweepPoint& point : bench.sweep->points) point.scene.budget_draws = 100;
+  for (CaseResult& row : bench.cases) row.ages = AgeSummary{.allowed = 8};
+  EXPECT_THAT(report_page(results), AllOf(HasSubstr("id=\"budgets\""), Not(HasSubstr("id=\"break-even\"")),
+                                          HasSubstr("each cache kept to the allowed age")));
+}
+
 TEST(Page, ScoresNoWasteForACacheThatMissedARedraw) {
   const ScratchFolder folder;
   ScenarioResult missed = sample_failure(folder);
@@ -215,7 +229,7 @@ TEST(Page, PlotsTimesOfZeroAndASingleRun) {
   add_to_history(folder.path(), {"a", "2025-01-01"}, sample_bench(0));
   const std::string page = report_page(
       {.benches = {sample_bench(0), sample_bench(0, 400)}, .history = read_history(folder.path())});
-  EXPECT_THAT(page, testing::Not(testing::ContainsRegex("[\" ,ML-](nan|inf)[\" ,L]")));
+  EXPECT_THAT(page, Not(testing::ContainsRegex("[\" ,ML-](nan|inf)[\" ,L]")));
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "report/page/scaling_plots.hpp"
 #include "report/savings.hpp"
 #include "report/sections/bench_report.hpp"
+#include "report/sections/budget_report.hpp"
 
 namespace shadowbench {
 namespace {
@@ -65,6 +66,18 @@ std::string machine_trend(const MachineHistory& machine, const Trend& trend) {
                     machine.runs.back().recorded_at.substr(0, 10), marks);
 }
 
+std::string sweeps_html(const Results& results, bool of_budgets) {
+  std::string html;
+  for (const BenchResult* bench : swept_benches(results)) {
+    if (is_budget_sweep(*bench->sweep) != of_budgets) continue;
+    html += element("h3", bench_title(*bench)) + element("p", environment_text(bench->environment));
+    html += "<div class=\"plots pairs\">";
+    for (const ScalingPlot& plot : break_even_plots(*bench)) html += scaling_figure(plot);
+    html += "</div>\n" + html_passages(saving_passages(*bench));
+  }
+  return html;
+}
+
 }  // namespace
 
 std::string timings_section(const Results& results) {
@@ -79,14 +92,11 @@ std::string timings_section(const Results& results) {
 }
 
 std::string break_even_section(const Results& results) {
-  std::string html;
-  for (const BenchResult* bench : swept_benches(results)) {
-    html += element("h3", bench_title(*bench)) + element("p", environment_text(bench->environment));
-    html += "<div class=\"plots pairs\">";
-    for (const ScalingPlot& plot : break_even_plots(*bench)) html += scaling_figure(plot);
-    html += "</div>\n" + html_passages(saving_passages(*bench));
-  }
-  return html;
+  return sweeps_html(results, false);
+}
+
+std::string budgets_section(const Results& results) {
+  return sweeps_html(results, true);
 }
 
 std::string scaling_section(const Results& results) {
