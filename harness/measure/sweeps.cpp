@@ -12,7 +12,7 @@ namespace {
 /// Sizes grow only while a sweep stays within a few seconds.
 constexpr std::uint64_t MOST_SWEPT_PAIRS = 20'000;
 constexpr double SECONDS_PER_SIZE = 0.08;
-constexpr double SECONDS_PER_MOVER_COUNT = 0.25;
+constexpr double LEAST_SECONDS_PER_MOVER_COUNT = 0.25;
 
 std::vector<GenerateOptions> scene_sizes(const GenerateOptions& scene) {
   std::vector<GenerateOptions> sizes = {scene};
@@ -47,8 +47,10 @@ bool is_indirect(const CaseSpec& spec) {
 
 BenchResult time_movers(Graphics& graphics, SweptWorkloads movers, BenchOptions options) {
   if (std::ranges::any_of(options.cases, is_indirect)) std::erase_if(options.cases, std::not_fn(is_indirect));
-  if (graphics.info().type == "software") options.execution = Execution::record_only;
-  options.seconds = SECONDS_PER_MOVER_COUNT;
+  const bool is_software = graphics.info().type == "software";
+  if (is_software) options.execution = Execution::record_only;
+  // Submitted frames wait for the device, so it takes longer to get enough of them.
+  options.seconds = std::max(LEAST_SECONDS_PER_MOVER_COUNT, options.seconds / (is_software ? 8 : 2));
   options.sweep = std::move(movers.sweep);
   return run_bench(graphics, movers.workloads, options);
 }

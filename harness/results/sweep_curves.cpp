@@ -39,17 +39,19 @@ void measure_point(CurvePoint& point, const BenchResult& bench, const CaseId& id
   point.effect = row->ended_stale() ? Effect::stale : effect_of(*cached, *uncached);
 }
 
-/// In points of which only the first and last can have a clear effect.
-std::optional<double> first_meeting(std::span<const CurvePoint> points, double shift) {
+/// Going from the one end that clearly saves. It stops as soon as the curve is level with 1, because noise
+/// can make a level curve cross 1 anywhere.
+std::optional<double> first_meeting(std::span<const CurvePoint> stretch, double shift) {
+  std::vector points(stretch.begin(), stretch.end());
+  if (points.front().effect != Effect::saves) std::ranges::reverse(points);
   for (std::size_t index = 1; index < points.size(); ++index) {
-    const CurvePoint& left = points[index - 1];
-    const CurvePoint& right = points[index];
-    if ((left.ratio < 1) == (right.ratio < 1)) continue;
-    const double share = (1 - left.ratio) / (right.ratio - left.ratio);
-    return std::exp(std::lerp(std::log(left.x + shift), std::log(right.x + shift), share)) - shift;
-  }
-  for (const CurvePoint& point : points) {
-    if (is_near_one(point.ratio, CLEAR_FACTOR)) return point.x;
+    const CurvePoint& from = points[index - 1];
+    const CurvePoint& to = points[index];
+    if (to.ratio >= 1) {
+      const double share = (1 - from.ratio) / (to.ratio - from.ratio);
+      return std::exp(std::lerp(std::log(from.x + shift), std::log(to.x + shift), share)) - shift;
+    }
+    if (is_near_one(to.ratio, CLEAR_FACTOR)) return to.x;
   }
   return std::nullopt;
 }

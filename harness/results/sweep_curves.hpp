@@ -25,7 +25,7 @@ struct CurvePoint {
 
 struct BreakEven {
   /// Where the curve's straight pieces meet 1, on the scale of `sweep_position`, or a measured value that is
-  /// within 5% of 1.
+  /// within 5% of 1: whichever is nearer to the saving.
   double estimate = 0;
   /// The nearest values on either side with a clear effect, or else the last that were measured.
   double low = 0;

@@ -56,8 +56,8 @@ std::string time_tile(const TimeSaved& saved, const Advice& advice) {
 std::string stopping_words(const MoverLimit& limit) {
   if (!limit.saves_at) return "at once";
   if (limit.next && !limit.noisy) return short_limit_text(limit);
-  if (limit.next && *limit.saves_at == 0) return "too noisy to tell";
-  return (limit.next ? "not before " : "not with ") + counted(std::llround(*limit.saves_at), "mover");
+  return (limit.next ? "too noisy to tell above " : "never, up to ") +
+         counted(std::llround(*limit.saves_at), "mover");
 }
 
 std::string limit_tile(const Advice& advice) {
@@ -70,7 +70,7 @@ std::string limit_tile(const Advice& advice) {
   std::string remark = fmt::format("in {} time", time_name(first.time));
   for (const MoverLimit& other : advice.limits) {
     if (&other != &first)
-      remark += fmt::format(", and in {} time {}", time_name(other.time), stopping_words(other));
+      remark += fmt::format(". In {} time: {}", time_name(other.time), stopping_words(other));
   }
   std::string where = stopping_words(first);
   where.front() = static_cast<char>(std::toupper(where.front()));

@@ -192,6 +192,15 @@ TEST(Page, CallsACacheRightOnlyIfItWasTestedAndNothingIsInDoubt) {
   }
 }
 
+TEST(Page, SaysOnTheFirstScreenThatNoiseHidWhereTheCacheStopsPaying) {
+  Results results = sample_level_run();
+  for (CaseResult& row : std::span(results.scaling[0].cases).last(4))
+    row.cpu_us = sample_script_times(row.cpu_us.mean, 0.9);
+  EXPECT_THAT(
+      report_page(results),
+      HasSubstr("<b>Too noisy to tell above 10 movers</b>in CPU time. In GPU time: never, up to 40 movers."));
+}
+
 TEST(Page, ShowsASweepOfBudgetsAsSuchAndSaysThatAgesWereFollowed) {
   Results results;
   results.benches = sample_level_run().scaling;

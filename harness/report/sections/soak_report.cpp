@@ -124,8 +124,8 @@ std::string soak_verdict_text(const SoakResult& result) {
 
 Account soak_account(const SoakResult& result, const Environment& environment) {
   Account account{.suite = "soak", .environment = environment, .blind = result.blind};
-  account.summary = fmt::format("A soak of {} in {}", counted(result.frames, "frame"),
-                                result.scene.empty() ? "invented scenes" : result.scene);
+  account.summary = fmt::format("A soak of {} in {}, seed {}", counted(result.frames, "frame"),
+                                result.scene.empty() ? "invented scenes" : result.scene, result.seed);
   std::vector<std::string> caches;
   caches.reserve(result.entries.size());
   for (const SoakEntry& entry : result.entries) caches.push_back(short_policy_name(entry.cache));

@@ -104,7 +104,9 @@ TEST(BreakEvens, LieWhereTheCurveMeetsOne) {
   using testing::FieldsAre;
   EXPECT_THAT(evens({0.1, 0.5, 1.5, 1.02}), testing::ElementsAre(FieldsAre(DoubleNear(100, 1e-6), 10, 1000)));
   EXPECT_THAT(evens({0.1, 0.2, 0.5, 0.98}), testing::ElementsAre(FieldsAre(2000, 1000, 2000)));
-  EXPECT_THAT(evens({0.5, 0.98, 1.02, 2}), testing::ElementsAre(FieldsAre(DoubleNear(100, 1e-6), 1, 2000)));
+  EXPECT_THAT(evens({0.5, 0.98, 1.02, 2}), testing::ElementsAre(FieldsAre(10, 1, 2000)));
+  EXPECT_THAT(evens({0.1, 0.998, 0.999, 1.001}), testing::ElementsAre(FieldsAre(10, 1, 2000)));
+  EXPECT_THAT(evens({2, 1.02, 0.98, 0.5}), testing::ElementsAre(FieldsAre(1000, 1, 2000)));
   EXPECT_THAT(evens({0.1, 0.2, 0.3, 0.4}), testing::IsEmpty());
   EXPECT_THAT(evens({0.99, 1.01, 0.99, 1.01}), testing::IsEmpty());
   EXPECT_THAT(evens({0.1, 0.5, 1.5, 2}, "seed"), testing::IsEmpty());
