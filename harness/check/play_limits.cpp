@@ -17,7 +17,7 @@ void refuse_oversized_play(const Graphics& graphics, const Scenario& scenario, c
   for (const Contender& contender : contenders) cases.push_back({contender.policy, contender.recorder});
   try {
     refuse_oversized_run(scenario, state, cases, frames, usable_memory_bytes(), "fewer");
-    if (graphics.info().type == "software") refuse_oversized_atlases(state, cases);
+    if (graphics.info().is_software()) refuse_oversized_atlases(state, cases);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", printable(scenario.name), error.what()));
   }

@@ -333,7 +333,7 @@ void refuse_oversized_workload(const Graphics& graphics, const Workload& workloa
   }
   const World world(workload.scenario);
   refuse_oversized_run(*workload.scenario, world.state(), cases, options.warm_up + frames);
-  if (graphics.info().type == "software") refuse_oversized_atlases(world.state(), cases);
+  if (graphics.info().is_software()) refuse_oversized_atlases(world.state(), cases);
 }
 
 }  // namespace

@@ -47,7 +47,7 @@ bool is_indirect(const CaseSpec& spec) {
 
 BenchResult time_movers(Graphics& graphics, SweptWorkloads movers, BenchOptions options) {
   if (std::ranges::any_of(options.cases, is_indirect)) std::erase_if(options.cases, std::not_fn(is_indirect));
-  const bool is_software = graphics.info().type == "software";
+  const bool is_software = graphics.info().is_software();
   if (is_software) options.execution = Execution::record_only;
   // Submitted frames wait for the device, so it takes longer to get enough of them.
   options.seconds = std::max(LEAST_SECONDS_PER_MOVER_COUNT, options.seconds / (is_software ? 8 : 2));

@@ -81,7 +81,7 @@ std::string write_scene_picture(Graphics& graphics, const std::shared_ptr<const 
   ShadowMaps shadows(playback, RecorderKind::indirect);
   shadows.draw();
   // About as the report shows it, or twice that where pixels are cheap.
-  const std::uint32_t widest = graphics.info().type == "software" ? 352 : 704;
+  const std::uint32_t widest = graphics.info().is_software() ? 352 : 704;
   WorldState framed = state;
   if (Camera& camera = framed.camera.value(); camera.width > widest) {
     camera.height = std::max(camera.height * widest / camera.width, 1U);

@@ -44,7 +44,7 @@ class AtlasComparer::Pass {
  public:
   explicit Pass(Graphics& graphics)
       : pipelines_(graphics.pipelines()),
-        is_software_(graphics.info().type == "software"),
+        is_software_(graphics.info().is_software()),
         commands_(graphics.device()),
         tiles_(graphics.device(), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, MemoryUse::transfer),
         copies_(graphics.device(), VK_BUFFER_USAGE_TRANSFER_DST_BIT, MemoryUse::transfer) {}

@@ -117,9 +117,9 @@ class CacheRecords {
 /// For results that hold timings which passed, and no check.
 const char* what_timings_compared(const Results& results) {
   const auto followed_ages = [](const BenchResult& bench) {
-    return std::ranges::all_of(bench.cases,
-                               [](const CaseResult& row) { return row.ages || row.id.is_uncached(); }) &&
-           std::ranges::any_of(bench.cases, [](const CaseResult& row) { return row.ages.has_value(); });
+    return std::ranges::all_of(
+               bench.cases, [](const CaseResult& row) { return row.has_ages() || row.id.is_uncached(); }) &&
+           std::ranges::any_of(bench.cases, &CaseResult::has_ages);
   };
   return !results.benches.empty() && std::ranges::all_of(results.benches, followed_ages)
              ? "No check was run. On the timed workloads, each cache kept to the allowed age and then caught "

@@ -76,6 +76,7 @@ struct CaseResult {
     if (time == TimeKind::cpu) return &cpu_us;
     return gpu_us ? &*gpu_us : nullptr;
   }
+  [[nodiscard]] bool has_ages() const { return ages.has_value(); }
   [[nodiscard]] bool ended_stale() const { return stale_texels.value_or(0) > 0; }
 };
 

@@ -16,6 +16,8 @@ struct DeviceInfo {
   std::string problem;
   /// Its rasteriser places vertices to 2^-bits of a texel. Known once the device is open.
   std::uint32_t sub_pixel_bits = 0;
+
+  [[nodiscard]] bool is_software() const { return type == "software"; }
 };
 
 /// What a time depends on, besides the scene and the code.

@@ -156,7 +156,7 @@ class FullRun {
     if (level_ && !arguments_.has("recorder")) {
       timing_.cases = telling_cases(timing_.cases);
       // The advice does not use it, and there it would take as long as all the other cases together.
-      if (graphics.info().type == "software")
+      if (graphics.info().is_software())
         std::erase_if(timing_.cases,
                       [](const CaseSpec& spec) { return spec.recorder == RecorderKind::direct; });
     }

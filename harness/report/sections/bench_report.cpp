@@ -75,17 +75,13 @@ std::string held_sentences(const HeldScene& held) {
       counted(held.seen_casters, "caster"), names.empty() ? "" : ", starting with " + list_text(names));
 }
 
-bool has_ages(const CaseResult& row) {
-  return row.ages.has_value();
-}
-
 Table bench_table(const BenchResult& result) {
   const bool intervals = std::ranges::any_of(result.cases, has_interval);
   const bool scripts = std::ranges::any_of(result.cases, is_of_script);
   const bool speedups = std::ranges::any_of(result.cases, has_speedup);
   const bool gpu =
       std::ranges::any_of(result.cases, [](const CaseResult& row) { return row.gpu_us.has_value(); });
-  const bool ages = std::ranges::any_of(result.cases, has_ages);
+  const bool ages = std::ranges::any_of(result.cases, &CaseResult::has_ages);
 
   Table table{.word_columns = 3};
   for (const CaseResult& row : result.cases) {
@@ -218,7 +214,7 @@ std::string bench_text(const BenchResult& result) {
     if (!failed.reproduce.empty()) text += "  reproduce  " + printable(failed.reproduce) + "\n";
   }
   if (result.record_only || !result.passed()) return text;
-  if (std::ranges::any_of(result.cases, has_ages))
+  if (std::ranges::any_of(result.cases, &CaseResult::has_ages))
     return text + "Every case kept to the allowed age, and then caught up with an uncached redraw.\n";
   return text + "Every case ended with the same atlas as an uncached redraw.\n";
 }
