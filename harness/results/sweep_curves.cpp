@@ -39,11 +39,9 @@ void measure_point(CurvePoint& point, const BenchResult& bench, const CaseId& id
   point.effect = row->ended_stale() ? Effect::stale : effect_of(*cached, *uncached);
 }
 
-/// Going from the one end that clearly saves. It stops as soon as the curve is level with 1, because noise
+/// The first of `points` alone clearly saves. It stops as soon as the curve is level with 1, because noise
 /// can make a level curve cross 1 anywhere.
-std::optional<double> first_meeting(std::span<const CurvePoint> stretch, double shift) {
-  std::vector points(stretch.begin(), stretch.end());
-  if (points.front().effect != Effect::saves) std::ranges::reverse(points);
+std::optional<double> first_meeting(std::span<const CurvePoint> points, double shift) {
   for (std::size_t index = 1; index < points.size(); ++index) {
     const CurvePoint& from = points[index - 1];
     const CurvePoint& to = points[index];
@@ -70,7 +68,10 @@ std::vector<BreakEven> find_break_evens(std::span<const CurvePoint> points, doub
     if (!left.measured() || !right.measured() ||
         (left.effect == Effect::saves) == (right.effect == Effect::saves))
       continue;
-    if (const auto x = first_meeting(stretch, shift)) found.push_back({*x, left.x, right.x});
+    std::vector from_saving(stretch.begin(), stretch.end());
+    if (right.effect == Effect::saves) std::ranges::reverse(from_saving);
+    if (const auto x = first_meeting(from_saving, shift))
+      found.push_back({*x, left.x, right.x, from_saving[0].x, from_saving[1].x});
   }
   return found;
 }
@@ -90,6 +91,16 @@ SweepCurve trace_curve(const BenchResult& bench, const CaseId& id, TimeKind time
 }
 
 }  // namespace
+
+std::optional<double> named_estimate(double estimate, double saves_at, double next) {
+  constexpr double END_OF_GAP = 0.05;
+  const double direction = next > saves_at ? 1 : -1;
+  const double short_of_next = direction * (next - estimate);
+  if (short_of_next >= 0 && (short_of_next <= END_OF_GAP * next || next == saves_at + direction))
+    return std::nullopt;
+  const double whole = std::round(estimate);
+  return whole == saves_at ? whole + direction : whole;
+}
 
 bool has_order(const Sweep& sweep) {
   return sweep.key != "seed" && std::ranges::all_of(sweep.points, is_whole_number);

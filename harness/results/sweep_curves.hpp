@@ -30,7 +30,14 @@ struct BreakEven {
   /// The nearest values on either side with a clear effect, or else the last that were measured.
   double low = 0;
   double high = 0;
+  /// Whichever of `low` and `high` clearly saves, and the value timed beside it on the way to the other.
+  double saves_at = 0;
+  double next = 0;
 };
+
+/// The whole value to name for an estimate, which is never `saves_at` itself. Absent where the sweep shows
+/// only that the saving was gone by `next`.
+std::optional<double> named_estimate(double estimate, double saves_at, double next);
 
 /// One cache against `none`, both with one recorder.
 struct SweepCurve {

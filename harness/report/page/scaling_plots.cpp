@@ -127,21 +127,28 @@ ScalingPlot blank_ratio_plot(const BenchResult& bench, const SweepCurve& curve) 
   return plot;
 }
 
+std::string break_even_words(const BreakEven& even) {
+  if (const auto about = named_estimate(even.estimate, even.saves_at, even.next))
+    return "about " + count_figure(*about);
+  const auto [low, high] = std::minmax(even.saves_at, even.next);
+  return fmt::format("{}–{}", count_figure(low), count_figure(high));
+}
+
 void add_curve(ScalingPlot& plot, const Sweep& sweep, const SweepCurve& curve) {
   PlotLine line{short_policy_name(curve.cache), policy_color(curve.cache)};
   while (std::ranges::count(plot.lines, line.color, &PlotLine::color) > 0) ++line.color;
   for (const CurvePoint& point : curve.points) {
     if (point.measured()) line.points.push_back({sweep_position(sweep, point.x), point.ratio});
   }
-  std::vector<std::string> estimates;
+  std::vector<std::string> places;
   for (const BreakEven& even : curve.break_evens) {
-    estimates.push_back(count_figure(std::round(even.estimate)));
+    places.push_back(break_even_words(even));
     plot.ratios->break_evens.push_back({sweep_position(sweep, even.estimate),
                                         fmt::format("{} breaks even between {} and {}", line.name,
                                                     count_figure(even.low), count_figure(even.high)),
                                         line.color});
   }
-  if (!estimates.empty()) line.name += fmt::format(": break-even at about {}", fmt::join(estimates, " and "));
+  if (!places.empty()) line.name += fmt::format(": break-even at {}", fmt::join(places, " and "));
   plot.lines.push_back(std::move(line));
 }
 

@@ -9,6 +9,7 @@
 
 #include "io/text.hpp"
 #include "report/table.hpp"
+#include "results/sweep_curves.hpp"
 
 namespace shadowbench {
 namespace {
@@ -286,16 +287,12 @@ std::string advice_headline(const Advice& advice) {
 std::string limit_text(const MoverLimit& limit) {
   const double saves_at = limit.saves_at.value();
   const double next = limit.next.value();
-  // An estimate at the very end of the gap shows only that the saving was gone by then.
-  constexpr double END_OF_GAP = 0.95;
-  if (limit.estimate && *limit.estimate < END_OF_GAP * next && next > saves_at + 1) {
-    return fmt::format("at about {} (between {} and {})",
-                       counted(std::llround(std::max(*limit.estimate, saves_at + 1)), "mover"),
-                       count_figure(saves_at), count_figure(next));
+  if (const auto about = limit.estimate ? named_estimate(*limit.estimate, saves_at, next) : std::nullopt) {
+    return fmt::format("at about {} ({})", counted(std::llround(*about), "mover"),
+                       *limit.estimate > next
+                           ? "within noise from " + count_figure(next)
+                           : fmt::format("between {} and {}", count_figure(saves_at), count_figure(next)));
   }
-  if (limit.estimate && *limit.estimate > next)
-    return fmt::format("at about {} (within noise from {})", counted(std::llround(*limit.estimate), "mover"),
-                       count_figure(next));
   if (next == saves_at + 1) return "at " + counted(std::llround(next), "mover");
   return fmt::format("between {} and {}", count_figure(saves_at), counted(std::llround(next), "mover"));
 }

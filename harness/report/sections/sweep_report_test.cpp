@@ -102,14 +102,28 @@ TEST(BreakEvens, LieWhereTheCurveMeetsOne) {
   };
   using testing::DoubleNear;
   using testing::FieldsAre;
-  EXPECT_THAT(evens({0.1, 0.5, 1.5, 1.02}), testing::ElementsAre(FieldsAre(DoubleNear(100, 1e-6), 10, 1000)));
-  EXPECT_THAT(evens({0.1, 0.2, 0.5, 0.98}), testing::ElementsAre(FieldsAre(2000, 1000, 2000)));
-  EXPECT_THAT(evens({0.5, 0.98, 1.02, 2}), testing::ElementsAre(FieldsAre(10, 1, 2000)));
-  EXPECT_THAT(evens({0.1, 0.998, 0.999, 1.001}), testing::ElementsAre(FieldsAre(10, 1, 2000)));
-  EXPECT_THAT(evens({2, 1.02, 0.98, 0.5}), testing::ElementsAre(FieldsAre(1000, 1, 2000)));
+  EXPECT_THAT(evens({0.1, 0.5, 1.5, 1.02}),
+              testing::ElementsAre(FieldsAre(DoubleNear(100, 1e-6), 10, 1000, 10, 1000)));
+  EXPECT_THAT(evens({0.1, 0.2, 0.5, 0.98}), testing::ElementsAre(FieldsAre(2000, 1000, 2000, 1000, 2000)));
+  EXPECT_THAT(evens({0.5, 0.98, 1.02, 2}), testing::ElementsAre(FieldsAre(10, 1, 2000, 1, 10)));
+  EXPECT_THAT(evens({0.1, 0.998, 0.999, 1.001}), testing::ElementsAre(FieldsAre(10, 1, 2000, 1, 10)));
+  EXPECT_THAT(evens({2, 1.02, 0.98, 0.5}), testing::ElementsAre(FieldsAre(1000, 1, 2000, 2000, 1000)));
   EXPECT_THAT(evens({0.1, 0.2, 0.3, 0.4}), testing::IsEmpty());
   EXPECT_THAT(evens({0.99, 1.01, 0.99, 1.01}), testing::IsEmpty());
   EXPECT_THAT(evens({0.1, 0.5, 1.5, 2}, "seed"), testing::IsEmpty());
+}
+
+TEST(BreakEvens, AreNamedOnlyWhereTheSweepShowsMoreThanAGap) {
+  const auto page = [](const std::vector<double>& cpu) {
+    return report_page({.benches = {swept_bench(cpu, {}, "movers", {"19", "20", "40", "200"})}});
+  };
+  using testing::HasSubstr;
+  EXPECT_THAT(page({0.5, 0.5, 0.99, 1.01}), HasSubstr("precise: break-even at 20–40<"));
+  EXPECT_THAT(page({0.5, 0.5, 1.01, 1.01}), HasSubstr("precise: break-even at 20–40<"));
+  EXPECT_THAT(page({1.01, 1.01, 0.5, 0.5}), HasSubstr("precise: break-even at 20–40<"));
+  EXPECT_THAT(page({0.5, 1.5, 1.5, 1.5}), HasSubstr("precise: break-even at 19–20<"));
+  EXPECT_THAT(page({0.5, 0.9, 9, 9}), HasSubstr("precise: break-even at about 21<"));
+  EXPECT_THAT(page({9, 9, 0.9, 0.5}), HasSubstr("precise: break-even at about 39<"));
 }
 
 TEST(SweepFiles, AreReadAsWrittenAndPlottedWithTheirBreakEven) {
