@@ -3,64 +3,19 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <iterator>
 
 #include <fmt/format.h>
 
 #include "io/errors.hpp"
 #include "io/stopwatch.hpp"
-#include "measure/interruptions.hpp"
+#include "measure/rota.hpp"
 #include "measure/run_limits.hpp"
 #include "render/atlas_comparer.hpp"
 #include "scene/world.hpp"
 
 namespace shadowbench {
 namespace {
-
-/// Without a frame count: the frames that every run plays after the warm-up, and takes its counters from.
-/// They are an untimed and a timed frame for each turn that an interval needs.
-constexpr std::uint32_t FEWEST_FRAMES = 2 * FEWEST_FOR_INTERVAL;
-constexpr std::uint32_t MOST_FRAMES = 20'000;
-constexpr std::uint32_t WANTED_BLOCKS = 20;
-constexpr std::uint32_t SHORTEST_BLOCK = 2;
-constexpr std::uint32_t LONGEST_BLOCK = 64;
-
-/// One turn: frames that bring the case back into the processor's caches, then timed ones.
-struct Block {
-  std::uint32_t untimed = 0;
-  std::uint32_t timed = 0;
-};
-
-/// A short script is played whole in each turn, so that each of its steps weighs the same.
-bool is_played_whole(const Scenario& scenario) {
-  return is_replayed(scenario) && scenario.frames <= LONGEST_BLOCK;
-}
-
-/// A script's noise shows only between passes.
-constexpr std::uint32_t FEWEST_PASSES = 2;
-
-/// A short run has short blocks, so that there are enough of them for an interval.
-Block block_for(const Scenario& scenario, double frames_in_all) {
-  if (is_played_whole(scenario)) return {0, scenario.frames - 1};
-  frames_in_all = std::max<double>(frames_in_all, FEWEST_PASSES * script_frames(scenario));
-  const std::uint32_t shortest =
-      frames_in_all < (SHORTEST_BLOCK + 1) * FEWEST_FOR_INTERVAL ? 1 : SHORTEST_BLOCK;
-  const auto timed =
-      static_cast<std::uint32_t>(std::clamp<double>(frames_in_all / WANTED_BLOCKS, shortest, LONGEST_BLOCK));
-  // In a script, untimed frames could fall on just those that have edits.
-  return {is_replayed(scenario) ? 0 : std::clamp(timed / 4, 1U, 8U), timed};
-}
-
-/// Something timed beside the cases, to hold them against.
-struct Yardstick {
-  std::function<double()> sample_us;
-  SampleBlocks samples;
-
-  void take_turn(Block block) {
-    for (std::uint32_t frame = 0; frame < std::max(block.untimed, 1U); ++frame) sample_us();
-    std::vector<double>& timed = samples.emplace_back(block.timed);
-    for (double& sample : timed) sample = sample_us();
-  }
-};
 
 Yardstick floor_yardstick(const std::vector<glm::mat4>& models) {
   return {[first = models, second = models] {
@@ -72,118 +27,11 @@ Yardstick floor_yardstick(const std::vector<glm::mat4>& models) {
   }};
 }
 
-class SampledCase {
- public:
-  SampledCase(Graphics& graphics, const Workload& workload, const CaseSpec& spec, Execution execution,
-              std::uint32_t counted_frames)
-      : id_(case_id(workload.name, spec)),
-        frames_to_count_(counted_frames),
-        script_frames_(script_frames(*workload.scenario)) {
-    attempt([&] { timed_.emplace(graphics, workload.scenario, spec, execution); });
-  }
-
-  [[nodiscard]] const TimedCase& timed() const { return *timed_; }
-  [[nodiscard]] bool failed() const { return failure_.has_value(); }
-  [[nodiscard]] const FailedCase& failure() const { return *failure_; }
-
-  void warm_up() {
-    attempt([this] { timed_->play_frame(); });
-  }
-
-  void catch_up() {
-    attempt([this] { timed_->play_still_frames(); });
-  }
-
-  void take_turn(Block block) {
-    attempt([&] { sample(block); });
-  }
-
-  [[nodiscard]] CaseResult result() const {
-    CaseResult result{.id = id_,
-                      .frames = timed_frames_,
-                      .cpu_us = summary_of(cpu_us_),
-                      .counters = totals_,
-                      .policy_bytes = policy_bytes_};
-    if (gpu_timed_) result.gpu_us = summary_of(gpu_us_);
-    result.atlas_bytes = atlas_bytes_;
-    result.static_layer_bytes = timed_->has_static_layer() ? atlas_bytes_ : 0;
-    result.script_frames = script_frames_;
-    result.uncached_views = uncached_views_;
-    for (double& counter : result.counters) counter /= counted_frames_;
-    result.p99 = {percentile_99(cpu_us_), gpu_timed_ ? std::optional(percentile_99(gpu_us_)) : std::nullopt,
-                  percentile_99(draws_), percentile_99(faces_)};
-    return result;
-  }
-
- private:
-  [[nodiscard]] TimeSummary summary_of(const SampleBlocks& blocks) const {
-    if (script_frames_ == 0) return summarize(blocks);
-    std::vector<double> samples = all_samples(blocks);
-    mend_script_samples(samples, script_frames_);
-    return summarize_script(samples, script_frames_);
-  }
-
-  void attempt(const std::function<void()>& work) {
-    if (failure_) return;
-    try {
-      work();
-    } catch (const PolicyError& error) {
-      failure_ = {id_, error.what()};
-      timed_.reset();
-    }
-  }
-
-  void sample(Block block) {
-    const InterruptionWatch watch;
-    for (std::uint32_t frame = 0; frame < block.untimed; ++frame) count(timed_->play_counted_frame());
-    cpu_us_.emplace_back().reserve(block.timed);
-    for (SampleBlocks* samples : {&gpu_us_, &draws_, &faces_}) samples->emplace_back().reserve(block.timed);
-    for (std::uint32_t frame = 0; frame < block.timed; ++frame) {
-      const FrameSample sample = timed_->play_counted_frame();
-      count(sample);
-      cpu_us_.back().push_back(sample.cpu_us);
-      gpu_us_.back().push_back(sample.gpu_us.value_or(0));
-      draws_.back().push_back(static_cast<double>(sample.counters.draws));
-      faces_.back().push_back(static_cast<double>(sample.counters.faces));
-      gpu_timed_ = gpu_timed_ && sample.gpu_us.has_value();
-    }
-    if (script_frames_ == 0) watch.mend(cpu_us_.back());
-    timed_frames_ += block.timed;
-    policy_bytes_ = std::max<std::uint64_t>(policy_bytes_, timed_->policy_bytes());
-  }
-
-  void count(const FrameSample& sample) {
-    if (counted_frames_ == frames_to_count_) return;
-    ++counted_frames_;
-    add_counters(totals_, sample.counters);
-    uncached_views_ =
-        std::max<std::uint64_t>(uncached_views_, timed_->maps().policy().uncached_views().size());
-    atlas_bytes_ = std::max(atlas_bytes_, atlas_bytes(timed_->state()));
-  }
-
-  CaseId id_;
-  std::optional<TimedCase> timed_;
-  std::optional<FailedCase> failure_;
-  std::uint32_t frames_to_count_;
-  std::uint32_t script_frames_;
-  std::uint64_t atlas_bytes_ = 0;
-  std::uint32_t counted_frames_ = 0;
-  std::uint32_t timed_frames_ = 0;
-  CounterMeans totals_{};
-  std::uint64_t policy_bytes_ = 0;
-  std::uint64_t uncached_views_ = 0;
-  SampleBlocks cpu_us_;
-  SampleBlocks gpu_us_;
-  SampleBlocks draws_;
-  SampleBlocks faces_;
-  bool gpu_timed_ = true;
-};
-
+/// The cases and yardsticks of one workload.
 class WorkloadBench {
  public:
-  WorkloadBench(Graphics& graphics, const Workload& workload, const BenchOptions& options,
-                std::function<void(double)> progress)
-      : graphics_(graphics), workload_(workload), options_(options), progress_(std::move(progress)) {
+  WorkloadBench(Graphics& graphics, const Workload& workload, const BenchOptions& options)
+      : graphics_(graphics), workload_(workload), options_(options) {
     const Scenario& scenario = *workload.scenario;
     const std::uint32_t counted =
         is_played_whole(scenario)
@@ -203,10 +51,15 @@ class WorkloadBench {
     }
   }
 
-  BenchResult run() {
-    const double frame_seconds = warm_up();
-    const double frames_that_fit = options_.seconds / std::max(frame_seconds, 1e-9);
-    take_turns(block_for(*workload_.scenario, options_.frames ? *options_.frames : frames_that_fit));
+  /// It must not move while the rota is in use.
+  void join(Rota& rota) {
+    for (SampledCase& sampled : cases_) rota.cases.push_back(&sampled);
+    for (Yardstick& yardstick : yardsticks_) rota.yardsticks.push_back(&yardstick);
+    rota.seconds += options_.seconds;
+    rota.most_script_seconds += options_.most_script_seconds;
+  }
+
+  BenchResult finish() {
     BenchResult result{.environment = current_environment(graphics_),
                        .scene = scene_,
                        .record_only = options_.execution == Execution::record_only,
@@ -232,62 +85,6 @@ class WorkloadBench {
   }
 
  private:
-  /// Gives the seconds that the last frame took, over all cases.
-  double warm_up() {
-    const std::uint32_t frames = is_replayed(*workload_.scenario) ? 1 : std::max(options_.warm_up, 1U);
-    double seconds = 0;
-    for (std::uint32_t frame = 0; frame < frames; ++frame) {
-      progress_(0);
-      const Stopwatch span;
-      for (SampledCase& sampled : cases_) sampled.warm_up();
-      seconds = span.seconds();
-    }
-    return seconds;
-  }
-
-  /// From 0, and at 1 or more it is time to stop.
-  [[nodiscard]] double share_done(std::uint32_t timed, std::uint32_t played, double seconds) const {
-    const double by_time = std::max(seconds / options_.seconds, double{1} * timed / MOST_FRAMES);
-    const double done = options_.frames ? double{1} * timed / *options_.frames
-                                        : std::min(by_time, double{1} * played / FEWEST_FRAMES);
-    const std::uint32_t pass = script_frames(*workload_.scenario);
-    if (pass == 0 || timed == 0) return done;
-    const double passes = double{1} * timed / pass;
-    const double by_passes = passes / std::ceil(passes);
-    if (options_.frames) return std::min(done, by_passes);
-    const double most_seconds = std::max(options_.most_script_seconds, options_.seconds);
-    if (timed < pass) return std::max(std::min(done, passes / FEWEST_PASSES), seconds / most_seconds);
-    if (timed == pass && FEWEST_PASSES * seconds > most_seconds) return 1;
-    return std::min({done, by_passes, passes / FEWEST_PASSES});
-  }
-
-  void take_turns(Block whole_block) {
-    const Stopwatch clock;
-    const std::uint32_t pass = script_frames(*workload_.scenario);
-    std::uint32_t timed = 0;
-    std::uint32_t played = 0;
-    for (std::size_t round = 0;; ++round) {
-      const double done = share_done(timed, played, clock.seconds());
-      // The yardsticks need one round, even if every case failed while warming up.
-      if (done >= 1 || (round > 0 && std::ranges::all_of(cases_, &SampledCase::failed))) return;
-      Block block = whole_block;
-      if (pass > 0) {
-        block.timed = std::min(block.timed, pass - timed % pass);
-      } else if (options_.frames) {
-        block.timed = std::min(block.timed, *options_.frames - timed);
-      }
-      // The order rotates and reverses, so that no case always follows the same neighbour.
-      for (std::size_t turn = 0; turn < cases_.size(); ++turn) {
-        progress_(done);
-        const std::size_t step = round % 2 == 0 ? turn : cases_.size() - 1 - turn;
-        cases_[(step + round / 2) % cases_.size()].take_turn(block);
-      }
-      for (Yardstick& yardstick : yardsticks_) yardstick.take_turn(block);
-      timed += block.timed;
-      played += block.untimed + block.timed;
-    }
-  }
-
   static void add_speedups(std::vector<CaseResult>& results) {
     const auto reference = std::find_if(results.begin(), results.end(),
                                         [](const CaseResult& result) { return result.id.is_reference(); });
@@ -316,55 +113,84 @@ class WorkloadBench {
   Graphics& graphics_;
   const Workload& workload_;
   const BenchOptions& options_;
-  std::function<void(double)> progress_;
   SceneSummary scene_;
   std::vector<SampledCase> cases_;
   std::vector<Yardstick> yardsticks_;
 };
 
-void refuse_oversized_workload(const Graphics& graphics, const Workload& workload,
+/// `together` workloads like this one hold their memory at once.
+void refuse_oversized_workload(const Graphics& graphics, const Workload& workload, std::size_t together,
                                const BenchOptions& options) {
-  std::vector<CaseSpec> cases = options.cases;
-  if (options.bare_loop) cases.push_back({built_in_policy(std::string(UNCACHED_POLICY))});
+  std::vector<CaseSpec> cases;
+  for (std::size_t index = 0; index < together; ++index) {
+    cases.insert(cases.end(), options.cases.begin(), options.cases.end());
+    if (options.bare_loop) cases.push_back({built_in_policy(std::string(UNCACHED_POLICY))});
+  }
   std::uint64_t frames = FEWEST_FRAMES;
   if (options.frames) {
     const Block block = block_for(*workload.scenario, *options.frames);
     frames = (std::uint64_t{*options.frames} + block.timed - 1) / block.timed * (block.untimed + block.timed);
   }
   const World world(workload.scenario);
-  refuse_oversized_run(*workload.scenario, world.state(), cases, options.warm_up + frames);
-  if (graphics.info().is_software()) refuse_oversized_atlases(world.state(), cases);
+  try {
+    refuse_oversized_run(*workload.scenario, world.state(), cases, options.warm_up + frames);
+    if (graphics.info().is_software()) refuse_oversized_atlases(world.state(), cases);
+  } catch (const InputError& error) {
+    if (together == 1) throw;
+    throw InputError(
+        fmt::format("{}. The {} values of --sweep are timed together, so fewer of those help too",
+                    error.what(), together));
+  }
+}
+
+std::vector<BenchResult> time_together(Graphics& graphics, std::span<const Workload> workloads,
+                                       const BenchOptions& options, std::function<void(double)> progress) {
+  std::vector<WorkloadBench> benches;
+  benches.reserve(workloads.size());
+  Rota rota{.frames = options.frames, .warm_up = options.warm_up, .progress = std::move(progress)};
+  for (const Workload& workload : workloads) benches.emplace_back(graphics, workload, options).join(rota);
+  play_rota(rota, *workloads.front().scenario);
+  std::vector<BenchResult> results;
+  results.reserve(benches.size());
+  for (WorkloadBench& bench : benches) results.push_back(bench.finish());
+  return results;
+}
+
+/// Of one result for each workload.
+BenchResult joined_results(std::span<const BenchResult> results, std::optional<Sweep> sweep) {
+  BenchResult all = results.front();
+  for (const BenchResult& one : results.subspan(1)) {
+    all.unplayed_frames = std::max(all.unplayed_frames, one.unplayed_frames);
+    all.cases.insert(all.cases.end(), one.cases.begin(), one.cases.end());
+    all.errors.insert(all.errors.end(), one.errors.begin(), one.errors.end());
+  }
+  for (std::size_t index = 0; sweep && index < results.size(); ++index) {
+    sweep->points.at(index).scene = results[index].scene;
+    sweep->points.at(index).floor_us = results[index].floor_us;
+  }
+  all.sweep = std::move(sweep);
+  return all;
 }
 
 }  // namespace
 
 BenchResult run_bench(Graphics& graphics, std::span<const Workload> workloads, const BenchOptions& options) {
   if (workloads.empty() || options.cases.empty()) throw InputError("the selection holds no case to time");
-  for (const Workload& workload : workloads) refuse_oversized_workload(graphics, workload, options);
+  const std::size_t together = options.sweep && is_budget_sweep(*options.sweep) ? workloads.size() : 1;
+  for (const Workload& workload : workloads) refuse_oversized_workload(graphics, workload, together, options);
 
-  BenchResult all;
-  std::optional<Sweep> sweep = options.sweep;
-  for (std::size_t index = 0; index < workloads.size(); ++index) {
-    const std::string activity = fmt::format("timing {}", workloads[index].name);
+  std::vector<BenchResult> results;
+  for (std::size_t first = 0; first < workloads.size(); first += together) {
+    const std::string activity = "timing " + (together > 1 ? "the budgets" : workloads[first].name);
     const auto progress = [&](double done) {
       if (!options.progress) return;
-      options.progress((static_cast<double>(index) + done) / static_cast<double>(workloads.size()), activity);
+      options.progress(std::lerp(first, first + together, done) / static_cast<double>(workloads.size()),
+                       activity);
     };
-    BenchResult one = WorkloadBench(graphics, workloads[index], options, progress).run();
-    if (sweep) {
-      sweep->points.at(index).scene = one.scene;
-      sweep->points.at(index).floor_us = one.floor_us;
-    }
-    if (index == 0) {
-      all = std::move(one);
-    } else {
-      all.unplayed_frames = std::max(all.unplayed_frames, one.unplayed_frames);
-      all.cases.insert(all.cases.end(), one.cases.begin(), one.cases.end());
-      all.errors.insert(all.errors.end(), one.errors.begin(), one.errors.end());
-    }
+    std::ranges::move(time_together(graphics, workloads.subspan(first, together), options, progress),
+                      std::back_inserter(results));
   }
-  all.sweep = std::move(sweep);
-  return all;
+  return joined_results(results, options.sweep);
 }
 
 }  // namespace shadowbench

@@ -38,6 +38,7 @@ struct BenchOptions {
 
 /// Times each workload in turn. Within one, the cases take turns in blocks of frames, and all play the same
 /// frames. The counters are means over a fixed run of frames, so they do not depend on the machine's speed.
+/// The values of a budget sweep are held against each other, so all their cases take turns together.
 /// The scene, floor and bare loop that are reported are the first workload's. A PolicyError ends its own
 /// case, and the others go on.
 BenchResult run_bench(Graphics& graphics, std::span<const Workload> workloads, const BenchOptions& options);

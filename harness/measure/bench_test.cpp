@@ -1,5 +1,6 @@
 #include "measure/bench.hpp"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -147,6 +148,51 @@ TEST(Bench, ALongScriptIsTimedInWholePassesUnlessOneTakesTooLong) {
   EXPECT_EQ(cut.unplayed_frames, 100 - cut.cases.at(0).frames);
   EXPECT_GT(cut.unplayed_frames, 0);
   EXPECT_FALSE(cut.cases.at(0).cpu_us.mean_interval);
+}
+
+/// Notes each frame's limit on faces.
+class WatchedPolicy : public IdlePolicy {
+ public:
+  explicit WatchedPolicy(std::vector<std::uint32_t>& limits) : limits_(&limits) {}
+  const shadow_cache::Plan& plan(const shadow_cache::FrameInputs& frame) override {
+    limits_->push_back(frame.budget.faces);
+    return IdlePolicy::plan(frame);
+  }
+
+ private:
+  std::vector<std::uint32_t>* limits_;
+};
+
+/// Budgets of 1 face, 2 faces and so on.
+BenchResult sweep_faces(std::uint32_t values, const GenerateOptions& scene, BenchOptions options) {
+  std::vector<Workload> workloads;
+  Sweep& sweep = options.sweep.emplace(Sweep{"budget_faces"});
+  for (std::uint32_t faces = 1; faces <= values; ++faces) {
+    Scenario scenario = *generate_scenario(scene);
+    scenario.budget = {.faces = faces, .max_age = 4};
+    workloads.push_back({std::to_string(faces), std::make_shared<Scenario>(scenario)});
+    sweep.points.push_back({workloads.back().name, workloads.back().name});
+  }
+  return run_bench(test_graphics(), workloads, options);
+}
+
+TEST(Bench, TheValuesOfABudgetSweepCountTogetherAgainstItsLimits) {
+  EXPECT_THAT(
+      [] { sweep_faces(3, {}, {.cases = direct_cases({"none"}), .frames = 200'000}); },
+      testing::ThrowsMessage<InputError>(testing::HasSubstr("The 3 values of --sweep are timed together")));
+}
+
+TEST(Bench, TheValuesOfABudgetSweepTakeTurnsAndPlayTheSameFrames) {
+  std::vector<std::uint32_t> limits;
+  const BenchResult result =
+      sweep_faces(2, small_yard(1),
+                  {.cases = {{{"watched", [&] { return std::make_unique<WatchedPolicy>(limits); }}}},
+                   .execution = Execution::record_only,
+                   .seconds = 0.02});
+  EXPECT_EQ(result.cases.at(0).frames, result.cases.at(1).frames);
+  EXPECT_EQ(result.sweep.value().points.at(1).scene.budget_faces, 2U);
+  const auto turns = std::unique(limits.begin(), limits.end()) - limits.begin();
+  EXPECT_GT(turns, 2 * BenchOptions().warm_up + 2) << "a machine that slows down half-way must slow both";
 }
 
 TEST(Workloads, AreToldApartByChurnDeformingAndStride) {

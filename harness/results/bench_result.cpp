@@ -23,6 +23,10 @@ std::optional<TimeRatios> uncached_over(const BenchResult& bench, const std::str
 
 }  // namespace
 
+bool is_budget_sweep(const Sweep& sweep) {
+  return sweep.key == "budget_faces" || sweep.key == "budget_draws" || sweep.key == "max_age";
+}
+
 const CaseResult* BenchResult::find(const CaseId& id) const {
   const auto row = std::ranges::find(cases, id, &CaseResult::id);
   return row == cases.end() ? nullptr : &*row;

@@ -173,6 +173,9 @@ struct Sweep {
   std::vector<SweepPoint> points;
 };
 
+/// Whether the sweep varies a budget's limit or its age.
+bool is_budget_sweep(const Sweep& sweep);
+
 struct BenchResult {
   Environment environment;
   SceneSummary scene;

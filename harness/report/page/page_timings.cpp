@@ -9,7 +9,6 @@
 #include "report/page/scaling_plots.hpp"
 #include "report/savings.hpp"
 #include "report/sections/bench_report.hpp"
-#include "report/sections/budget_report.hpp"
 
 namespace shadowbench {
 namespace {

@@ -10,7 +10,6 @@
 #include "io/names.hpp"
 #include "io/text.hpp"
 #include "report/sections/bench_report.hpp"
-#include "report/sections/budget_report.hpp"
 #include "report/sections/sweep_report.hpp"
 #include "results/sweep_curves.hpp"
 

@@ -36,10 +36,6 @@ std::string against_unbudgeted(double time, std::optional<double> unbudgeted) {
 
 }  // namespace
 
-bool is_budget_sweep(const Sweep& sweep) {
-  return sweep.key == "budget_faces" || sweep.key == "budget_draws" || sweep.key == "max_age";
-}
-
 std::string budget_text(const SceneSummary& scene) {
   std::vector<std::string> limits;
   for (const auto& [limit, noun] : {std::pair{scene.budget_faces, "face"}, {scene.budget_draws, "draw"}}) {

@@ -8,9 +8,6 @@
 
 namespace shadowbench {
 
-/// Whether the sweep varies a budget's limit or its age.
-bool is_budget_sweep(const Sweep& sweep);
-
 /// Such as "a budget of 4 faces at an age of 8". Empty if the scene limits no work.
 std::string budget_text(const SceneSummary& scene);
 
