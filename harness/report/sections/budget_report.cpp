@@ -80,6 +80,11 @@ Passages budget_passages(const BenchResult& bench) {
         {fmt::format("With fewer than {} timed frames, that is nearly the worst frame seen, and rarer ones "
                      "may be dearer: raise --frames.",
                      FRAMES_FOR_PERCENTILE)});
+  if (!bench.record_only && !bench.environment.is_software() &&
+      std::ranges::none_of(bench.cases, &CaseId::is_uncached, &CaseResult::id))
+    passages.push_back(
+        {"A GPU with this little to do may lower its clock during the run, which skews its "
+         "percentiles: list none in --cache to keep it busy."});
   if (bench.record_only) passages.push_back({"Ages are measured only when frames are submitted."});
   return passages;
 }

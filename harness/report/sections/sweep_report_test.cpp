@@ -96,6 +96,18 @@ TEST(SweepSentence, SaysWhatWasNotTimed) {
                                                 testing::Not(testing::HasSubstr("saves"))));
 }
 
+TEST(BudgetTable, WarnsOfAnIdleGpuUnlessNoCacheKeptItBusy) {
+  BenchResult bench = swept_bench({0.1}, {0.1}, "budget_draws", {"300"});
+  bench.sweep->points[0].scene.budget_draws = 300;
+  bench.environment.device_type = "discrete";
+  const auto warns = [&bench] { return bench_text(bench).find("may lower its clock") != std::string::npos; };
+  EXPECT_FALSE(warns());
+  std::erase_if(bench.cases, [](const CaseResult& row) { return row.id.is_uncached(); });
+  EXPECT_TRUE(warns());
+  bench.environment.device_type = "software";
+  EXPECT_FALSE(warns());
+}
+
 TEST(BreakEvens, LieWhereTheCurveMeetsOne) {
   const auto evens = [](const std::vector<double>& cpu, const std::string& key = "movers") {
     return sweep_curves(swept_bench(cpu, {}, key, {"1", "10", "1000", "2000"})).at(0).break_evens;
